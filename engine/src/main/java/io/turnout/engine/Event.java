@@ -1,0 +1,37 @@
+package io.turnout.engine;
+
+/**
+ * A published event, read in place. The one that a handler is given, and all that it returns, is valid during that
+ * call alone: {@link #copy} gives one to keep. No other method allocates.
+ */
+public interface Event {
+    /** Returns this event's place in its engine's one order. */
+    long sequence();
+
+    /** Returns the time that the publisher supplied, or else {@link #recordedTimeNanos}, in nanoseconds since 1970. */
+    long timeNanos();
+
+    /** Returns when the engine accepted this event, in nanoseconds since 1970. */
+    long recordedTimeNanos();
+
+    String virtualHost();
+
+    /** Returns the name of the exchange that this event was published to. */
+    String exchange();
+
+    Slice key();
+
+    /** Returns the number of dot-separated words in the key. The empty key has none. */
+    int wordCount();
+
+    /** Returns one word of the key, counted from 0. The next call reuses the slice. */
+    Slice word(int index);
+
+    Slice body();
+
+    /** Tells whether the handler has nothing more waiting for now, which makes this the moment to flush. */
+    boolean endOfBatch();
+
+    /** Returns a copy that stays valid. */
+    Event copy();
+}

@@ -1,0 +1,19 @@
+package io.turnout.engine.spi;
+
+import io.turnout.engine.Binding;
+import io.turnout.engine.Exchange;
+import java.util.Map;
+
+/** Something that bindings lead to, such as a queue. It gets an event once, however many of its bindings match. */
+public interface Destination extends AutoCloseable {
+    /**
+     * Adds a binding, even if an equal one exists.
+     *
+     * @throws IllegalArgumentException if the pattern is too long or {@code x-match} is not valid
+     */
+    Binding bind(Exchange source, String pattern, Map<String, ?> arguments);
+
+    /** Removes every binding. Events still in the ring no longer match this destination. */
+    @Override
+    void close();
+}

@@ -1,0 +1,32 @@
+package io.turnout.engine.spi;
+
+/** The inside of an engine. Every {@code Engine} can be cast to this. */
+public interface EngineAccess {
+    /**
+     * Opens a reader that sees every later event.
+     *
+     * @param wake run on a publisher's thread after {@link RingReader#wakeOnNextEvent}; must be quick and not throw
+     */
+    RingReader openReader(String name, Runnable wake);
+
+    /** Opens an inlet, which one thread at a time may use. */
+    Inlet openInlet();
+
+    /**
+     * Makes the first event take this sequence. The default is 0.
+     *
+     * @throws IllegalStateException if an event has been published
+     */
+    void startSequencesAt(long first);
+
+    /** Returns the highest sequence given out so far, or the one before the first. */
+    long lastSequence();
+
+    /** Returns the most events by which {@link #lastSequence} can be ahead of any reader. */
+    int ringSize();
+
+    int maxBodyBytes();
+
+    /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
+    void closeWithEngine(AutoCloseable attachment);
+}

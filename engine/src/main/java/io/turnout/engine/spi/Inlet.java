@@ -1,0 +1,44 @@
+package io.turnout.engine.spi;
+
+import io.turnout.engine.Exchange;
+import io.turnout.engine.Slice;
+
+/**
+ * Publishes for one thread that must never wait, such as an event loop. Each event takes {@link #begin}, any routing
+ * calls, {@link #claim} and {@link #commit}; {@link #flush} then sequences all that were committed in one step.
+ */
+public interface Inlet {
+    /** Tells whether to take more input. While this is false, stop reading, and keep polling and flushing. */
+    boolean hasRoom();
+
+    /** Starts an event with no destination yet, dropping any that was not committed. The key is copied. */
+    void begin(Exchange exchange, Slice key);
+
+    /**
+     * Adds what the exchange's bindings choose for a key: the event's own, then any {@code CC} or {@code BCC}.
+     *
+     * @param properties valid AMQP properties, or empty; only a headers exchange reads them
+     * @return how many destinations the event has so far, in-process subscriptions included
+     */
+    int route(Slice key, Slice properties);
+
+    /** Adds one destination, whatever the bindings say. */
+    void routeTo(Destination destination);
+
+    /**
+     * Makes room for the event and returns the place where the caller writes the body.
+     *
+     * @param flags {@link EventFlags}
+     * @param tag any number that the caller wants to find again in {@link Matches#tag}
+     * @throws IllegalArgumentException if the body is over the engine's limit
+     */
+    Slice claim(Slice properties, int bodyLength, int flags, long tag);
+
+    void commit();
+
+    /**
+     * Moves committed events into the ring, in order. Returns false if some still wait for room; nothing signals that
+     * room, so the caller polls its reader and tries again, soon.
+     */
+    boolean flush();
+}

@@ -1,0 +1,18 @@
+package io.turnout.engine.spi;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where the event being read was routed. */
+public interface Matches {
+    int count();
+
+    /** Returns the attachment of a matched destination, or null if that is closed or belongs to another reader. */
+    @Nullable
+    Object attachment(int index);
+
+    /** Tells whether a destination of any reader that needs its events recorded is among the matches. */
+    boolean mustBeRecorded();
+
+    /** Returns the tag given to {@link Inlet#claim}, or 0. */
+    long tag();
+}
