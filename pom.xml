@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>test-support</module>
     <module>engine</module>
     <module>journal</module>
     <module>broker</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>io.turnout</groupId>
         <artifactId>turnout-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-test-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,35 @@
+package io.turnout.benchmarks;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.openjdk.jmh.Main;
+
+/** The main class of {@code benchmarks.jar}: JMH's own, with the flags that forks need for Chronicle and Aeron. */
+public final class Jmh {
+    private Jmh() {}
+
+    /** Returns the flags for a JVM that runs any of the contestants. */
+    public static List<String> forkFlags() {
+        List<String> flags = new ArrayList<>(List.of(
+                "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+                "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
+                "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+                "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
+                "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
+                "--enable-native-access=ALL-UNNAMED",
+                "-Dchronicle.analytics.disable=true",
+                "-Dchronicle.announcer.disable=true"));
+        if (Runtime.version().feature() >= 23) {
+            flags.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        return flags;
+    }
+
+    /** Runs JMH with its ordinary options. */
+    public static void main(String[] options) throws IOException {
+        Stream<String> flags = forkFlags().stream().map(flag -> "-jvmArgsPrepend=" + flag);
+        Main.main(Stream.concat(flags, Stream.of(options)).toArray(String[]::new));
+    }
+}
