@@ -1,0 +1,48 @@
+package io.turnout.journal;
+
+import io.turnout.engine.EventHandler;
+import java.time.Instant;
+import java.util.List;
+
+/** Chooses events from a journal and plays them in their recorded order. Every limit is inclusive, and all apply. */
+public interface Replay {
+    /** Starts at this sequence. If retention has deleted it, the replay throws {@link HistoryGoneException}. */
+    Replay from(long sequence);
+
+    /** Leaves out earlier events, by their own time: the supplied one, or else the recorded one. */
+    Replay from(Instant time);
+
+    /** Starts after the cursor's position, and advances the cursor as the handler returns. */
+    Replay from(NamedCursor cursor);
+
+    Replay to(long sequence);
+
+    /** Leaves out later events, by their own time. */
+    Replay to(Instant time);
+
+    /** Keeps the events whose key fits one of these topic patterns, whatever their exchange. None keeps all. */
+    Replay patterns(List<String> patterns);
+
+    default Replay patterns(String... patterns) {
+        return patterns(List.of(patterns));
+    }
+
+    /** Plays at this multiple of the pace of the events' own times. The default is flat out. */
+    Replay speed(double factor);
+
+    /** Carries on with live events after the recorded ones, with no gap and no repeat. */
+    Replay follow();
+
+    Replay progress(Progress progress);
+
+    /**
+     * Plays on this thread and returns the number of events handled. Unless it follows, it ends with the last event
+     * published before the call. It also ends when the journal is closed or this thread is interrupted.
+     *
+     * @throws JournalException for damage or deleted history, and around a checked exception of the handler
+     */
+    long run(EventHandler handler);
+
+    /** Plays on a thread of its own. */
+    Playback start(EventHandler handler);
+}

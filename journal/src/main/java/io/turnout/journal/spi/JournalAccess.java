@@ -1,0 +1,25 @@
+package io.turnout.journal.spi;
+
+/** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
+public interface JournalAccess {
+    /**
+     * Opens the log of the broker's records. A journal has one open at a time.
+     *
+     * @param wake run on one of the journal's threads when something that the log reports has changed: a requested sync
+     *     or write is done, room, disk space, a checkpoint is due, retention is held up, or a failure. It must be quick
+     *     and not throw, and may run for no reason.
+     */
+    RecordLog openRecordLog(Runnable wake);
+
+    /** Opens a cursor that stands before the oldest event. It holds a file and up to a batch of memory until closed. */
+    EventCursor openEventCursor();
+
+    /** Opens a cursor for reading copied messages back. */
+    RecordCursor openRecordCursor();
+
+    /** Returns the lowest sequence that retention has not deleted. */
+    long firstSequence();
+
+    /** Returns the sequence up to which cursors find every recorded event. */
+    long writtenSequence();
+}

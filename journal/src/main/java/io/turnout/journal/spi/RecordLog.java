@@ -1,0 +1,90 @@
+package io.turnout.journal.spi;
+
+import io.turnout.engine.Slice;
+import io.turnout.journal.JournalException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The broker's side of the journal. One thread at a time uses it. Only {@link #recover} waits or allocates.
+ *
+ * <p>Each record gets a ticket. Tickets start at 1, rise by one, and stay valid across restarts. A crash loses only a
+ * tail of the records, whose tickets are then given out again, and never keeps a record without the events before it.
+ */
+public interface RecordLog extends AutoCloseable {
+    /** Stands for no sequence or no ticket in a request. */
+    long NONE = -1;
+
+    /** Takes one record. The payload is valid during the call alone. */
+    @FunctionalInterface
+    interface Visitor {
+        void onRecord(RecordKind kind, long ticket, long afterSequence, Slice payload);
+    }
+
+    /**
+     * Reads every record from the start of the latest whole checkpoint, or from the first if there is none. The parts
+     * of a checkpoint that was never ended are left out. Call it before the first append.
+     */
+    void recover(Visitor visitor);
+
+    /**
+     * Copies a record of any size and returns its ticket. It never refuses, but see {@link #hasRoom}. It is written
+     * within a few milliseconds, or at once on request. A record costs 13 bytes, so one for many messages is best.
+     *
+     * @param afterSequence a sequence that the engine has given out, whose event is written first, or {@link #NONE}
+     */
+    long append(RecordKind kind, long afterSequence, byte[] payload, int offset, int length);
+
+    /** Tells whether few enough records wait in memory. While this is false, take no more publishes. */
+    boolean hasRoom();
+
+    /** Starts a checkpoint: {@link RecordKind#CHECKPOINT} records, with any others between them. */
+    void beginCheckpoint(long afterSequence);
+
+    /** Ends the checkpoint and asks for a sync, after which recovery starts from it. Returns the ticket to wait for. */
+    long endCheckpoint();
+
+    /**
+     * Tells whether so much has been written since the last checkpoint that it slows a restart or holds up retention,
+     * which never deletes a record that {@link #recover} would read.
+     */
+    boolean checkpointDue();
+
+    /** Asks to be woken when all up to this sequence and this ticket is on disk. Requests share syncs. */
+    void requestSync(long sequence, long ticket);
+
+    /** Asks to be woken when cursors can read all up to this sequence and this ticket. */
+    void requestWrite(long sequence, long ticket);
+
+    long syncedSequence();
+
+    long syncedTicket();
+
+    long writtenTicket();
+
+    /**
+     * Has retention keep the events from this sequence on and the records from this ticket on, in place of the last
+     * hold. {@link Long#MAX_VALUE} keeps none. It takes effect once every record appended so far is synced, since a
+     * crash before that would bring the old need back, and it stays in force across restarts.
+     */
+    void hold(long sequence, long ticket);
+
+    /**
+     * Returns the sequence below which retention would delete but for the hold, or {@link #NONE}. Copying the messages
+     * below it forward, and moving the hold, frees that space.
+     */
+    long reclaimableBelowSequence();
+
+    /** As {@link #reclaimableBelowSequence}, for the tickets of messages that were copied before. */
+    long reclaimableBelowTicket();
+
+    /** Tells whether free space is under the floor. While it is, take no more publishes. */
+    boolean isDiskShort();
+
+    /** Returns what stopped the journal for good, such as a failed sync. Nothing more will be synced after it. */
+    @Nullable
+    JournalException failure();
+
+    /** Stops the wake-ups. What was appended is still written, and synced when the journal closes. */
+    @Override
+    void close();
+}
