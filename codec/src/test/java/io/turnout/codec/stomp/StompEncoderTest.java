@@ -1,0 +1,70 @@
+package io.turnout.codec.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.turnout.codec.stomp.StompDecoderTest.Frame;
+import io.turnout.engine.Slice;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StompEncoderTest {
+    private final StompEncoder encoder = new StompEncoder();
+    private final ByteBuf out = Unpooled.buffer();
+
+    @Test
+    void escapesHeadersAndCountsBytes() {
+        encoder.begin(StompCommand.MESSAGE).header("k", "a:b\nc\rd\\e").end(out, Slice.of("Þórður"));
+        assertThat(out.toString(UTF_8)).isEqualTo("MESSAGE\nk:a\\cb\\nc\\rd\\\\e\ncontent-length:9\n\nÞórður\0");
+    }
+
+    @Test
+    void leavesTheHandshakeUnescaped() {
+        encoder.begin(StompCommand.CONNECT)
+                .header(StompHeader.PASSCODE, "a:b\\c")
+                .end(out);
+        assertThat(out.toString(UTF_8)).isEqualTo("CONNECT\npasscode:a:b\\c\n\n\0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, 9, 10, -1, 999_999_999_999_999_999L, Long.MAX_VALUE, Long.MIN_VALUE})
+    void writesNumbers(long number) {
+        encoder.begin(StompCommand.ACK).header(StompHeader.ID, number).end(out);
+        assertThat(out.toString(UTF_8)).isEqualTo("ACK\nid:" + number + "\n\n\0");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noTextForgesAHeaderOrAFrame(StompVersion version) {
+        Random random = new Random(12);
+        encoder.version(version);
+        for (int round = 0; round < 300; round++) {
+            String name = "k" + awkwardText(random, 20);
+            String value = awkwardText(random, 40);
+            String body = awkwardText(random, 300);
+            encoder.begin(StompCommand.SEND).header(name, value).end(out.clear(), Slice.of(body));
+
+            List<Frame> frames = StompDecoderTest.decode(version, out.toString(UTF_8));
+            assertThat(frames).hasSize(1);
+            assertThat(frames.get(0).body()).isEqualTo(body);
+            assertThat(frames.get(0).headers()).hasSize(2);
+            if (version != StompVersion.V1_0) {
+                assertThat(frames.get(0).headers())
+                        .containsEntry(name.replace('\0', '\uFFFD'), value.replace('\0', '\uFFFD'));
+            }
+        }
+    }
+
+    private static String awkwardText(Random random, int longest) {
+        String alphabet = "\n\r\0:\\\tÞ" + "n".repeat(random.nextInt(100));
+        StringBuilder text = new StringBuilder();
+        random.ints(random.nextInt(longest), 0, alphabet.length()).forEach(at -> text.append(alphabet.charAt(at)));
+        return text.toString();
+    }
+}
