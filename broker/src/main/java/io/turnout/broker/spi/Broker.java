@@ -1,0 +1,27 @@
+package io.turnout.broker.spi;
+
+import io.turnout.broker.User;
+import java.net.SocketAddress;
+import java.util.List;
+
+/** The way in for a connection. */
+public interface Broker {
+    /**
+     * Checks credentials.
+     *
+     * @throws BrokerException {@code ACCESS_REFUSED}, which does not say what was wrong
+     */
+    User authenticate(String login, String password, SocketAddress from);
+
+    /**
+     * Lets a user into a virtual host.
+     *
+     * @throws BrokerException {@code NOT_ALLOWED} if it does not exist or is closed to the user
+     */
+    Client connect(User user, String virtualHost);
+
+    List<String> virtualHosts();
+
+    /** Returns the size of the largest body that can be published. */
+    int maxBodyBytes();
+}

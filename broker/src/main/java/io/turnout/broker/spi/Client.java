@@ -1,0 +1,27 @@
+package io.turnout.broker.spi;
+
+import io.turnout.broker.User;
+
+/** A logged-in connection to one virtual host. It owns its sessions and its exclusive queues. */
+public interface Client {
+    User user();
+
+    String virtualHost();
+
+    Session openSession(SessionListener listener);
+
+    /** Holds deliveries back while the socket is behind. The connection base class calls this. */
+    void setWritable(boolean writable);
+
+    /** Tells whether this client has published since the last call. The connection base class calls this. */
+    boolean takePublished();
+
+    /**
+     * Tells whether output must wait, because it may report a durable declaration that is not yet on disk. The
+     * connection base class calls this.
+     */
+    boolean awaitsSync();
+
+    /** Closes every session and deletes the exclusive queues. Closing again does nothing. */
+    void close();
+}

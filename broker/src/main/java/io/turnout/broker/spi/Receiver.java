@@ -1,0 +1,9 @@
+package io.turnout.broker.spi;
+
+/** A protocol's end of a consumer. Its methods only write frames: they must not call the session. */
+public interface Receiver {
+    void onDelivery(Delivery delivery);
+
+    /** The broker ended this consumer, for instance because its queue was deleted. */
+    void onCancelled();
+}

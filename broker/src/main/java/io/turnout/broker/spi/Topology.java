@@ -1,0 +1,42 @@
+package io.turnout.broker.spi;
+
+import io.turnout.engine.Slice;
+import java.util.Map;
+
+/**
+ * Declarations, under RabbitMQ's rules. Every method may throw {@link BrokerException}. Arguments are decoded field
+ * tables. An empty queue name stands for the queue that this session declared last, as in AMQP.
+ */
+public interface Topology {
+    void declareExchange(
+            String name, String type, boolean durable, boolean autoDelete, boolean internal, Map<String, ?> arguments);
+
+    /** Declares passively: throws unless the exchange exists. */
+    void checkExchange(String name);
+
+    void deleteExchange(String name, boolean ifUnused);
+
+    void bindExchange(String destination, String source, String key, Map<String, ?> arguments);
+
+    void unbindExchange(String destination, String source, String key, Map<String, ?> arguments);
+
+    /** Declares a queue. Here an empty name has the broker choose one. */
+    QueueStatus declareQueue(
+            String name, boolean durable, boolean exclusive, boolean autoDelete, Map<String, ?> arguments);
+
+    /** Declares passively: throws unless the queue exists and this client may use it. */
+    QueueStatus checkQueue(String name);
+
+    /** Tells whether the queue exists, without allocating, for a protocol that creates queues on first use. */
+    boolean hasQueue(Slice name);
+
+    /** Returns how many messages went with the queue. */
+    int deleteQueue(String name, boolean ifUnused, boolean ifEmpty);
+
+    /** Returns how many messages were removed. */
+    int purgeQueue(String name);
+
+    void bindQueue(String queue, String exchange, String key, Map<String, ?> arguments);
+
+    void unbindQueue(String queue, String exchange, String key, Map<String, ?> arguments);
+}

@@ -1,0 +1,107 @@
+package io.turnout.transport.common;
+
+import io.netty.buffer.ByteBuf;
+import io.turnout.broker.User;
+import io.turnout.broker.spi.Broker;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Client;
+import java.net.SocketAddress;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One protocol's state machine for one socket. A subclass turns frames into calls on the broker and back; buffering,
+ * flushing, back-pressure, timers and clean-up are done for it. The event loop makes every call. The protected final
+ * methods work from the first {@link #decode} on, not in a constructor.
+ */
+public abstract class Connection {
+    private @Nullable Wire wire;
+
+    /**
+     * Handles every whole frame in the buffer, and moves its reader index past them. What is left comes again with more
+     * bytes behind it, perhaps in another buffer and at another index. The subclass must refuse a frame over its limit,
+     * and should stop once {@link #isClosing}. If this throws, the error is logged and the socket closed.
+     */
+    protected abstract void decode(ByteBuf in);
+
+    /** Writes one heartbeat to {@link #out}. */
+    protected abstract void writeHeartbeat();
+
+    /** The server is stopping. Write a last frame, if the protocol has one; the socket is then closed. */
+    protected void onShutdown() {}
+
+    /** This client published while memory or disk was short, and is not read from until {@link #onUnblocked}. */
+    protected void onBlocked(String reason) {}
+
+    protected void onUnblocked() {}
+
+    /** The socket has closed, for whatever reason, and so has the {@link Client}. Release what the subclass holds. */
+    protected void onClosed() {}
+
+    /**
+     * Returns the buffer to append output to, which has room for at least this many bytes. Ask again for each frame or
+     * message. All of one turn's output is sent together at its end. After {@link #close} it is discarded.
+     */
+    protected final ByteBuf out(int bytes) {
+        return wire().out(bytes);
+    }
+
+    protected final Broker broker() {
+        return wire().broker();
+    }
+
+    /**
+     * Checks credentials, and where they come from.
+     *
+     * @throws BrokerException if they are refused
+     */
+    protected final User authenticate(String login, String password) {
+        return broker().authenticate(login, password, remoteAddress());
+    }
+
+    /**
+     * Enters a virtual host, which ends the handshake and its time limit. The client is closed with the socket.
+     *
+     * @throws BrokerException if the user may not enter
+     */
+    protected final Client open(User user, String virtualHost) {
+        return wire().open(user, virtualHost);
+    }
+
+    /**
+     * Starts heartbeats. Either time may be 0, for never.
+     *
+     * @param sendMillis the longest that this side stays silent
+     * @param timeoutMillis the silence from the peer after which the socket is closed
+     */
+    protected final void startHeartbeats(long sendMillis, long timeoutMillis) {
+        wire().startHeartbeats(sendMillis, timeoutMillis);
+    }
+
+    /** Closes the client now, ignores further input, and closes the socket once what was written has been sent. */
+    protected final void close() {
+        wire().close();
+    }
+
+    /** Closes the client now and the socket after this time, but goes on decoding, to await the peer's goodbye. */
+    protected final void closeWithin(long millis) {
+        wire().closeWithin(millis);
+    }
+
+    /** Tells whether {@link #close} has been called or the socket has closed. */
+    protected final boolean isClosing() {
+        return wire().isClosing();
+    }
+
+    protected final SocketAddress remoteAddress() {
+        return wire().remoteAddress();
+    }
+
+    final void attach(Wire socket) {
+        wire = socket;
+    }
+
+    private Wire wire() {
+        return Objects.requireNonNull(wire, "the connection has no socket yet");
+    }
+}
