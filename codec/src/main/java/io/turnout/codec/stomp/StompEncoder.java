@@ -119,6 +119,11 @@ public final class StompEncoder {
         return this;
     }
 
+    /** Returns the most bytes that the frame takes if it ends now with a body of this length. */
+    public int size(int bodyLength) {
+        return length + Vocabulary.SPAN + MAX_NUMBER_BYTES + bodyLength;
+    }
+
     /** Writes the frame, with no body. */
     public void end(ByteBuf out) {
         put('\n').put('\0');

@@ -107,6 +107,11 @@ public final class StompFrame {
         return number;
     }
 
+    /** Returns the number that 1 to 18 digits spell, or -1 for any other bytes. */
+    public static long parseDigits(Slice text) {
+        return parseDigits(text.array(), text.offset(), text.offset() + text.length());
+    }
+
     /** Returns a header's value, or null if the frame lacks it. */
     public @Nullable String text(StompHeader header) {
         return has(header) ? value(header, new Slice()).toString() : null;
