@@ -1,5 +1,8 @@
 package io.turnout.engine;
 
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.FieldTable;
+
 /**
  * A published event, read in place. The one that a handler is given, and all that it returns, is valid during that
  * call alone: {@link #copy} gives one to keep. No other method allocates.
@@ -28,6 +31,11 @@ public interface Event {
     Slice word(int index);
 
     Slice body();
+
+    /** Returns the AMQP properties, which are parsed only as far as they are asked for. */
+    EventProperties properties();
+
+    FieldTable headers();
 
     /** Tells whether the handler has nothing more waiting for now, which makes this the moment to flush. */
     boolean endOfBatch();

@@ -1,5 +1,8 @@
 package io.turnout.engine.spi;
 
+import io.turnout.engine.Exchange;
+import java.util.function.Consumer;
+
 /** The inside of an engine. Every {@code Engine} can be cast to this. */
 public interface EngineAccess {
     /**
@@ -26,6 +29,9 @@ public interface EngineAccess {
     int ringSize();
 
     int maxBodyBytes();
+
+    /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
+    void onExchangeDeleted(Consumer<Exchange> listener);
 
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
     void closeWithEngine(AutoCloseable attachment);

@@ -2,14 +2,22 @@ package io.turnout.engine.spi;
 
 import io.turnout.engine.Event;
 import io.turnout.engine.Slice;
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.FieldTable;
 import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The one implementation of {@link Event}: a reusable view of a key, properties and a body that share an array. */
 public final class EventView implements Event {
+    private static final BooleanSupplier ALWAYS = Boolean.TRUE::booleanValue;
+    private static final BooleanSupplier NEVER = Boolean.FALSE::booleanValue;
+
     private final Slice key = new Slice();
     private final Slice word = new Slice();
     private final Slice encodedProperties = new Slice();
     private final Slice body = new Slice();
+    private @Nullable EventProperties properties;
     private byte[] array = {};
     private int keyOffset;
     private int keyLength;
@@ -23,7 +31,7 @@ public final class EventView implements Event {
     private int flags;
     private String virtualHost = "";
     private String exchange = "";
-    private boolean endOfBatch;
+    private BooleanSupplier endOfBatch = NEVER;
     private boolean valid;
 
     /** Points this view at an event's bytes, and makes it valid. An event without properties has 0 bytes of them. */
@@ -64,13 +72,21 @@ public final class EventView implements Event {
     }
 
     public void endOfBatch(boolean endOfBatch) {
-        this.endOfBatch = endOfBatch;
+        endOfBatch(endOfBatch ? ALWAYS : NEVER);
+    }
+
+    /** Leaves the answer to be worked out if a handler asks. */
+    @SuppressWarnings("ReferenceEquality") // only to skip the store
+    public void endOfBatch(BooleanSupplier endOfBatch) {
+        if (this.endOfBatch != endOfBatch) {
+            this.endOfBatch = endOfBatch;
+        }
     }
 
     @Override
     public boolean endOfBatch() {
         checkValid();
-        return endOfBatch;
+        return endOfBatch.getAsBoolean();
     }
 
     /** Makes every use of this view, and of the slices that it gave out, throw until the next {@link #wrap}. */
@@ -80,6 +96,9 @@ public final class EventView implements Event {
         word.expire();
         encodedProperties.expire();
         body.expire();
+        if (properties != null) {
+            properties.expire();
+        }
     }
 
     /** Returns the {@link EventFlags}. */
@@ -155,6 +174,20 @@ public final class EventView implements Event {
         return body.wrap(array, bodyOffset, bodyLength);
     }
 
+    @Override
+    public EventProperties properties() {
+        if (properties == null) {
+            properties = new EventProperties();
+        }
+        properties.wrap(encodedProperties());
+        return properties;
+    }
+
+    @Override
+    public FieldTable headers() {
+        return properties().headers();
+    }
+
     /** Returns the bytes that {@link #copyFrom} needs for this event. */
     public int size() {
         return keyLength + propertiesLength + bodyLength;
@@ -168,21 +201,38 @@ public final class EventView implements Event {
         other.encodedProperties().copyTo(storage, propertiesAt);
         other.body().copyTo(storage, bodyAt);
         wrap(storage, offset, other.keyLength, propertiesAt, other.propertiesLength, bodyAt, other.bodyLength);
-        stamp(other.sequence, other.recordedTimeNanos, other.timeNanos, other.flags);
-        source(other.virtualHost, other.exchange);
-        endOfBatch = other.endOfBatch;
+        describeAs(other);
+    }
+
+    /** Becomes a second view of another event's bytes. */
+    public void wrap(EventView other) {
+        wrap(
+                other.array,
+                other.keyOffset,
+                other.keyLength,
+                other.propertiesOffset,
+                other.propertiesLength,
+                other.bodyOffset,
+                other.bodyLength);
+        describeAs(other);
     }
 
     @Override
     public EventView copy() {
         EventView copy = new EventView();
         copy.copyFrom(this, new byte[size()], 0);
+        copy.endOfBatch(endOfBatch());
         return copy;
     }
 
     @Override
     public String toString() {
         return valid ? "event " + sequence + " '" + key() + "' (" + bodyLength + " bytes)" : "an expired event";
+    }
+
+    private void describeAs(EventView other) {
+        stamp(other.sequence, other.recordedTimeNanos, other.timeNanos, other.flags);
+        source(other.virtualHost, other.exchange);
     }
 
     private int wordEnd(int start) {

@@ -1,0 +1,60 @@
+package io.turnout.engine;
+
+import io.turnout.engine.properties.PropertiesBuilder;
+import java.nio.ByteBuffer;
+import org.agrona.DirectBuffer;
+
+/** An event being put together by one thread. Giving it a body publishes it, as {@link Publisher} describes. */
+public interface Draft {
+    /** Sends the event to this exchange in place of the publisher's. */
+    Draft exchange(Exchange exchange);
+
+    Draft properties(PropertiesBuilder properties);
+
+    /**
+     * Sets the properties from their AMQP encoding, which must stay unchanged until the event is published.
+     *
+     * @throws IllegalArgumentException if the encoding is not valid
+     */
+    Draft properties(Slice encoded);
+
+    /** Supplies the event's time, in nanoseconds since 1970. It may be old, and out of order. */
+    Draft timeNanos(long timeNanos);
+
+    /** Starts a body that the caller writes in place. */
+    Claim claim(int bodyLength);
+
+    default long publish(byte[] body) {
+        return publish(body, 0, body.length);
+    }
+
+    default long publish(byte[] body, int offset, int length) {
+        Claim claim = claim(length);
+        claim.body().putBytes(0, body, offset, length);
+        return claim.commit();
+    }
+
+    default long publish(Slice body) {
+        return publish(body.array(), body.offset(), body.length());
+    }
+
+    /** Publishes the buffer's remaining bytes, and leaves its position as it is. */
+    default long publish(ByteBuffer body) {
+        Claim claim = claim(body.remaining());
+        body.get(body.position(), claim.body().array(), claim.body().offset(), body.remaining());
+        return claim.commit();
+    }
+
+    default long publish(DirectBuffer body, int offset, int length) {
+        Claim claim = claim(length);
+        body.getBytes(offset, claim.body().array(), claim.body().offset(), length);
+        return claim.commit();
+    }
+
+    /** Publishes if the ring has room now, and otherwise returns false. */
+    default boolean tryPublish(byte[] body) {
+        Claim claim = claim(body.length);
+        claim.body().putBytes(0, body, 0, body.length);
+        return claim.tryCommit();
+    }
+}

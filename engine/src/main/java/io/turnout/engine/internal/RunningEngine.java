@@ -1,0 +1,143 @@
+package io.turnout.engine.internal;
+
+import io.turnout.engine.Engine;
+import io.turnout.engine.Exchange;
+import io.turnout.engine.Publisher;
+import io.turnout.engine.Requester;
+import io.turnout.engine.SubscriptionBuilder;
+import io.turnout.engine.VirtualHost;
+import io.turnout.engine.internal.dispatch.Dispatcher;
+import io.turnout.engine.internal.publish.Requests;
+import io.turnout.engine.internal.publish.Senders;
+import io.turnout.engine.internal.ring.Ring;
+import io.turnout.engine.internal.route.RoutedReader;
+import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Inlet;
+import io.turnout.engine.spi.RingReader;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Puts an engine's parts together. */
+public final class RunningEngine implements Engine, EngineAccess {
+    private final EngineOptions options;
+    private final Topology topology = new Topology();
+    private final Ring ring;
+    private final Senders senders;
+    private final Dispatcher dispatcher;
+    private final Requests requests;
+    private final Shutdown shutdown;
+
+    public RunningEngine(EngineOptions options) {
+        this.options = options;
+        topology.declareVirtualHost(VirtualHost.DEFAULT);
+        WallClock wallClock = new WallClock();
+        ring = new Ring(
+                options.ringSize(),
+                options.ringBytes(),
+                options.spillBytes(),
+                Objects.requireNonNullElse(options.clock(), wallClock));
+        senders = new Senders(ring, topology, options.maxBodyBytes());
+        dispatcher = new Dispatcher(ring, topology, options);
+        Housekeeper housekeeper = new Housekeeper(ring.handlers());
+        housekeeper.repeat(wallClock::align, Duration.ofSeconds(1));
+        housekeeper.repeat(dispatcher::reportStalls, options.stallWarning());
+        requests = new Requests(this, senders, housekeeper.timer());
+        shutdown = new Shutdown(ring, dispatcher);
+        shutdown.attach(housekeeper);
+        shutdown.attach(requests::close);
+    }
+
+    @Override
+    public SubscriptionBuilder subscription(String... patterns) {
+        return dispatcher.subscription(exchange(DEFAULT_EXCHANGE), List.of(patterns));
+    }
+
+    @Override
+    public Publisher publisher(Exchange exchange) {
+        return senders.publisher(exchange);
+    }
+
+    @Override
+    public Requester requester(Exchange exchange) {
+        return requests.requester(exchange);
+    }
+
+    @Override
+    public VirtualHost virtualHost(String name) {
+        VirtualHost found = topology.findVirtualHost(name);
+        return found != null ? found : topology.declareVirtualHost(name);
+    }
+
+    @Override
+    public @Nullable VirtualHost findVirtualHost(String name) {
+        return topology.findVirtualHost(name);
+    }
+
+    @Override
+    public List<VirtualHost> virtualHosts() {
+        return topology.virtualHosts();
+    }
+
+    @Override
+    public void close() {
+        shutdown.close(Long.MAX_VALUE);
+    }
+
+    @Override
+    public boolean close(Duration deadline) {
+        return shutdown.close(Math.max(0, TimeUnit.NANOSECONDS.convert(deadline)));
+    }
+
+    @Override
+    public RingReader openReader(String name, Runnable wake) {
+        checkOpen();
+        return new RoutedReader(ring, topology, name, wake);
+    }
+
+    @Override
+    public Inlet openInlet() {
+        checkOpen();
+        return senders.inlet();
+    }
+
+    @Override
+    public void startSequencesAt(long first) {
+        ring.startSequencesAt(first);
+    }
+
+    @Override
+    public long lastSequence() {
+        return ring.lastSequence();
+    }
+
+    @Override
+    public int ringSize() {
+        return ring.size();
+    }
+
+    @Override
+    public int maxBodyBytes() {
+        return options.maxBodyBytes();
+    }
+
+    @Override
+    public void onExchangeDeleted(Consumer<Exchange> listener) {
+        topology.onExchangeDeleted(listener);
+    }
+
+    @Override
+    public void closeWithEngine(AutoCloseable attachment) {
+        shutdown.attach(attachment);
+    }
+
+    private void checkOpen() {
+        if (ring.isClosing()) {
+            throw new IllegalStateException("the engine is closed");
+        }
+    }
+}

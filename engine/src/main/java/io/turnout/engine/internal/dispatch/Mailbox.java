@@ -1,0 +1,244 @@
+package io.turnout.engine.internal.dispatch;
+
+import io.turnout.engine.Overflow;
+import io.turnout.engine.internal.match.PaddedKey;
+import io.turnout.engine.spi.EventView;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The own ring of an isolated subscription or a group: copies of the events that its members have yet to handle.
+ *
+ * <p>It uses a monitor, since {@code java.util.concurrent}'s locks allocate when contended.
+ */
+@SuppressWarnings("NonAtomicVolatileUpdate") // written under the monitor, volatile for those who only read
+final class Mailbox {
+    private static final long MAX_BYTES = 64L << 20;
+
+    final SubscriptionPlan plan;
+    /** The queue of every member, unless each has its own keys. */
+    final LetterQueue commonQueue = new LetterQueue();
+
+    private final Runnable onRoom;
+    private final List<Member> members = new ArrayList<>();
+    private final List<Letter> beingHandled = new ArrayList<>();
+    private final LetterPool pool = new LetterPool(3 * MAX_BYTES);
+    private final LatestByKey latest = new LatestByKey();
+    private final PaddedKey key = new PaddedKey();
+    private volatile int size;
+    private volatile long bytes;
+    private volatile long dropped;
+    private volatile boolean unbounded;
+    private volatile boolean anySleeping;
+
+    Mailbox(SubscriptionPlan plan, Runnable onRoom) {
+        this.plan = plan;
+        this.onRoom = onRoom;
+    }
+
+    int size() {
+        return size;
+    }
+
+    long dropped() {
+        return dropped;
+    }
+
+    /** Returns how many events may be offered now. */
+    int room() {
+        if (plan.overflow() != Overflow.BLOCK || unbounded) {
+            return Worker.BATCH;
+        }
+        return isFull() ? 0 : Math.min(Worker.BATCH, plan.capacity() - size);
+    }
+
+    void offer(EventView event) {
+        add(event);
+        wakeMembersWithWork();
+    }
+
+    private synchronized void add(EventView event) {
+        if (members.isEmpty()) {
+            return;
+        }
+        if (plan.overflow() == Overflow.DROP_NEWEST && isFull()) {
+            dropped++;
+            return;
+        }
+        Letter letter = pool.copyOf(event);
+        if (plan.byKey() || plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
+            letter.keyHash = (int) key.set(event.key()).hash();
+        }
+        if (plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
+            Letter older = latest.put(letter);
+            if (older != null && older.event.sequence() > Objects.requireNonNull(older.queue).roundEnd) {
+                drop(older);
+            }
+        }
+        while (plan.overflow() != Overflow.BLOCK && isFull()) {
+            drop(oldest());
+        }
+        queueFor(letter).add(letter);
+        size++;
+        bytes += event.size();
+    }
+
+    /** Gives the member its next letter, if it has one, and marks its call as begun. */
+    synchronized @Nullable Letter take(Member member) {
+        Letter letter = nextFor(member);
+        if (letter != null) {
+            boolean wasFull = isFull();
+            member.queue.beginRoundIfDue();
+            remove(letter);
+            beingHandled.add(letter);
+            member.beginCall();
+            if (wasFull) {
+                onRoom.run();
+            }
+        }
+        return letter;
+    }
+
+    void finish(Letter letter) {
+        synchronized (this) {
+            beingHandled.remove(letter);
+            pool.giveBack(letter);
+        }
+        if (plan.byKey()) {
+            wakeMembersWithWork();
+        }
+    }
+
+    /** Call without any monitor, since a wake-up may run a user's executor. */
+    void wakeMembersWithWork() {
+        for (Member member; anySleeping && (member = rouseOne()) != null; ) {
+            member.wake();
+        }
+    }
+
+    /** Has the member woken when it has a letter. Returns false, asking for nothing, if it has one now. */
+    synchronized boolean wakeOnLetter(Member member) {
+        member.sleeping = nextFor(member) == null;
+        anySleeping |= member.sleeping;
+        return member.sleeping;
+    }
+
+    synchronized Member join(Member member) {
+        members.add(member);
+        reassignKeys(members);
+        return member;
+    }
+
+    /** Returns whether that was the last member. */
+    synchronized boolean leave(Member member) {
+        List<Member> before = List.copyOf(members);
+        member.left = true;
+        if (!members.remove(member)) {
+            return false;
+        }
+        if (members.isEmpty()) {
+            size = 0;
+            return true;
+        }
+        reassignKeys(before);
+        return false;
+    }
+
+    /** The engine cannot wait for threads that are not its own, so it hands over all that they have yet to poll. */
+    synchronized void unblockIfPolled() {
+        unbounded = members.stream().anyMatch(member -> !member.hasThread());
+        onRoom.run();
+    }
+
+    /** Tells whether the engine's own threads have nothing left to do here. */
+    synchronized boolean isDrained() {
+        return members.stream()
+                .noneMatch(member -> member.hasThread() && (member.isRunning() || !member.queue.isEmpty()));
+    }
+
+    synchronized List<Member> members() {
+        return List.copyOf(members);
+    }
+
+    private boolean isFull() {
+        return size >= plan.capacity() || bytes >= MAX_BYTES;
+    }
+
+    private @Nullable Letter nextFor(Member member) {
+        Letter letter = member.left ? null : member.queue.first();
+        for (int i = 0; letter != null && plan.byKey() && i < beingHandled.size(); i++) {
+            if (beingHandled.get(i).keyHash == letter.keyHash) {
+                return null; // the key has moved, and its last owner is not done with it
+            }
+        }
+        return letter;
+    }
+
+    private synchronized @Nullable Member rouseOne() {
+        boolean othersSleep = false;
+        for (int i = 0; i < members.size(); i++) {
+            Member member = members.get(i);
+            if (member.sleeping && nextFor(member) != null) {
+                member.sleeping = false;
+                return member;
+            }
+            othersSleep |= member.sleeping;
+        }
+        anySleeping = othersSleep;
+        return null;
+    }
+
+    /** Picks by the highest score, so that a member's coming or going moves no keys between the others. */
+    private LetterQueue queueFor(Letter letter) {
+        LetterQueue chosen = commonQueue;
+        long best = Long.MIN_VALUE;
+        for (int i = 0; plan.byKey() && i < members.size(); i++) {
+            long score = PaddedKey.mix(PaddedKey.mix(members.get(i).seed ^ letter.keyHash));
+            if (score >= best) {
+                best = score;
+                chosen = members.get(i).queue;
+            }
+        }
+        return chosen;
+    }
+
+    private void reassignKeys(List<Member> holders) {
+        if (plan.byKey()) {
+            List<Letter> waiting = new ArrayList<>();
+            for (Member holder : holders) {
+                for (Letter letter; (letter = holder.queue.first()) != null; holder.queue.remove(letter)) {
+                    waiting.add(letter);
+                }
+            }
+            waiting.sort(Comparator.comparingLong(letter -> letter.event.sequence()));
+            waiting.forEach(letter -> queueFor(letter).add(letter));
+        }
+    }
+
+    private Letter oldest() {
+        Letter oldest = null;
+        for (int i = 0; i < members.size(); i++) {
+            Letter first = members.get(i).queue.first();
+            if (first != null && (oldest == null || first.event.sequence() < oldest.event.sequence())) {
+                oldest = first;
+            }
+        }
+        return Objects.requireNonNull(oldest);
+    }
+
+    private void drop(Letter letter) {
+        remove(letter);
+        pool.giveBack(letter);
+        dropped++;
+    }
+
+    private void remove(Letter letter) {
+        Objects.requireNonNull(letter.queue).remove(letter);
+        latest.remove(letter);
+        size--;
+        bytes -= letter.event.size();
+    }
+}

@@ -1,0 +1,125 @@
+package io.turnout.engine.internal.dispatch;
+
+import io.turnout.engine.WaitStrategy;
+import java.util.Objects;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A thread that does one duty, and waits between events as its strategy says. */
+final class Worker {
+    interface Duty {
+        /** Does what there is to do now, and returns how many events that was. */
+        int work();
+
+        /** Arranges for {@link Worker#wake} to be called when there is work. Returns false if there may be some now. */
+        boolean prepareToSleep();
+    }
+
+    static final int BATCH = 256;
+
+    private static final long SPIN_NANOS = 20_000;
+    private static final long AWAKE_NANOS = 50_000;
+    private static final int SPINS_PER_CLOCK_READING = 16;
+    /**
+     * A reader on a publisher's heels takes away every cache line that the publisher is about to write, and so slows it
+     * several times over. When events stream in, the reader holds back for this long.
+     */
+    private static final long HOLD_BACK_NANOS = 4_000;
+
+    private final String name;
+    private final WaitStrategy strategy;
+    private volatile @Nullable Thread thread;
+    private volatile boolean stopped;
+
+    Worker(String name, WaitStrategy strategy) {
+        this.name = name;
+        this.strategy = strategy;
+    }
+
+    void start(ThreadFactory threads, Duty duty) {
+        Thread started =
+                Objects.requireNonNull(threads.newThread(() -> run(duty)), "the thread factory gave no thread");
+        if (started.getName().startsWith("Thread-")) { // a name that the factory chose stays
+            started.setName(name);
+        }
+        thread = started;
+        started.start();
+    }
+
+    void wake() {
+        LockSupport.unpark(thread);
+    }
+
+    void stop() {
+        stopped = true;
+        wake();
+    }
+
+    void interrupt() {
+        Objects.requireNonNull(thread).interrupt();
+    }
+
+    void join(long nanos) throws InterruptedException {
+        TimeUnit.NANOSECONDS.timedJoin(Objects.requireNonNull(thread), nanos);
+    }
+
+    boolean hasEnded() {
+        Thread running = thread;
+        return running != null && !running.isAlive();
+    }
+
+    private void run(Duty duty) {
+        int busyRounds = 0;
+        int idleRounds = 0;
+        long idleSince = 0;
+        while (!stopped) {
+            int events = duty.work();
+            if (events > 0) {
+                busyRounds++;
+                idleRounds = 0;
+                if (events < BATCH && events + busyRounds > 3) {
+                    holdBack();
+                }
+                continue;
+            }
+            busyRounds = 0;
+            if (strategy == WaitStrategy.SLEEPING) {
+                sleep(duty);
+            } else if (strategy == WaitStrategy.BUSY_SPIN || ++idleRounds % SPINS_PER_CLOCK_READING != 0) {
+                Thread.onSpinWait();
+            } else if (idleRounds == SPINS_PER_CLOCK_READING) {
+                idleSince = System.nanoTime();
+            } else {
+                idle(duty, System.nanoTime() - idleSince);
+            }
+        }
+    }
+
+    private void idle(Duty duty, long idleNanos) {
+        if (idleNanos > AWAKE_NANOS && strategy != WaitStrategy.YIELDING) {
+            sleep(duty);
+        } else if (idleNanos > SPIN_NANOS) {
+            Thread.yield();
+        }
+    }
+
+    private void sleep(Duty duty) {
+        if (duty.prepareToSleep()) {
+            Thread.interrupted(); // a handler may have left the flag set, and parking would then return at once
+            if (!stopped) {
+                LockSupport.park(this);
+            }
+        } else {
+            Thread.yield(); // a publisher has claimed a slot, and may need this core to fill it
+        }
+    }
+
+    private static void holdBack() {
+        long start = System.nanoTime();
+        while (System.nanoTime() - start < HOLD_BACK_NANOS) {
+            Thread.onSpinWait();
+        }
+    }
+}

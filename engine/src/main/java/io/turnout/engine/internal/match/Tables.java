@@ -1,0 +1,110 @@
+package io.turnout.engine.internal.match;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * A trie as flat arrays, which any thread reads without a lock. The one writer fills a part in before a releasing store
+ * makes it reachable, and never puts a part to another use: it grows and compacts by making new tables.
+ *
+ * <p>A node is four longs, the last three of them pairs of ints:
+ *
+ * <pre>
+ * WORD       up to 7 bytes in place; or the sign bit, the length and an index into pieces
+ * LITERALS   the parent | a 32-bit filter of the children's words
+ * WILDCARDS  the * child | the # child; 0 for none, negated while no pattern uses it
+ * LIST       where its targets start | how many there are, blanks included
+ * </pre>
+ */
+final class Tables {
+    static final int NONE = 0;
+    /** The root of the patterns that hold a wildcard. */
+    static final int WILD_ROOT = 1;
+    /** The root of the other patterns, each of which is one long word. */
+    static final int EXACT_ROOT = 2;
+
+    static final int STRIDE = 4;
+    static final int WORD = 0;
+    static final int LITERALS = 1;
+    static final int WILDCARDS = 2;
+    static final int LIST = 3;
+
+    private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+
+    final long[] nodes;
+    /** Literal edges, by open addressing. An entry is the edge's hash, with the child in place of the low bits. */
+    final int[] edges;
+
+    final long[] pieces;
+    final int[] targets;
+
+    Tables(long[] nodes, int[] edges, long[] pieces, int[] targets) {
+        this.nodes = nodes;
+        this.edges = edges;
+        this.pieces = pieces;
+        this.targets = targets;
+    }
+
+    long get(int node, int field) {
+        return (long) LONGS.getAcquire(nodes, node * STRIDE + field);
+    }
+
+    void set(int node, int field, int high, int low) {
+        LONGS.setRelease(nodes, node * STRIDE + field, pair(high, low));
+    }
+
+    /** Returns the child of {@code parent} for the key's bytes from start to end, or {@link #NONE}. */
+    int child(int parent, PaddedKey key, int start, int end, long wordHash) {
+        int hash = edgeHash(parent, wordHash);
+        int mask = edges.length - 1;
+        for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
+            int entry = (int) INTS.getAcquire(edges, slot);
+            if (entry == NONE) {
+                return NONE;
+            }
+            int node = entry & mask;
+            if (((entry ^ hash) & ~mask) == 0 && high(get(node, LITERALS)) == parent && holds(node, key, start, end)) {
+                return node;
+            }
+        }
+    }
+
+    void addEdge(int hash, int child) {
+        int mask = edges.length - 1;
+        int slot = hash & mask;
+        while (edges[slot] != NONE) {
+            slot = (slot + 1) & mask;
+        }
+        INTS.setRelease(edges, slot, (hash & ~mask) | child);
+    }
+
+    private boolean holds(int node, PaddedKey key, int start, int end) {
+        long word = nodes[node * STRIDE + WORD];
+        int length = end - start;
+        if (length < Long.BYTES) {
+            return word == key.lastPiece(start, length);
+        }
+        return high(word) == (Integer.MIN_VALUE | length) && key.equalsPieces(start, end, pieces, low(word));
+    }
+
+    static int edgeHash(int parent, long wordHash) {
+        return (int) PaddedKey.mix(wordHash + parent);
+    }
+
+    static int filterBit(long wordHash) {
+        return 1 << (int) (wordHash >>> 59);
+    }
+
+    static long pair(int high, int low) {
+        return ((long) high << 32) | Integer.toUnsignedLong(low);
+    }
+
+    static int high(long pair) {
+        return (int) (pair >>> 32);
+    }
+
+    static int low(long pair) {
+        return (int) pair;
+    }
+}

@@ -1,0 +1,5 @@
+/** The pattern trie. */
+@NullMarked
+package io.turnout.engine.internal.match;
+
+import org.jspecify.annotations.NullMarked;

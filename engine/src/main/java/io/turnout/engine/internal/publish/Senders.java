@@ -1,0 +1,68 @@
+package io.turnout.engine.internal.publish;
+
+import io.turnout.engine.Exchange;
+import io.turnout.engine.Publisher;
+import io.turnout.engine.internal.ring.Ring;
+import io.turnout.engine.internal.ring.RingWriter;
+import io.turnout.engine.internal.route.Router;
+import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.Inlet;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Makes publishers and inlets, and keeps each thread's {@link Sender}. Not a {@code ThreadLocal}: that would keep a
+ * closed engine alive, and never give back the chunk of a thread that has ended.
+ */
+public final class Senders {
+    private static final int FIRST_SWEEP = 16;
+
+    private final Ring ring;
+    private final Topology topology;
+    private final int maxBodyBytes;
+    private final Map<Thread, Sender> byThread = new ConcurrentHashMap<>();
+    private int nextSweep = FIRST_SWEEP;
+
+    public Senders(Ring ring, Topology topology, int maxBodyBytes) {
+        this.ring = ring;
+        this.topology = topology;
+        this.maxBodyBytes = maxBodyBytes;
+    }
+
+    public Publisher publisher(Exchange exchange) {
+        return new ExchangePublisher(this, topology.own(exchange));
+    }
+
+    public Inlet inlet() {
+        return new LoopInlet(topology, newStaging(true));
+    }
+
+    Topology topology() {
+        return topology;
+    }
+
+    Sender current() {
+        Sender sender = byThread.get(Thread.currentThread());
+        return sender != null ? sender : register();
+    }
+
+    private synchronized Sender register() {
+        if (byThread.size() >= nextSweep) {
+            for (Sender other : List.copyOf(byThread.values())) {
+                if (!other.thread.isAlive()) {
+                    byThread.remove(other.thread);
+                    other.release();
+                }
+            }
+            nextSweep = Math.max(FIRST_SWEEP, 2 * byThread.size());
+        }
+        Sender sender = new Sender(topology, newStaging(false));
+        byThread.put(sender.thread, sender);
+        return sender;
+    }
+
+    private Staging newStaging(boolean neverWaits) {
+        return new Staging(new Router(topology), new RingWriter(ring, neverWaits), maxBodyBytes);
+    }
+}

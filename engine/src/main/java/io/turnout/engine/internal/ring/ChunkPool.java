@@ -1,0 +1,102 @@
+package io.turnout.engine.internal.ring;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.agrona.BitUtil;
+import org.agrona.collections.IntArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Lends chunks to writers and takes them back behind the readers. Guarded by the ring, but for {@link #byId}. */
+final class ChunkPool {
+    /** Lets a body whose size is a power of two fit, with its key and properties, without doubling the chunk. */
+    private static final int LARGE_HEADROOM = 4096;
+
+    private static final long SPARE_LARGE_BYTES = 64L << 20;
+    /** One being written, one being read and one on its way back. */
+    private static final int SPARES_OF_ANY_SIZE = 3;
+
+    private volatile @Nullable Chunk[] byId = new Chunk[1024];
+    private int idCount;
+    private final IntArrayList freeIds = new IntArrayList();
+    /** Used newest first, since those are still in the processor's cache. */
+    private final ArrayDeque<Chunk> spare;
+
+    private final List<Chunk> spareLarge = new ArrayList<>();
+    private long spareLargeBytes;
+    private final ArrayDeque<Chunk> inFlight;
+    private long inFlightBytes;
+
+    ChunkPool(long bytes) {
+        int count = (int) (bytes / Chunk.STANDARD_BYTES) + 4;
+        spare = new ArrayDeque<>(count);
+        inFlight = new ArrayDeque<>(count);
+        for (int i = 0; i < count; i++) {
+            spare.push(create(Chunk.STANDARD_BYTES));
+        }
+    }
+
+    @SuppressWarnings("NullAway") // an id in the ring always names a chunk
+    Chunk byId(int id) {
+        return byId[id];
+    }
+
+    Chunk take(int minimumBytes) {
+        if (minimumBytes <= Chunk.STANDARD_BYTES) {
+            return spare.isEmpty() ? create(Chunk.STANDARD_BYTES) : spare.pop();
+        }
+        int size = BitUtil.findNextPositivePowerOfTwo(minimumBytes - LARGE_HEADROOM) + LARGE_HEADROOM;
+        for (int i = spareLarge.size() - 1; i >= 0; i--) {
+            if (spareLarge.get(i).bytes.length == size) {
+                spareLargeBytes -= size;
+                return spareLarge.remove(i);
+            }
+        }
+        return create(size);
+    }
+
+    void retire(Chunk chunk, long lastIndex) {
+        chunk.lastIndex = lastIndex;
+        inFlight.add(chunk);
+        inFlightBytes += chunk.bytes.length;
+    }
+
+    /** Takes back the chunks that every reader has passed, and returns the size of the rest. */
+    long reclaim(long passedIndex) {
+        while (!inFlight.isEmpty() && inFlight.element().lastIndex <= passedIndex) {
+            Chunk chunk = inFlight.remove();
+            inFlightBytes -= chunk.bytes.length;
+            giveBack(chunk);
+        }
+        return inFlightBytes;
+    }
+
+    void giveBack(Chunk chunk) {
+        if (!chunk.isLarge()) {
+            spare.push(chunk);
+            return;
+        }
+        spareLarge.add(chunk);
+        spareLargeBytes += chunk.bytes.length;
+        while (spareLargeBytes > SPARE_LARGE_BYTES && spareLarge.size() > SPARES_OF_ANY_SIZE) {
+            Chunk oldest = spareLarge.remove(0);
+            spareLargeBytes -= oldest.bytes.length;
+            byId[oldest.id] = null;
+            freeIds.addInt(oldest.id);
+        }
+    }
+
+    private Chunk create(int size) {
+        Chunk chunk = new Chunk(freeIds.isEmpty() ? idCount : freeIds.getInt(freeIds.size() - 1), size);
+        if (freeIds.isEmpty()) {
+            idCount++;
+        } else {
+            freeIds.removeAt(freeIds.size() - 1);
+        }
+        @Nullable Chunk[] table = chunk.id < byId.length ? byId : Arrays.copyOf(byId, 2 * byId.length);
+        table[chunk.id] = chunk;
+        byId = table;
+        return chunk;
+    }
+}

@@ -1,0 +1,155 @@
+package io.turnout.engine.internal.ring;
+
+import io.turnout.engine.spi.EventFlags;
+import io.turnout.engine.spi.EventView;
+import java.lang.invoke.VarHandle;
+
+/** Reads the ring in batches for one thread, and shows each event in place. */
+public abstract class RingScanner {
+    private final Ring ring;
+    private final Cursor cursor;
+    private final ViewRotation views = new ViewRotation();
+    private long index;
+    private long batchEnd;
+
+    // The event being read.
+    private byte[] bytes = {};
+    private int offset;
+    private long counts;
+
+    protected RingScanner(Ring ring, Runnable wake) {
+        this.ring = ring;
+        cursor = ring.openCursor(wake);
+        index = cursor.passed.get();
+    }
+
+    /** Takes the current event, which {@link #view} shows. */
+    protected abstract void onEvent();
+
+    /** Reads up to {@code limit} events and returns how many. */
+    protected final int scan(int limit) {
+        long before = index;
+        // This reads the slots' own flags, never the publishers' counter, whose cache line they need.
+        batchEnd = ring.sequencer.getHighestPublishedSequence(before + 1, before + Math.min(limit, ring.size()));
+        if (batchEnd <= before) {
+            return 0;
+        }
+        HandlerScope.Depth depth = ring.handlers().enter();
+        try {
+            index = Math.max(before, Math.min(batchEnd, cursor.openedAt));
+            while (index < batchEnd) {
+                if (moveTo(++index)) {
+                    onEvent();
+                }
+            }
+        } finally {
+            depth.leave();
+            views.expire();
+            cursor.passed.setVolatile(index);
+            if (ring.signals.any(Signals.SPILLING)) {
+                ring.relieve();
+            }
+        }
+        return (int) (index - before);
+    }
+
+    /** Runs the action with each later event of this batch as the current one. It must not call {@link #view}. */
+    protected final void lookAhead(Runnable action) {
+        long current = index;
+        while (index < batchEnd) {
+            if (moveTo(++index)) {
+                action.run();
+            }
+        }
+        index = current;
+        moveTo(current);
+    }
+
+    protected final EventView view() {
+        Origin origin = ring.chunks.byId(Layout.chunkId(ring.placeAt(index))).origins[Layout.originIndex(counts)];
+        int flags = Layout.flags(counts);
+        long lengths = Layout.getLong(bytes, offset + Layout.LENGTHS);
+        int keyOffset = offset + Layout.headerBytes(flags) + count() * Integer.BYTES;
+        int propertiesOffset = keyOffset + Layout.keyLength(counts);
+        long recorded = Layout.getLong(bytes, offset + Layout.RECORDED_TIME);
+        boolean supplied = (flags & EventFlags.SUPPLIED_TIME) != 0;
+        EventView view = views.next();
+        view.wrap(
+                bytes,
+                keyOffset,
+                Layout.keyLength(counts),
+                propertiesOffset,
+                (int) lengths,
+                propertiesOffset + (int) lengths,
+                (int) (lengths >>> 32));
+        view.stamp(
+                ring.sequenceOf(index),
+                recorded,
+                supplied ? Layout.getLong(bytes, offset + Layout.SUPPLIED_TIME) : recorded,
+                flags & ~Layout.EXTENDED);
+        view.source(origin.virtualHost(), origin.exchange());
+        return view;
+    }
+
+    protected final long index() {
+        return index;
+    }
+
+    protected final long batchEnd() {
+        return batchEnd;
+    }
+
+    /** Returns the number of the current event's matches. */
+    public final int count() {
+        return Layout.matchCount(counts);
+    }
+
+    protected final int match(int number) {
+        return Layout.getInt(bytes, offset + Layout.headerBytes(Layout.flags(counts)) + number * Integer.BYTES);
+    }
+
+    protected final long routingVersion() {
+        return Layout.getLong(bytes, offset + Layout.VERSION);
+    }
+
+    public final long tag() {
+        return (Layout.flags(counts) & Layout.EXTENDED) == 0 ? 0 : Layout.getLong(bytes, offset + Layout.TAG);
+    }
+
+    public final long position() {
+        return ring.sequenceOf(Math.max(cursor.passed.get(), cursor.openedAt));
+    }
+
+    public final boolean hasBacklog() {
+        return ring.sequencer.getCursor() > cursor.passed.get();
+    }
+
+    public final boolean wakeOnNextEvent() {
+        cursor.wantsWaking.set(true);
+        ring.signals.set(Signals.SLEEPERS, true);
+        VarHandle.fullFence();
+        if (hasBacklog()) {
+            cursor.wantsWaking.set(false);
+            return false;
+        }
+        return true;
+    }
+
+    public final void close() {
+        ring.closeCursor(cursor);
+    }
+
+    private boolean moveTo(long target) {
+        long place = ring.placeAt(target);
+        if (place == Ring.VOID) {
+            return false;
+        }
+        byte[] chunkBytes = ring.chunks.byId(Layout.chunkId(place)).bytes;
+        if (bytes != chunkBytes) { // storing a reference costs a garbage collector's barrier
+            bytes = chunkBytes;
+        }
+        offset = Layout.offset(place);
+        counts = Layout.getLong(chunkBytes, offset + Layout.COUNTS);
+        return true;
+    }
+}

@@ -1,0 +1,224 @@
+package io.turnout.engine.internal.ring;
+
+import io.turnout.engine.Publisher;
+import io.turnout.engine.Slice;
+import io.turnout.engine.spi.EventFlags;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes one thread's events into chunks and offers them to the ring. An event is staged, its body is written, it is
+ * committed, and then all committed events are sent together.
+ */
+public final class RingWriter {
+    private static final int MAX_BATCH = 256;
+    private static final byte[] NO_BYTES = {};
+
+    private final Ring ring;
+    private final long[] committed;
+    private final IdleStrategy backoff = new BackoffIdleStrategy(0, 20, 20_000, 1_000_000);
+    private final boolean neverWaits;
+    private int committedCount;
+
+    private @Nullable Chunk chunk;
+    private byte[] bytes = NO_BYTES;
+    private int position;
+    private int originCount;
+    private long stagedPlace;
+    private int stagedEnd;
+
+    private int flags;
+    private long suppliedTime;
+    private long tag;
+
+    /**
+     * Creates a writer.
+     *
+     * @param neverWaits whether to spill without limit when the ring is full; the caller then heeds {@link #hasRoom}
+     */
+    public RingWriter(Ring ring, boolean neverWaits) {
+        this.ring = ring;
+        this.neverWaits = neverWaits;
+        committed = new long[Math.min(MAX_BATCH, ring.size())];
+    }
+
+    /** Sets the numbers of the next event to be staged. */
+    public void describe(int flags, long suppliedTime, long tag) {
+        this.flags = (flags & EventFlags.SUPPLIED_TIME) != 0 || tag != 0 ? flags | Layout.EXTENDED : flags;
+        this.suppliedTime = suppliedTime;
+        this.tag = tag;
+    }
+
+    /** Writes all but the body, over any event that was not committed. Returns where in {@link #bytes} the body goes. */
+    public int stage(
+            Origin origin,
+            long version,
+            int[] matches,
+            int matchCount,
+            byte[] key,
+            int keyLength,
+            Slice properties,
+            int bodyLength) {
+        int propertiesLength = properties.length();
+        int keyOffset = Layout.headerBytes(flags) + matchCount * Integer.BYTES;
+        int bodyOffset = keyOffset + keyLength + propertiesLength;
+        int size = (bodyOffset + bodyLength + 7) & -8;
+        Chunk target = chunk;
+        if (target == null || size > bytes.length - position || committedCount == committed.length || isLarge()) {
+            target = makeRoom(size);
+        }
+        byte[] out = bytes;
+        int at = position;
+        Layout.putLong(out, at + Layout.VERSION, version);
+        Layout.putLong(out, at + Layout.LENGTHS, ((long) bodyLength << 32) | propertiesLength);
+        Layout.putLong(out, at + Layout.COUNTS, Layout.counts(matchCount, indexOf(target, origin), flags, keyLength));
+        if ((flags & Layout.EXTENDED) != 0) {
+            Layout.putLong(out, at + Layout.SUPPLIED_TIME, suppliedTime);
+            Layout.putLong(out, at + Layout.TAG, tag);
+        }
+        for (int i = 0, match = at + Layout.headerBytes(flags); i < matchCount; i++, match += Integer.BYTES) {
+            Layout.putInt(out, match, matches[i]);
+        }
+        System.arraycopy(key, 0, out, at + keyOffset, keyLength);
+        if (propertiesLength > 0) {
+            properties.copyTo(out, at + keyOffset + keyLength);
+        }
+        stagedPlace = Layout.place(target, at);
+        stagedEnd = at + size;
+        return at + bodyOffset;
+    }
+
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public void commit() {
+        committed[committedCount++] = stagedPlace;
+        position = stagedEnd;
+    }
+
+    /**
+     * Sends all committed events, and returns the last one's sequence or {@link Publisher#DEFERRED}. If this throws, none
+     * was sent, and none will be.
+     */
+    public long send() {
+        if (committedCount == 0) {
+            return Publisher.DEFERRED;
+        }
+        stampTime();
+        int count = committedCount;
+        committedCount = 0;
+        long index;
+        try {
+            index = ring.offer(committed, count, neverWaits);
+            if (index == Ring.FULL) {
+                index = sendToFullRing(count);
+            }
+        } catch (IllegalStateException refused) {
+            position = Layout.offset(committed[0]);
+            throw refused;
+        }
+        releaseIfLarge();
+        return index == Ring.FULL ? Publisher.DEFERRED : ring.sequenceOf(index);
+    }
+
+    /** Commits the staged event and sends it, with any before it, if the ring has room now; else leaves it staged. */
+    public boolean tryCommitAndSend() {
+        committed[committedCount++] = stagedPlace;
+        stampTime();
+        int count = committedCount--;
+        if (ring.offer(committed, count, neverWaits) == Ring.FULL
+                && ring.offerAfterRelief(committed, count, neverWaits) == Ring.FULL) {
+            return false;
+        }
+        committedCount = 0;
+        position = stagedEnd;
+        releaseIfLarge();
+        return true;
+    }
+
+    /** Tells whether the ring is open and keeping up. */
+    public boolean hasRoom() {
+        if (ring.signals.any(Signals.CONGESTED)) {
+            ring.relieve();
+        }
+        return !ring.signals.any(Signals.CONGESTED | Signals.CLOSING);
+    }
+
+    public boolean isSpilling() {
+        return ring.signals.any(Signals.SPILLING);
+    }
+
+    /** Gives the chunk back. Events that were committed and not sent are dropped. */
+    public void release() {
+        if (chunk != null && position == 0) {
+            ring.giveBackUnused(chunk);
+        } else if (chunk != null) {
+            ring.retire(chunk);
+        }
+        committedCount = 0;
+        chunk = null;
+        bytes = NO_BYTES;
+        position = 0;
+        originCount = 0;
+    }
+
+    private boolean isLarge() {
+        return bytes.length > Chunk.STANDARD_BYTES;
+    }
+
+    private void releaseIfLarge() {
+        if (isLarge()) {
+            release();
+        }
+    }
+
+    private Chunk makeRoom(int size) {
+        send();
+        if (chunk != null && !isLarge() && size <= bytes.length - position) {
+            return chunk;
+        }
+        release();
+        Chunk fresh = ring.takeChunk(size);
+        chunk = fresh;
+        bytes = fresh.bytes;
+        return fresh;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // an exchange has one origin
+    private int indexOf(Chunk target, Origin origin) {
+        if (originCount == 0 || target.origins[originCount - 1] != origin) {
+            // An event staged here before, and never committed, gives up the index that it took.
+            originCount = Math.min(originCount, position / Layout.HEADER_BYTES) + 1;
+            if (target.origins[originCount - 1] != origin) { // storing a reference costs a collector's barrier
+                target.origins[originCount - 1] = origin;
+            }
+        }
+        return originCount - 1;
+    }
+
+    private void stampTime() {
+        long now = ring.clock.getAsLong();
+        for (int i = 0; i < committedCount; i++) {
+            Layout.putLong(bytes, Layout.offset(committed[i]) + Layout.RECORDED_TIME, now);
+        }
+    }
+
+    private long sendToFullRing(int count) {
+        long index;
+        backoff.reset();
+        while ((index = ring.offerAfterRelief(committed, count, neverWaits)) == Ring.FULL) {
+            if (neverWaits || ring.handlers().isInside()) {
+                ring.spill(committed, count, !neverWaits);
+                break;
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw new IllegalStateException(
+                        "interrupted while waiting for room in the ring; nothing was published");
+            }
+            backoff.idle();
+        }
+        return index;
+    }
+}

@@ -1,0 +1,43 @@
+package io.turnout.engine.internal.ring;
+
+import java.util.concurrent.atomic.AtomicIntegerArray;
+
+/** All the reasons for a publisher to leave its fast path, in one word on a cache line of its own. */
+final class Signals {
+    /** A reader wants to be woken. */
+    static final int SLEEPERS = 1;
+    /** Events wait in the spill, and go first. */
+    static final int SPILLING = 2;
+    /** Unread events hold more memory than allowed. */
+    static final int OVER_BUDGET = 4;
+    /** Only handlers and inlets may publish. */
+    static final int CLOSING = 8;
+    /** Nobody may publish. */
+    static final int CLOSED = 16;
+
+    static final int CONGESTED = SPILLING | OVER_BUDGET;
+
+    /** The word lies in the middle of an array, so that nothing else shares its cache line. */
+    private static final int WORD = 16;
+
+    private final AtomicIntegerArray padded = new AtomicIntegerArray(2 * WORD);
+
+    int get() {
+        return padded.get(WORD);
+    }
+
+    boolean any(int mask) {
+        return (get() & mask) != 0;
+    }
+
+    /** Raises or lowers a signal, and returns whether that changed it. */
+    boolean set(int signal, boolean raised) {
+        while (true) {
+            int old = get();
+            int changed = raised ? old | signal : old & ~signal;
+            if (changed == old || padded.compareAndSet(WORD, old, changed)) {
+                return changed != old;
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package io.turnout.engine.internal.route;
+
+import io.turnout.engine.internal.ring.Ring;
+import io.turnout.engine.internal.ring.RingScanner;
+import io.turnout.engine.spi.Destination;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.engine.spi.RingReader;
+import org.jspecify.annotations.Nullable;
+
+/** A ring reader that turns the ids in each event into its own destinations. */
+public class RoutedReader extends RingScanner implements RingReader, Matches {
+    private final Topology topology;
+    private final String name;
+    private final Runnable noteLastIndexes = this::noteLastIndexes;
+    private @Nullable Visitor visitor;
+    private @Nullable Router router;
+    private long notedUntil = -1;
+
+    public RoutedReader(Ring ring, Topology topology, String name, Runnable wake) {
+        super(ring, wake);
+        this.topology = topology;
+        this.name = name;
+    }
+
+    @Override
+    @SuppressWarnings("ReferenceEquality") // only to skip the store
+    public final int poll(Visitor next, int limit) {
+        if (visitor != next) {
+            visitor = next;
+        }
+        return scan(limit);
+    }
+
+    @Override
+    protected void onEvent() {
+        EventView event = view();
+        event.endOfBatch(index() == batchEnd());
+        if (visitor != null) {
+            visitor.onEvent(event, this);
+        }
+    }
+
+    @Override
+    public final Destination newDestination(String destinationName, Object attachment, boolean mustBeRecorded) {
+        return topology.newTarget(destinationName, this, attachment, mustBeRecorded);
+    }
+
+    @Override
+    public final @Nullable Object attachment(int number) {
+        Target target = target(number);
+        return target != null && target.reader == this ? target.attachment : null;
+    }
+
+    @Override
+    public final boolean mustBeRecorded() {
+        for (int number = 0; number < count(); number++) {
+            Target target = target(number);
+            if (target != null && target.mustBeRecorded) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public final String toString() {
+        return name;
+    }
+
+    /** Tells whether no later event of this batch goes to that match. The first to ask pays for one look ahead. */
+    protected final boolean isLastInBatch(int number) {
+        if (notedUntil < batchEnd()) {
+            notedUntil = batchEnd();
+            lookAhead(noteLastIndexes);
+        }
+        Target target = target(number);
+        return target == null || target.lastIndexInBatch <= index();
+    }
+
+    final Router router() {
+        if (router == null) {
+            router = new Router(topology);
+        }
+        return router;
+    }
+
+    private void noteLastIndexes() {
+        for (int number = 0; number < count(); number++) {
+            Target target = target(number);
+            if (target != null && target.reader == this) {
+                target.lastIndexInBatch = index();
+            }
+        }
+    }
+
+    private @Nullable Target target(int number) {
+        return topology.target(match(number), routingVersion());
+    }
+}
