@@ -9,10 +9,12 @@ final class WallClock implements LongSupplier {
     /** Smaller differences are the noise of measuring, and following them would only make time jump about. */
     private static final long TOLERANCE_NANOS = 1_000_000;
 
+    /** The quickest is used, since any one may be interrupted. */
+    private static final int READINGS = 3;
+
     private volatile long offset;
 
     WallClock() {
-        Instant.now(); // its first call is slow, which would spoil the reading
         align();
     }
 
@@ -23,11 +25,18 @@ final class WallClock implements LongSupplier {
 
     /** Catches up with a system clock that was set, or a machine that was suspended. */
     void align() {
-        long before = System.nanoTime();
-        Instant now = Instant.now();
-        long after = System.nanoTime();
-        long measured = ChronoUnit.NANOS.between(Instant.EPOCH, now) - (before + (after - before) / 2);
-        if (Math.abs(measured - offset) > TOLERANCE_NANOS + (after - before)) {
+        long measured = 0;
+        long error = Long.MAX_VALUE;
+        for (int i = 0; i < READINGS; i++) {
+            long before = System.nanoTime();
+            Instant now = Instant.now();
+            long took = System.nanoTime() - before;
+            if (took < error) {
+                error = took;
+                measured = ChronoUnit.NANOS.between(Instant.EPOCH, now) - (before + took / 2);
+            }
+        }
+        if (Math.abs(measured - offset) > TOLERANCE_NANOS + error) {
             offset = measured;
         }
     }

@@ -17,7 +17,7 @@ final class Lane extends RoutedReader implements Worker.Duty {
     private final Dispatcher dispatcher;
     private final Set<Rider> riders = ConcurrentHashMap.newKeySet();
     private int currentMatch;
-    private final BooleanSupplier endOfBatch = () -> isLastInBatch(currentMatch);
+    private final BooleanSupplier endOfBatch = this::isEndOfBatch;
 
     Lane(Dispatcher dispatcher, String name, Worker worker) {
         super(dispatcher.ring, dispatcher.topology, name, worker::wake);
@@ -58,6 +58,10 @@ final class Lane extends RoutedReader implements Worker.Duty {
                 rider.deliver(event);
             }
         }
+    }
+
+    private boolean isEndOfBatch() {
+        return isLastInBatch(currentMatch);
     }
 
     private @Nullable String describeRunning() {

@@ -8,6 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that does one duty, and waits between events as its strategy says. */
+@SuppressWarnings("ThreadPriorityCheck") // yielding is part of the strategies; nothing relies on it
 final class Worker {
     interface Duty {
         /** Does what there is to do now, and returns how many events that was. */

@@ -3,7 +3,7 @@ package io.turnout.engine.internal.route;
 import io.turnout.engine.internal.match.Targets;
 import io.turnout.engine.properties.FieldTable;
 import io.turnout.engine.properties.HeadersMatch;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReferenceArray;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class HeaderRules {
     private record Condition(HeadersMatch match, Rule rule) {}
 
-    private final Map<Rule, Integer> places = new IdentityHashMap<>(0);
+    private final Map<Rule, Integer> places = new HashMap<>(0);
     private volatile AtomicReferenceArray<@Nullable Condition> conditions = new AtomicReferenceArray<>(0);
     private int used;
 
