@@ -1,0 +1,76 @@
+package io.turnout.transport.amqp;
+
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.ReplyCode;
+import io.turnout.codec.amqp.Arguments;
+import io.turnout.codec.amqp.FrameException;
+import io.turnout.codec.amqp.FrameException.Code;
+import io.turnout.codec.amqp.Method;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** An open connection's channels, by number. */
+final class Channels {
+    private final ChannelContext context;
+    private final int maxChannel;
+    private @Nullable AmqpChannel[] byNumber = new AmqpChannel[2];
+
+    Channels(ChannelContext context, int maxChannel) {
+        this.context = context;
+        this.maxChannel = maxChannel;
+    }
+
+    void onMethod(int number, Method method, Arguments arguments) {
+        AmqpChannel channel = find(number);
+        if (channel == null) {
+            open(number, method);
+            return;
+        }
+        channel.onMethod(method, arguments);
+        if (channel.isClosed()) {
+            byNumber[number] = null;
+        }
+    }
+
+    AmqpChannel forContent(int number) {
+        AmqpChannel channel = find(number);
+        if (channel == null) {
+            throw new FrameException(
+                    Code.UNEXPECTED_FRAME, "content came on channel " + number + ", which is not open");
+        }
+        return channel;
+    }
+
+    /** Frees the buffers of messages that were under way when the socket closed. */
+    void release() {
+        for (AmqpChannel channel : byNumber) {
+            if (channel != null) {
+                channel.release();
+            }
+        }
+    }
+
+    private @Nullable AmqpChannel find(int number) {
+        return number < byNumber.length ? byNumber[number] : null;
+    }
+
+    private void open(int number, Method method) {
+        if (number > maxChannel) {
+            throw new BrokerException(
+                    ReplyCode.NOT_ALLOWED, "channel " + number + " is over the agreed channel_max of " + maxChannel);
+        }
+        if (method == Method.CHANNEL_CLOSE_OK) {
+            return; // both sides closed at once, and the client's close has already freed the number
+        }
+        if (method != Method.CHANNEL_OPEN) {
+            throw new FrameException(
+                    Code.CHANNEL_ERROR, "expected channel.open on channel " + number + ", not " + method);
+        }
+        if (number >= byNumber.length) {
+            byNumber = Arrays.copyOf(byNumber, Math.min(2 * number, maxChannel + 1));
+        }
+        Replies replies = new Replies(context.encoder(), number);
+        byNumber[number] = new AmqpChannel(context, replies);
+        replies.start(Method.CHANNEL_OPEN_OK).uint32(0).send();
+    }
+}
