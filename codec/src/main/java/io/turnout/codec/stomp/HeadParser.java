@@ -16,6 +16,8 @@ final class HeadParser {
     /** The longest command is UNSUBSCRIBE; a CR may follow. */
     private static final int MAX_COMMAND_LINE = 12;
 
+    private static final int NONE = Integer.MAX_VALUE;
+
     private final StompFrame frame;
     private final StompLimits limits;
     private StompVersion version = StompVersion.V1_2;
@@ -24,7 +26,7 @@ final class HeadParser {
     private int scanned;
     private int lineStart;
     private int lines;
-    private boolean lineHasBackslash;
+    private int firstBackslash = NONE;
     private boolean stripsCarriageReturns;
 
     HeadParser(StompFrame frame, StompLimits limits) {
@@ -109,7 +111,7 @@ final class HeadParser {
                 }
                 lineStart = at;
             } else if (special == '\\') {
-                lineHasBackslash = true;
+                firstBackslash = Math.min(firstBackslash, at - 1);
             } else if (special == 0) {
                 throw new StompException("the frame ended before the blank line that follows its headers");
             }
@@ -162,10 +164,12 @@ final class HeadParser {
         int nameEnd = colon;
         int valueStart = colon + 1;
         int valueEnd = end;
-        if (lineHasBackslash) {
-            lineHasBackslash = false;
-            nameEnd = Escapes.decode(head, start, colon, frame.command(), version);
-            valueEnd = Escapes.decode(head, valueStart, end, frame.command(), version);
+        if (firstBackslash != NONE) {
+            if (firstBackslash < colon) {
+                nameEnd = Escapes.decode(head, firstBackslash, colon, frame.command(), version);
+            }
+            valueEnd = Escapes.decode(head, Math.max(valueStart, firstBackslash), end, frame.command(), version);
+            firstBackslash = NONE;
         }
         int code = StompHeader.VOCABULARY.find(head, start, nameEnd - start);
         if (version == StompVersion.V1_0 && code != Vocabulary.UNKNOWN) {

@@ -19,6 +19,7 @@ public final class HeaderWriter {
     public static final String REPLY_QUEUE_PREFIX = "/reply-queue/";
 
     private static final Slice SERVER_NAMED = Slice.of("amq.");
+    private static final Slice IN_PROCESS_REQUESTER = Slice.of("turnout.reply.");
     private static final Slice REPLY_TO = Slice.of(StompHeader.REPLY_TO.toString());
     private static final StompHeader[] MAPPED = Arrays.stream(StompHeader.values())
             .filter(header -> header.property() != null)
@@ -70,7 +71,7 @@ public final class HeaderWriter {
                 return;
             }
         }
-        if (holdsAt(queue, 0, SERVER_NAMED)) {
+        if (holdsAt(queue, 0, SERVER_NAMED) || holdsAt(queue, 0, IN_PROCESS_REQUESTER)) {
             encoder.append(REPLY_QUEUE_PREFIX);
         }
         encoder.append(queue);

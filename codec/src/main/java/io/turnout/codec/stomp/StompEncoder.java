@@ -105,17 +105,17 @@ public final class StompEncoder {
     }
 
     /** Returns the frame so far, for {@link #resume}. This allocates. */
-    public byte[] snapshot() {
-        return Arrays.copyOf(head, length);
+    public Slice snapshot() {
+        return Slice.of(Arrays.copyOf(head, length));
     }
 
     /** Starts a frame from this encoder's {@link #snapshot} of one that comes after the handshake. */
-    public StompEncoder resume(byte[] snapshot) {
+    public StompEncoder resume(Slice snapshot) {
         if (escapes != version) {
             escapes = version;
         }
-        System.arraycopy(snapshot, 0, head, 0, snapshot.length);
-        length = snapshot.length;
+        snapshot.copyTo(head, 0);
+        length = snapshot.length();
         return this;
     }
 

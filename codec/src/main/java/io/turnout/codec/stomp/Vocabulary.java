@@ -14,6 +14,7 @@ final class Vocabulary<E extends Enum<E>> {
 
     private static final int LONGEST = 2 * Long.BYTES;
     private static final int SLOT_BITS = 8;
+    private static final int SLOT_MASK = (1 << SLOT_BITS) - 1;
 
     private final E[] constants;
     private final int[] lengths;
@@ -35,7 +36,7 @@ final class Vocabulary<E extends Enum<E>> {
             }
             int slot = slotOf(words[3 * code] & lowBytes(lengths[code]), lengths[code]);
             while (slots[slot] != UNKNOWN) {
-                slot = (slot + 1) % slots.length;
+                slot = (slot + 1) & SLOT_MASK;
             }
             slots[slot] = (byte) code;
         }
@@ -55,7 +56,7 @@ final class Vocabulary<E extends Enum<E>> {
         long secondMask = lowBytes(Math.max(0, length - Long.BYTES));
         long first = Words.get(bytes, offset) & firstMask;
         long second = Words.get(bytes, offset + Long.BYTES) & secondMask;
-        for (int slot = slotOf(first, length); ; slot = (slot + 1) % (1 << SLOT_BITS)) {
+        for (int slot = slotOf(first, length); ; slot = (slot + 1) & SLOT_MASK) {
             int code = slots[slot];
             if (code == UNKNOWN
                     || (lengths[code] == length

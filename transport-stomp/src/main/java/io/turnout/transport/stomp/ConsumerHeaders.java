@@ -1,0 +1,72 @@
+package io.turnout.transport.stomp;
+
+import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.codec.stomp.StompException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The headers of SUBSCRIBE, in either dialect, that say how messages are taken. */
+final class ConsumerHeaders {
+    static final String STREAM_OFFSET = "x-stream-offset";
+
+    private static final List<String> UNSUPPORTED_FLAGS =
+            List.of("browser", "no-local", "activemq.noLocal", "activemq.retroactive", "activemq.exclusive");
+    private static final List<String> UNSUPPORTED =
+            List.of("transformation", "activemq.maximumPendingMessageLimit", "x-stream-filter");
+
+    private ConsumerHeaders() {}
+
+    static AckMode ackMode(Headers headers) {
+        return AckMode.parse(headers.all().getOrDefault("ack", "auto"));
+    }
+
+    /** Returns the options for a consumer of a queue that others share. */
+    static ConsumerOptions options(Headers headers) {
+        Stream.concat(
+                        UNSUPPORTED_FLAGS.stream().filter(name -> headers.flag(name, false)),
+                        UNSUPPORTED.stream().filter(headers::has))
+                .forEach(name -> {
+                    throw Headers.unsupported(name);
+                });
+        Map<String, Object> arguments = new HashMap<>();
+        Stream.of("activemq.priority", "x-priority")
+                .filter(headers::has)
+                .forEach(name -> arguments.put("x-priority", headers.number(name)));
+        if (headers.has(STREAM_OFFSET)) {
+            arguments.put(STREAM_OFFSET, streamOffset(headers.require(STREAM_OFFSET)));
+        }
+        ConsumerOptions options = ConsumerOptions.of(ackMode(headers) == AckMode.AUTO, false, arguments)
+                .withPrefetch(prefetch(headers));
+        String selector = headers.find("selector");
+        return selector == null || selector.isBlank() ? options : options.withFilter(new Selector(selector), false);
+    }
+
+    private static int prefetch(Headers headers) {
+        String name = headers.has("prefetch-count") ? "prefetch-count" : "activemq.prefetchSize";
+        long count = headers.has(name) ? headers.number(name) : 0;
+        if (count < 0) {
+            throw new StompException("the header '" + name + "' must not be negative");
+        }
+        return (int) Math.min(count, Integer.MAX_VALUE);
+    }
+
+    /** Gives a sequence or a time its AMQP type. The broker reads the rest: first, last, next and ages. */
+    private static Object streamOffset(String value) {
+        try {
+            if (value.matches("(offset=)?\\d{1,18}")) {
+                return Long.valueOf(value.substring(value.indexOf('=') + 1));
+            }
+            if (value.matches("timestamp=\\d{1,18}")) {
+                return Instant.ofEpochSecond(Long.parseLong(value.substring(value.indexOf('=') + 1)));
+            }
+            return value.matches("\\d{4}-.*") ? OffsetDateTime.parse(value).toInstant() : value;
+        } catch (DateTimeException e) {
+            throw new StompException(STREAM_OFFSET + " '" + value + "' is no time such as 2027-01-31T09:00:00Z");
+        }
+    }
+}

@@ -1,0 +1,118 @@
+package io.turnout.transport.stomp;
+
+import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.SessionListener;
+import io.turnout.codec.stomp.StompCommand;
+import io.turnout.codec.stomp.StompEncoder;
+import io.turnout.codec.stomp.StompHeader;
+import io.turnout.engine.Slice;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends receipts in the order of their frames, each once the broker has confirmed what it awaits, and ends the
+ * connection after the last.
+ */
+final class Replies implements SessionListener {
+    static final String VERSIONS = "1.0,1.1,1.2";
+
+    private final Outbox outbox;
+    private final Runnable close;
+    private final ReceiptQueue waiting = new ReceiptQueue();
+    private long awaited;
+    private long confirmed;
+    private @Nullable Runnable ending;
+    private boolean ended;
+
+    Replies(Outbox outbox, Runnable close) {
+        this.outbox = outbox;
+        this.close = close;
+    }
+
+    /** Holds later replies back until this confirm number is reached. */
+    void await(long number) {
+        awaited = number;
+    }
+
+    /** Holds later replies back for the confirm numbers that this many publishes took. */
+    void awaitMore(int publishes) {
+        awaited += publishes;
+    }
+
+    void receipt(Slice id) {
+        if (confirmed >= awaited) {
+            sendReceipt(id);
+        } else {
+            waiting.add(awaited, id);
+        }
+    }
+
+    /** Closes the connection once every receipt is sent. */
+    void end() {
+        endWith(() -> {});
+    }
+
+    /** Sends an ERROR after every receipt, so that the client knows which frames took effect, and then closes. */
+    void endWithError(String cause, @Nullable String receiptId) {
+        endWith(() -> sendError(cause, receiptId));
+    }
+
+    /** Sends an ERROR in place of any receipts that still wait, and closes. */
+    void failNow(String cause) {
+        finish(() -> sendError(cause, null));
+    }
+
+    boolean isEnding() {
+        return ending != null;
+    }
+
+    @Override
+    public void onConfirmed(long upTo) {
+        confirmed = upTo;
+        while (waiting.hasUpTo(upTo)) {
+            sendReceipt(waiting.remove());
+        }
+        if (ending != null && confirmed >= awaited) {
+            finish(ending);
+        }
+    }
+
+    @Override
+    public void onRefused(long number) {
+        onConfirmed(number - 1);
+        String receiptId = waiting.hasUpTo(Long.MAX_VALUE) ? waiting.remove().toString() : null;
+        finish(() -> sendError("a queue is full, and refused a message", receiptId));
+    }
+
+    @Override
+    public void onReturned(Delivery message) {
+        throw new IllegalStateException("STOMP sends no mandatory message");
+    }
+
+    private void endWith(Runnable lastWords) {
+        ending = lastWords;
+        onConfirmed(confirmed);
+    }
+
+    private void finish(Runnable lastWords) {
+        if (!ended) {
+            ended = true;
+            ending = lastWords;
+            lastWords.run();
+            close.run();
+        }
+    }
+
+    private void sendReceipt(Slice id) {
+        outbox.encoder().begin(StompCommand.RECEIPT).header(StompHeader.RECEIPT_ID, id);
+        outbox.send();
+    }
+
+    private void sendError(String cause, @Nullable String receiptId) {
+        StompEncoder encoder = outbox.encoder().begin(StompCommand.ERROR).header(StompHeader.MESSAGE, cause);
+        if (receiptId != null) {
+            encoder.header(StompHeader.RECEIPT_ID, receiptId);
+        }
+        encoder.header(StompHeader.VERSION, VERSIONS).header(StompHeader.CONTENT_TYPE, "text/plain");
+        outbox.send(Slice.of(cause + "\n"));
+    }
+}

@@ -1,0 +1,122 @@
+package io.turnout.transport.stomp;
+
+import io.netty.buffer.ByteBuf;
+import io.turnout.broker.User;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Client;
+import io.turnout.codec.stomp.HeartBeats;
+import io.turnout.codec.stomp.StompCommand;
+import io.turnout.codec.stomp.StompDecoder;
+import io.turnout.codec.stomp.StompException;
+import io.turnout.codec.stomp.StompFrame;
+import io.turnout.codec.stomp.StompHeader;
+import io.turnout.codec.stomp.StompLimits;
+import io.turnout.codec.stomp.StompVersion;
+import io.turnout.engine.VirtualHost;
+import io.turnout.transport.common.Connection;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** One client's socket: the handshake, and then its frames on their way to a {@link Conversation}. */
+final class StompConnection extends Connection {
+    /** CONNECT has no body, though some clients put a line end there. */
+    private static final StompLimits BEFORE_LOGIN = StompLimits.DEFAULT.withMaxBodyBytes(1024);
+
+    private static final String GUEST = "guest";
+    private static final long SHORTEST_BEAT_MILLIS = 100;
+    private static final long SHORTEST_TIMEOUT_MILLIS = 1000;
+
+    private final @Nullable String defaultVirtualHost;
+    private final Outbox outbox;
+    private final Replies replies;
+    private StompDecoder decoder = new StompDecoder(BEFORE_LOGIN);
+    private @Nullable Conversation conversation;
+
+    StompConnection(@Nullable String defaultVirtualHost, boolean webSocket) {
+        this.defaultVirtualHost = defaultVirtualHost;
+        outbox = new Outbox(this::out, webSocket);
+        replies = new Replies(outbox, this::close);
+    }
+
+    @Override
+    protected void decode(ByteBuf in) {
+        try {
+            while (!replies.isEnding() && decoder.decode(in)) {
+                if (conversation == null) {
+                    connect(decoder.frame());
+                } else {
+                    conversation.handle(decoder.frame());
+                }
+            }
+        } catch (StompException | BrokerException e) {
+            if (conversation != null) {
+                conversation.stop();
+            }
+            replies.endWithError(String.valueOf(e.getMessage()), decoder.frame().text(StompHeader.RECEIPT));
+        }
+        if (replies.isEnding()) {
+            in.skipBytes(in.readableBytes());
+        }
+    }
+
+    @Override
+    protected void writeHeartbeat() {
+        outbox.sendHeartBeat();
+    }
+
+    @Override
+    protected void onShutdown() {
+        if (conversation != null) {
+            replies.failNow("the server is shutting down");
+        }
+    }
+
+    private void connect(StompFrame frame) {
+        if (frame.command() != StompCommand.CONNECT && frame.command() != StompCommand.STOMP) {
+            throw new StompException("the first frame must be CONNECT, not " + frame.command());
+        }
+        StompVersion version = StompVersion.newestOf(frame.text(StompHeader.ACCEPT_VERSION));
+        if (version == null) {
+            throw new StompException("the supported versions are " + Replies.VERSIONS);
+        }
+        HeartBeats theirs = HeartBeats.parse(frame.text(StompHeader.HEART_BEAT));
+        HeartBeats ours = new HeartBeats(SHORTEST_BEAT_MILLIS, SHORTEST_BEAT_MILLIS).agreedWith(theirs);
+        Client client = open(logIn(frame), virtualHost(frame.text(StompHeader.HOST)));
+        conversation = new Conversation(client, version, frame.headers().get("client-id"), outbox, replies);
+
+        decoder = new StompDecoder(StompLimits.DEFAULT.withMaxBodyBytes(broker().maxBodyBytes()));
+        decoder.version(version);
+        outbox.encoder().version(version);
+        outbox.encoder()
+                .begin(StompCommand.CONNECTED)
+                .header(StompHeader.SERVER, "Turnout")
+                .header(StompHeader.SESSION, UUID.randomUUID().toString())
+                .header(StompHeader.HEART_BEAT, ours.toString())
+                .header(StompHeader.VERSION, version.toString());
+        outbox.send();
+        long timeout = ours.receiveMillis() == 0 ? 0 : Math.max(2 * ours.receiveMillis(), SHORTEST_TIMEOUT_MILLIS);
+        startHeartbeats(ours.sendMillis(), timeout);
+    }
+
+    /** A client that names no user is tried as guest, whom a server admits from loopback alone, if at all. */
+    private User logIn(StompFrame frame) {
+        String login = frame.text(StompHeader.LOGIN);
+        return login == null || login.isEmpty()
+                ? authenticate(GUEST, GUEST)
+                : authenticate(login, Objects.requireNonNullElse(frame.text(StompHeader.PASSCODE), ""));
+    }
+
+    /** Many clients send the address that they dialled as {@code host}. */
+    private String virtualHost(@Nullable String asked) {
+        List<String> existing = broker().virtualHosts();
+        if (asked != null && existing.contains(asked)) {
+            return asked;
+        }
+        if (defaultVirtualHost != null) {
+            return defaultVirtualHost;
+        }
+        return existing.size() == 1 ? existing.get(0) : Objects.requireNonNullElse(asked, VirtualHost.DEFAULT);
+    }
+}

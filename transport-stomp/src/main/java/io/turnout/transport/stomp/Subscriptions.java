@@ -1,0 +1,142 @@
+package io.turnout.transport.stomp;
+
+import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Session;
+import io.turnout.codec.stomp.StompException;
+import io.turnout.codec.stomp.StompFrame;
+import io.turnout.engine.Slice;
+import io.turnout.engine.spi.PatternSet;
+import io.turnout.transport.stomp.Destination.Kind;
+import io.turnout.transport.stomp.Destination.Parsed;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out SUBSCRIBE and UNSUBSCRIBE for one connection. */
+final class Subscriptions {
+    /** Lets a client that cannot add headers ask for a replay. Such clients dispatch on the destination as written. */
+    private static final String OFFSET_SUFFIX = "?" + ConsumerHeaders.STREAM_OFFSET + "=";
+
+    private final Session session;
+    private final MessageWriter writer;
+    private final Replies replies;
+    private final TopicQueues topicQueues;
+    private final TemporaryQueues temporaryQueues;
+
+    /** By id, or by destination for those that have none. */
+    private final Map<String, List<Subscription>> byKey = new HashMap<>();
+
+    Subscriptions(Session session, MessageWriter writer, Replies replies, @Nullable String clientId) {
+        this.session = session;
+        this.writer = writer;
+        this.replies = replies;
+        topicQueues = new TopicQueues(session.topology(), clientId);
+        temporaryQueues = new TemporaryQueues(session, name -> create(name, null, AckMode.AUTO, name));
+    }
+
+    void subscribe(StompFrame frame) {
+        Headers headers = new Headers(frame);
+        String destination = headers.require("destination");
+        int suffix = destination.indexOf(OFFSET_SUFFIX);
+        if (suffix >= 0) {
+            headers =
+                    headers.with(ConsumerHeaders.STREAM_OFFSET, destination.substring(suffix + OFFSET_SUFFIX.length()));
+        }
+        List<Parsed> parts = Destination.parseAll(suffix < 0 ? destination : destination.substring(0, suffix));
+        ConsumerOptions options = ConsumerHeaders.options(headers);
+        boolean echoed = suffix >= 0 || (parts.size() == 1 && parts.get(0).kind() == Kind.TEMPORARY);
+        Subscription subscription =
+                create(headers.find("id"), echoed ? destination : null, ConsumerHeaders.ackMode(headers), destination);
+        register(keyOf(headers), subscription);
+
+        List<Parsed> bindings = new ArrayList<>();
+        for (Parsed part : parts) {
+            switch (part.kind()) {
+                case TOPIC, EXCHANGE -> bindings.add(part);
+                case QUEUE -> consumeQueue(part.name(), headers, options, subscription);
+                case EXISTING_QUEUE -> subscription.add(session.consume(part.name(), options, subscription));
+                case TEMPORARY ->
+                    subscription.add(session.consume(temporaryQueues.takeOver(part.text()), options, subscription));
+                case REPLY -> throw new StompException("only its owner can subscribe to '" + part.text() + "'");
+            }
+        }
+        if (!bindings.isEmpty()) {
+            String queue = topicQueues.declare(bindings, headers);
+            subscription.durableQueue = topicQueues.isDurable(headers) ? queue : null;
+            subscription.add(session.consume(queue, topicQueues.adapt(options, headers), subscription));
+        }
+    }
+
+    void unsubscribe(StompFrame frame) {
+        Headers headers = new Headers(frame);
+        String key = keyOf(headers);
+        List<Subscription> ended = byKey.remove(key);
+        String durableQueue = null;
+        for (Subscription subscription : ended == null ? List.<Subscription>of() : ended) {
+            subscription.cancel();
+            durableQueue = durableQueue == null ? subscription.durableQueue : durableQueue;
+        }
+        if (!topicQueues.removeIfAsked(headers, durableQueue) && ended == null) {
+            throw new StompException("there is no subscription with the " + key);
+        }
+    }
+
+    /** Returns the queue behind a temporary destination, which from now on has a subscriber. */
+    Slice replyQueue(Slice destination) {
+        return temporaryQueues.forReplies(destination);
+    }
+
+    void cancelAll() {
+        byKey.values().forEach(sharing -> sharing.forEach(Subscription::cancel));
+        temporaryQueues.cancelAll();
+    }
+
+    /**
+     * An id is used once, but for temporary queues: GridAPPS-D's client draws a random id below a million for each
+     * request and never frees it, so it soon draws one twice.
+     */
+    private void register(String key, Subscription subscription) {
+        List<Subscription> sharing = byKey.computeIfAbsent(key, unused -> new ArrayList<>(1));
+        if (subscription.isTemporary()) {
+            sharing.add(subscription);
+        } else if (sharing.isEmpty() || sharing.get(0).isTemporary()) {
+            sharing.add(0, subscription);
+        } else {
+            throw new StompException("there is already a subscription with the " + key);
+        }
+    }
+
+    private void consumeQueue(String name, Headers headers, ConsumerOptions options, Subscription subscription) {
+        String pattern = TopicQueues.patternOf(name);
+        List<String> words = List.of(pattern.split("\\.", -1));
+        if (words.contains("*") || words.contains("#")) {
+            subscription.add(session.consumeMatching(queuesMatching(pattern), options, subscription));
+            return;
+        }
+        if (!session.topology().hasQueue(Slice.of(name)) || QueueHeaders.anyIn(headers)) {
+            QueueHeaders.declareQueue(session.topology(), name, headers);
+        }
+        subscription.add(session.consume(name, options, subscription));
+    }
+
+    private static Predicate<String> queuesMatching(String pattern) {
+        PatternSet patterns = PatternSet.of(List.of(pattern));
+        return name -> {
+            Slice bytes = Slice.of(name);
+            return !TopicQueues.isSubscriptionQueue(name) && patterns.matches(bytes.array(), 0, bytes.length());
+        };
+    }
+
+    private Subscription create(@Nullable String id, @Nullable String fixedDestination, AckMode mode, String asked) {
+        return new Subscription(asked, writer, writer.template(id, fixedDestination, mode), replies);
+    }
+
+    private static String keyOf(Headers headers) {
+        return headers.has("id") || !headers.has("destination")
+                ? "id '" + headers.require("id") + "'"
+                : "destination '" + headers.require("destination") + "'";
+    }
+}

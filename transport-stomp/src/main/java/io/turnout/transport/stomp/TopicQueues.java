@@ -1,0 +1,114 @@
+package io.turnout.transport.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Topology;
+import io.turnout.codec.stomp.StompException;
+import io.turnout.engine.Slice;
+import io.turnout.transport.stomp.Destination.Parsed;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The queues behind subscriptions to topics and exchanges, durable ones in either dialect included. */
+final class TopicQueues {
+    private static final String PREFIX = "stomp-subscription-";
+    private static final String QUEUE_NAME = "x-queue-name";
+
+    private final Topology topology;
+    private final @Nullable String clientId;
+
+    TopicQueues(Topology topology, @Nullable String clientId) {
+        this.topology = topology;
+        this.clientId = clientId;
+    }
+
+    /** Turns ActiveMQ's final {@code >} into {@code #}. */
+    static String patternOf(String name) {
+        return name.equals(">") || name.endsWith(".>") ? name.substring(0, name.length() - 1) + "#" : name;
+    }
+
+    /** Tells whether a queue stands for a subscription, so that a wildcard over queues must leave it alone. */
+    static boolean isSubscriptionQueue(String name) {
+        return name.startsWith(PREFIX) || name.startsWith("amq.gen-");
+    }
+
+    /** Declares and binds the queue, and returns its name. */
+    String declare(List<Parsed> bindings, Headers headers) {
+        bindings.forEach(binding -> topology.checkExchange(binding.exchange())); // or a durable queue is left behind
+        boolean durable = isDurable(headers);
+        String name = headers.has(QUEUE_NAME) ? headers.require(QUEUE_NAME) : durable ? durableName(headers) : "";
+        String queue = topology.declareQueue(
+                        name,
+                        durable || asksDurable(headers),
+                        headers.flag(QueueHeaders.EXCLUSIVE, name.isEmpty()),
+                        !durable && headers.flag(QueueHeaders.AUTO_DELETE, true),
+                        QueueHeaders.arguments(headers))
+                .name();
+        for (Parsed binding : bindings) {
+            topology.bindQueue(queue, binding.exchange(), patternOf(binding.name()), Map.of());
+        }
+        return queue;
+    }
+
+    /** A queue of the subscription's own has nobody else to take what its selector declines. */
+    ConsumerOptions adapt(ConsumerOptions options, Headers headers) {
+        return new ConsumerOptions(
+                options.noAck(),
+                subscriptionName(headers) != null,
+                options.prefetch(),
+                options.arguments(),
+                options.filter(),
+                !headers.has(QUEUE_NAME));
+    }
+
+    boolean isDurable(Headers headers) {
+        return subscriptionName(headers) != null
+                || (asksDurable(headers) && !headers.flag(QueueHeaders.AUTO_DELETE, true));
+    }
+
+    /**
+     * Deletes a durable subscription if UNSUBSCRIBE asks for that, and returns whether it did.
+     *
+     * @param activeQueue the durable queue of the subscription that this frame has just ended, if any
+     */
+    boolean removeIfAsked(Headers headers, @Nullable String activeQueue) {
+        String queue;
+        if (subscriptionName(headers) == null && !asksDurable(headers)) {
+            return false;
+        } else if (activeQueue != null) {
+            queue = activeQueue;
+        } else if (subscriptionName(headers) != null || (headers.has("id") && headers.has("destination"))) {
+            queue = durableName(headers);
+        } else {
+            return false;
+        }
+        boolean exists = topology.hasQueue(Slice.of(queue));
+        if (exists) {
+            topology.deleteQueue(queue, false, false);
+        }
+        return exists;
+    }
+
+    private String durableName(Headers headers) {
+        String name = subscriptionName(headers);
+        if (name != null && clientId == null) {
+            throw new StompException("a named durable subscription needs the header 'client-id' on CONNECT");
+        }
+        // No header holds a NUL, so different pairs never join to the same text.
+        String identity = name != null
+                ? "named\0" + clientId + "\0" + name
+                : "id\0" + headers.require("id") + "\0" + headers.require("destination");
+        return PREFIX + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8));
+    }
+
+    private static boolean asksDurable(Headers headers) {
+        return headers.flag(QueueHeaders.DURABLE, headers.flag("persistent", false));
+    }
+
+    private static @Nullable String subscriptionName(Headers headers) {
+        return headers.find("activemq.subscriptionName", "durable-subscription-name");
+    }
+}
