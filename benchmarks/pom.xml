@@ -35,6 +35,10 @@
     <!-- Peers: matching and embedded -->
 
     <!-- Peers: codecs -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-stomp</artifactId>
+    </dependency>
 
     <!-- Peers: bus -->
 
