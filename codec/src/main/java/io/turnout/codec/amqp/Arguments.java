@@ -26,7 +26,7 @@ public final class Arguments {
     Arguments wrap(Method method, int from, int to) {
         position = from;
         limit = to;
-        if (endOf(method.layout) != to) {
+        if ((method == Method.BASIC_PUBLISH ? endOfPublish() : endOf(method.layout)) != to) {
             throw FrameException.malformed("the arguments of " + method + " do not fit its frame");
         }
         return this;
@@ -99,12 +99,21 @@ public final class Arguments {
         return start;
     }
 
+    /** What {@link #endOf} finds for the commonest method, without its loop. */
+    private long endOfPublish() {
+        return endOfShortString(endOfShortString((long) position + Short.BYTES)) + 1;
+    }
+
+    private long endOfShortString(long at) {
+        return at + 1 + (at < limit ? bytes[(int) at] & 0xFF : 0);
+    }
+
     private long endOf(String layout) {
         long at = position;
         for (int index = 0; index < layout.length(); index++) {
             char kind = layout.charAt(index);
             if (kind == Method.SHORT_STRING) {
-                at += 1 + (at < limit ? bytes[(int) at] & 0xFF : 0);
+                at = endOfShortString(at);
             } else if (kind == Method.LONG_STRING) {
                 boolean hasLength = at + Integer.BYTES <= limit;
                 at += Integer.BYTES + (hasLength ? Integer.toUnsignedLong(Frames.intAt(bytes, (int) at)) : 0);
