@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.turnout.broker</module.name>
+    <test.flags>${chronicle.flags}</test.flags>
   </properties>
 
   <dependencies>
@@ -22,6 +23,10 @@
     <dependency>
       <groupId>io.turnout</groupId>
       <artifactId>turnout-journal</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.agrona</groupId>
+      <artifactId>agrona</artifactId>
     </dependency>
   </dependencies>
 </project>

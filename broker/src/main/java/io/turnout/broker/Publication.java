@@ -28,4 +28,10 @@ public interface Publication {
      * @return false if that connection has no consumer on the queue
      */
     boolean replyPrivately(String queue, Slice properties, Slice body);
+
+    /**
+     * Has a queue deleted when its last consumer leaves, and not recovered after a restart. This does nothing unless the
+     * queue is empty, the publishing connection consumes it, and its user may delete it.
+     */
+    void deleteWhenUnused(String queue);
 }

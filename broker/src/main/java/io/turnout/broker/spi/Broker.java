@@ -16,9 +16,10 @@ public interface Broker {
     /**
      * Lets a user into a virtual host.
      *
+     * @param abort closes the socket at once, for a cause that the broker cannot report as a refusal
      * @throws BrokerException {@code NOT_ALLOWED} if it does not exist or is closed to the user
      */
-    Client connect(User user, String virtualHost);
+    Client connect(User user, String virtualHost, Runnable abort);
 
     List<String> virtualHosts();
 

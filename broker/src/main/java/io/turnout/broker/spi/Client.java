@@ -22,6 +22,9 @@ public interface Client {
      */
     boolean awaitsSync();
 
-    /** Closes every session and deletes the exclusive queues. Closing again does nothing. */
+    /**
+     * Closes every session and deletes the exclusive queues. It may be called from a listener or a receiver: they fall
+     * silent at once, and the rest is done before the broker does anything else. Closing again does nothing.
+     */
     void close();
 }

@@ -41,6 +41,6 @@ public interface Session extends Traffic {
      */
     long confirmPoint();
 
-    /** Cancels the consumers and requeues what is unsettled. No listener is called afterwards. */
+    /** Cancels the consumers and requeues what is unsettled. Its listener may call this, and then falls silent. */
     void close();
 }

@@ -1,6 +1,8 @@
 package io.turnout.broker.spi;
 
+import io.turnout.engine.Binding;
 import io.turnout.engine.Slice;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -29,6 +31,12 @@ public interface Topology {
 
     /** Tells whether the queue exists, without allocating, for a protocol that creates queues on first use. */
     boolean hasQueue(Slice name);
+
+    /** As {@link #hasQueue}, but also true for an in-process subscriber to that key of the nameless exchange. */
+    boolean hasRecipient(Slice name);
+
+    /** Lists a queue's bindings, but for the one to the nameless exchange. Remove one with {@link #unbindQueue}. */
+    List<Binding> bindingsOf(String queue);
 
     /** Returns how many messages went with the queue. */
     int deleteQueue(String name, boolean ifUnused, boolean ifEmpty);

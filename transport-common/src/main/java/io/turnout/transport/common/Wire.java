@@ -1,26 +1,305 @@
 package io.turnout.transport.common;
 
+import static java.lang.System.Logger.Level.DEBUG;
+import static java.lang.System.Logger.Level.ERROR;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.DecoderException;
+import io.netty.util.ReferenceCountUtil;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.Client;
+import java.io.IOException;
 import java.net.SocketAddress;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
-/** The socket under a {@link Connection}, whose methods of the same names say what these do. */
-interface Wire {
-    ByteBuf out(int bytes);
+/** The socket under a {@link Connection}, whose methods of the same names say what these do. The loop owns it. */
+@SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
+final class Wire extends ChannelInboundHandlerAdapter {
+    private static final System.Logger LOG = System.getLogger(WireServer.class.getName());
+    private static final long LAST_WRITE_MILLIS = 10_000;
 
-    Broker broker();
+    /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
+    private static final int UNREAD_REPLY_BYTES = 1 << 20;
 
-    Client open(User user, String virtualHost);
+    private final Channel channel;
+    private final Connection connection;
+    private final Sockets sockets;
+    private final LingeringClose closer;
+    private final Output output;
+    private final SocketAddress remoteAddress;
+    private @Nullable ByteBuf input;
+    private @Nullable Client client;
+    private @Nullable Heartbeats heartbeats;
+    private @Nullable Future<?> deadline;
+    private long bytesWhileUnwritable;
+    private boolean awaitingFlush;
+    private boolean throttled;
+    private boolean blocked;
+    private boolean closing;
+    private boolean heard;
+    private boolean spoke;
 
-    void startHeartbeats(long sendMillis, long timeoutMillis);
+    Wire(Channel channel, Connection connection, Sockets sockets, LingeringClose closer) {
+        this.channel = channel;
+        this.connection = connection;
+        this.sockets = sockets;
+        this.closer = closer;
+        output = new Output(channel);
+        remoteAddress = channel.remoteAddress();
+        connection.attach(this);
+    }
 
-    void close();
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        sockets.add(this);
+        abortAfter(sockets.handshakeMillis(), "it did not log in in time");
+        channel.closeFuture().addListener(closed -> channel.eventLoop().execute(this::onClosed));
+    }
 
-    void closeWithin(long millis);
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        heard = true;
+        if (closing || !(message instanceof ByteBuf bytes)) {
+            ReferenceCountUtil.release(message);
+            return;
+        }
+        ByteBuf all =
+                input == null ? bytes : ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(channel.alloc(), input, bytes);
+        input = all;
+        connection.decode(all);
+        if (all.isReadable()) {
+            all.discardSomeReadBytes();
+        } else {
+            releaseInput();
+        }
+        if (client != null && client.takePublished() && !throttled && !sockets.admitsPublishers()) {
+            throttled = true;
+            sockets.throttle(this);
+            updateReading();
+        }
+    }
 
-    boolean isClosing();
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (client != null) {
+            client.setWritable(channel.isWritable());
+        }
+        if (channel.isWritable()) {
+            bytesWhileUnwritable = 0;
+            updateReading();
+        }
+    }
 
-    SocketAddress remoteAddress();
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+            LOG.log(ERROR, "closing the connection from " + remoteAddress + " after an internal error", cause);
+        }
+        abort(cause.toString());
+    }
+
+    ByteBuf out(int bytes) {
+        ByteBuf current = output.withRoom(bytes);
+        return current != null ? current : nextBuffer(bytes);
+    }
+
+    /** Sends what has been written. Returns false if it must wait for the journal. */
+    boolean flush() {
+        awaitingFlush = !send();
+        return !awaitingFlush;
+    }
+
+    Broker broker() {
+        return sockets.broker();
+    }
+
+    Client open(User user, String virtualHost) {
+        if (client != null) {
+            throw new IllegalStateException("this connection is already open");
+        }
+        client = broker().connect(user, virtualHost, () -> abort("the broker dropped it"));
+        cancelDeadline();
+        return client;
+    }
+
+    void startHeartbeats(long sendMillis, long timeoutMillis) {
+        if (heartbeats == null && !closing && (sendMillis > 0 || timeoutMillis > 0)) {
+            heartbeats = new Heartbeats(this, channel.eventLoop(), sendMillis, timeoutMillis);
+        }
+    }
+
+    /** Tells whether the peer has given a sign of life since the last call. One that is not read from cannot. */
+    boolean takeHeard() {
+        boolean result = heard || throttled;
+        heard = false;
+        return result;
+    }
+
+    boolean takeSpoke() {
+        boolean result = spoke;
+        spoke = false;
+        return result;
+    }
+
+    void beat() {
+        if (!closing && channel.isWritable()) {
+            connection.writeHeartbeat();
+        }
+    }
+
+    /** Tells a throttled publisher what is short, or that nothing is any more. */
+    void report(@Nullable String shortage) {
+        if (blocked != (shortage != null) && !closing) {
+            blocked = shortage != null;
+            if (shortage != null) {
+                connection.onBlocked(shortage);
+            } else {
+                connection.onUnblocked();
+            }
+        }
+    }
+
+    void resume() {
+        throttled = false;
+        updateReading();
+    }
+
+    void stopReading() {
+        throttled = true;
+        updateReading();
+    }
+
+    void shutDown() {
+        if (!closing) {
+            connection.onShutdown();
+            close();
+        }
+    }
+
+    void close() {
+        if (!closing) {
+            closeWithin(LAST_WRITE_MILLIS);
+            output.handOver();
+            closing = true;
+            updateReading();
+            requestFlush();
+        }
+    }
+
+    void closeWithin(long millis) {
+        if (client != null) {
+            client.close();
+        }
+        abortAfter(millis, "it did not finish closing in time");
+    }
+
+    /** Closes the socket now. This may be in the middle of a delivery, so the client is closed later. */
+    void abort(String reason) {
+        LOG.log(DEBUG, "closing the connection from {0}: {1}", remoteAddress, reason);
+        closing = true;
+        if (client != null) {
+            client.setWritable(false);
+        }
+        closer.abort();
+        channel.close();
+    }
+
+    boolean isClosing() {
+        return closing;
+    }
+
+    SocketAddress remoteAddress() {
+        return remoteAddress;
+    }
+
+    private ByteBuf nextBuffer(int bytes) {
+        if (closing) {
+            output.discard();
+        } else if (awaitingFlush) {
+            send();
+        }
+        requestFlush();
+        return output.start(bytes);
+    }
+
+    private void requestFlush() {
+        if (!awaitingFlush) {
+            awaitingFlush = true;
+            sockets.flushLater(this);
+        }
+    }
+
+    private boolean send() {
+        if (closing) {
+            output.discard();
+        } else {
+            boolean wasWritable = channel.isWritable();
+            int length = output.handOver();
+            if (!wasWritable) {
+                bytesWhileUnwritable += length;
+                updateReading();
+            }
+        }
+        if (client != null && client.awaitsSync() && channel.isActive()) {
+            return false;
+        }
+        spoke = true;
+        if (closing) {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        } else {
+            channel.flush();
+        }
+        return true;
+    }
+
+    private void updateReading() {
+        channel.config().setAutoRead(closing || (!throttled && bytesWhileUnwritable < UNREAD_REPLY_BYTES));
+    }
+
+    private void abortAfter(long millis, String reason) {
+        cancelDeadline();
+        if (channel.isOpen()) {
+            deadline = channel.eventLoop().schedule(() -> abort(reason), millis, MILLISECONDS);
+        }
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel(false);
+        }
+    }
+
+    private void releaseInput() {
+        if (input != null) {
+            input.release();
+            input = null;
+        }
+    }
+
+    private void onClosed() {
+        closing = true;
+        sockets.remove(this);
+        cancelDeadline();
+        if (heartbeats != null) {
+            heartbeats.stop();
+        }
+        releaseInput();
+        output.discard();
+        try {
+            if (client != null) {
+                client.close();
+            }
+        } finally {
+            connection.onClosed();
+        }
+    }
 }

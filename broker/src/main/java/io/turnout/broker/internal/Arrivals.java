@@ -1,0 +1,194 @@
+package io.turnout.broker.internal;
+
+import static java.lang.System.Logger.Level.ERROR;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Registry;
+import io.turnout.engine.spi.Destination;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.engine.spi.RingReader;
+import java.util.concurrent.atomic.AtomicLong;
+import org.agrona.collections.LongArrayQueue;
+
+/**
+ * Reads the ring into the queues. The broker's own events come back in the order in which it sent them, so one line of
+ * numbers says who is waiting for each.
+ */
+final class Arrivals implements RingReader.Visitor {
+    private static final System.Logger LOG = System.getLogger(Arrivals.class.getName());
+    private static final AtomicLong TAGS = new AtomicLong();
+    private static final int EVENTS_PER_POLL = 512;
+
+    // What is expected: the kind in the low bits, and above them a Confirms' id or a dead letter's place.
+    private static final int KIND_BITS = 3;
+    private static final int NUMBERED = 0;
+    private static final int PART = 1;
+    private static final int DEAD_LETTER = 2;
+    private static final int ORPHAN = 3;
+    /** Has no event, and is reached when all before it have been. */
+    private static final int POINT = 4;
+
+    /** Marks the events that are expected, apart from those of any other broker on this engine. */
+    final long tag = TAGS.incrementAndGet();
+
+    private final BrokerCore core;
+    private final RingReader reader;
+    private final Arrival arrival = new Arrival();
+    private final LongArrayQueue expected = new LongArrayQueue(Long.MIN_VALUE);
+    private final Registry<Confirms> confirms = new Registry<>();
+    private long position;
+    private boolean ownEventsUnread;
+    private boolean concernedClients;
+
+    Arrivals(BrokerCore core, Runnable wake) {
+        this.core = core;
+        reader = core.engine.openReader("wire server", wake);
+        position = reader.position();
+    }
+
+    Destination newDestination(Queue queue, boolean mustBeRecorded) {
+        return reader.newDestination(queue.name, queue, mustBeRecorded);
+    }
+
+    /** Returns the sequence up to which every event is in its queues. */
+    long position() {
+        return position;
+    }
+
+    int register(Confirms session) {
+        return confirms.add(session);
+    }
+
+    void unregister(int id) {
+        confirms.remove(id);
+    }
+
+    void onCommitted() {
+        ownEventsUnread = true;
+    }
+
+    void expectPublish(Confirms session, boolean numbered) {
+        session.onSent();
+        expect(session.id, numbered ? NUMBERED : PART);
+    }
+
+    /** Notes a publish whose session closed while it was being made. */
+    void expectOrphan(boolean tagged) {
+        if (tagged) {
+            expect(0, ORPHAN);
+        }
+    }
+
+    void expectPoint(Confirms session) {
+        session.onSent();
+        expect(session.id, POINT);
+    }
+
+    /** Has the entry at this place removed from its queue once its dead letter is in the next. */
+    void expectDeadLetter(long place) {
+        expect(place, DEAD_LETTER);
+    }
+
+    boolean hasOwnEventsUnread() {
+        return ownEventsUnread;
+    }
+
+    boolean isSettled() {
+        return !ownEventsUnread && expected.isEmpty();
+    }
+
+    /** Tells whether any event since the last call went to a queue or was waited for. */
+    boolean takeConcernedClients() {
+        boolean result = concernedClients;
+        concernedClients = false;
+        return result;
+    }
+
+    /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */
+    boolean read() {
+        boolean flushed = !ownEventsUnread || core.inlet.flush();
+        long last = core.engine.lastSequence();
+        int count = 1;
+        while (position < last && count > 0 && !core.storage.isMemoryExhausted()) {
+            count = reader.poll(this, EVENTS_PER_POLL);
+            position = reader.position();
+        }
+        if (flushed && position >= last) {
+            concernedClients |= ownEventsUnread;
+            ownEventsUnread = false;
+            reachPoints();
+        }
+        return flushed;
+    }
+
+    boolean wakeOnNextEvent() {
+        return reader.wakeOnNextEvent();
+    }
+
+    void close() {
+        reader.close();
+    }
+
+    @Override
+    public void onEvent(EventView event, Matches matches) {
+        if (matches.tag() != tag) {
+            enqueue(event, matches, false);
+            return;
+        }
+        reachPoints();
+        long next = expected.pollLong();
+        int kind = kindOf(next);
+        boolean accepted = enqueue(event, matches, kind == DEAD_LETTER);
+        if (kind == DEAD_LETTER) {
+            long place = next >> KIND_BITS;
+            ((Queue) core.storage.contentsOf(place).owner()).remove(place);
+        } else if (kind != ORPHAN) {
+            Confirms session = confirms.get((int) (next >> KIND_BITS));
+            if (arrival.persistent || arrival.storedDurably) {
+                session.needSync();
+            }
+            session.onRouted(kind == NUMBERED, accepted);
+        }
+    }
+
+    private boolean enqueue(EventView event, Matches matches, boolean deadLetter) {
+        boolean accepted = true;
+        boolean wrapped = false;
+        try {
+            for (int i = 0, count = matches.count(); i < count; i++) {
+                if (matches.attachment(i) instanceof Queue queue) {
+                    if (!wrapped) {
+                        arrival.wrap(event, core.ledger.records(event, matches));
+                        wrapped = true;
+                        concernedClients = true;
+                    }
+                    accepted &= (deadLetter && DeathRecords.isCycle(arrival.properties, queue)) || queue.offer(arrival);
+                }
+            }
+            if (!wrapped && matches.tag() == tag) {
+                arrival.wrap(event, false);
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.log(ERROR, "could not queue " + event, e);
+            accepted = false;
+        }
+        core.storage.finish(arrival);
+        return accepted;
+    }
+
+    private void reachPoints() {
+        while (!expected.isEmpty() && kindOf(expected.peekLong()) == POINT) {
+            confirms.get((int) (expected.pollLong() >> KIND_BITS)).onRouted(true, true);
+            concernedClients = true;
+        }
+    }
+
+    private void expect(long subject, int kind) {
+        expected.addLong(subject << KIND_BITS | kind);
+    }
+
+    private static int kindOf(long expectation) {
+        return (int) expectation & ((1 << KIND_BITS) - 1);
+    }
+}

@@ -1,0 +1,135 @@
+package io.turnout.broker.internal;
+
+import static java.lang.System.Logger.Level.ERROR;
+
+import io.turnout.broker.User;
+import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Session;
+import io.turnout.broker.spi.SessionListener;
+import io.turnout.engine.Slice;
+import io.turnout.journal.spi.RecordLog;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One logged-in connection. */
+final class BrokerClient implements Client {
+    private static final System.Logger LOG = System.getLogger(BrokerClient.class.getName());
+
+    final BrokerCore core;
+    final Host host;
+    final Access access;
+    final Slice userName;
+    final Parking unwritable = new Parking();
+    boolean published;
+
+    private final User user;
+    private final Runnable abort;
+    private final Set<BrokerSession> sessions = new LinkedHashSet<>();
+    private final Set<Queue> exclusiveQueues = new LinkedHashSet<>();
+    private boolean writable = true;
+    private boolean closed;
+    private long awaitedTicket = RecordLog.NONE;
+
+    BrokerClient(Host host, User user, Runnable abort) {
+        core = host.core;
+        this.host = host;
+        this.user = user;
+        this.abort = abort;
+        access = new Access(user, host);
+        userName = Slice.of(user.name());
+        // Nothing is delivered until the journal knows that the last stop is no longer the latest news.
+        awaitDefinitions();
+    }
+
+    @Override
+    public User user() {
+        return user;
+    }
+
+    @Override
+    public String virtualHost() {
+        return host.name;
+    }
+
+    @Override
+    public Session openSession(SessionListener listener) {
+        BrokerSession session = new BrokerSession(this, listener);
+        sessions.add(session);
+        return session;
+    }
+
+    @Override
+    public void setWritable(boolean canWrite) {
+        writable = canWrite && !closed && !core.isShuttingDown();
+        if (writable) {
+            core.dispatcher.resumeSoon(this); // not now, since this may be in the middle of a delivery
+        }
+    }
+
+    @Override
+    public boolean takePublished() {
+        boolean result = published;
+        published = false;
+        return result;
+    }
+
+    @Override
+    public boolean awaitsSync() {
+        if (awaitedTicket != RecordLog.NONE && core.ledger.isSynced(RecordLog.NONE, awaitedTicket)) {
+            awaitedTicket = RecordLog.NONE;
+        } else if (awaitedTicket != RecordLog.NONE && core.ledger.hasFailed()) {
+            awaitedTicket = RecordLog.NONE;
+            abort.run(); // what waits to be sent would promise what is not so
+            return true;
+        }
+        return awaitedTicket != RecordLog.NONE;
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            writable = false;
+            sessions.forEach(BrokerSession::silence);
+            core.closeSoon(this);
+        }
+    }
+
+    boolean isWritable() {
+        return writable;
+    }
+
+    /** Holds output back until every durable declaration so far is on disk. */
+    void awaitDefinitions() {
+        awaitedTicket = Math.max(awaitedTicket, core.ledger.unsyncedDefinitions());
+    }
+
+    /** Drops a connection whose receiver or filter threw. */
+    void fail(Throwable cause) {
+        LOG.log(ERROR, "closing a connection of user '" + user.name() + "' after an internal error", cause);
+        drop();
+    }
+
+    void drop() {
+        close();
+        abort.run();
+    }
+
+    void own(Queue queue) {
+        exclusiveQueues.add(queue);
+    }
+
+    void disown(Queue queue) {
+        exclusiveQueues.remove(queue);
+    }
+
+    void onClosed(BrokerSession session) {
+        sessions.remove(session);
+    }
+
+    void finishClosing() {
+        List.copyOf(sessions).forEach(BrokerSession::finishClosing);
+        List.copyOf(exclusiveQueues).forEach(Queue::delete);
+    }
+}

@@ -1,0 +1,248 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
+
+import io.turnout.broker.User;
+import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.Client;
+import io.turnout.engine.Engine;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Inlet;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
+import java.net.SocketAddress;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the broker's parts, and runs them in order once a turn. The event loop owns it and all that it holds. */
+public final class BrokerCore implements BrokerRuntime {
+    private static final int CATCH_UP_ROUNDS = 8;
+
+    /** How long a client's own publishes are waited for, behind one that another thread is in the middle of. */
+    private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+
+    /** The sleep while the ring is busy with events for others, whose publishers would pay for each wake-up. */
+    private static final long NAP_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+    private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+    final EngineAccess engine;
+    final Inlet inlet;
+    final Storage storage;
+    final Ledger ledger;
+    final Hosts hosts;
+    final Arrivals arrivals;
+    final Intake intake;
+    final DeadLetters deadLetters;
+    final Dispatcher dispatcher = new Dispatcher();
+    final Timers timers = new Timers();
+    final Stamper stamper = new Stamper();
+    final long memoryLimitBytes;
+    long transactionBytes;
+
+    private final Logins logins;
+    private final InstantSource clock;
+    private final Set<BrokerClient> clients = new HashSet<>();
+    private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
+    private long nowMillis;
+    private long positionAtLastSleep;
+    private boolean workedSinceSleep;
+    private boolean shuttingDown;
+    private volatile boolean journalMoved;
+
+    private BrokerCore(Engine owner, BrokerSettings settings, Runnable wake) {
+        engine = (EngineAccess) owner;
+        inlet = engine.openInlet();
+        clock = settings.clock();
+        nowMillis = clock.millis();
+        memoryLimitBytes = settings.memoryLimitBytes();
+        logins = new Logins(settings.users(), settings.loginHooks());
+        if (settings.journal() instanceof JournalAccess journal) {
+            RecordLog records = journal.openRecordLog(() -> {
+                journalMoved = true;
+                wake.run();
+            });
+            storage = new Storage(memoryLimitBytes, journal, records);
+            ledger = new JournalLedger(this, journal, records);
+        } else {
+            storage = new Storage(memoryLimitBytes);
+            ledger = Ledger.NONE;
+        }
+        hosts = new Hosts(this, owner, wake);
+        arrivals = new Arrivals(this, wake);
+        intake = new Intake(this, settings.messageHooks());
+        deadLetters = new DeadLetters(this);
+    }
+
+    public static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
+        BrokerCore core = new BrokerCore(engine, settings, wake);
+        try {
+            core.ledger.recover();
+        } catch (RuntimeException e) {
+            core.close();
+            throw e;
+        }
+        return core;
+    }
+
+    @Override
+    public User authenticate(String login, String password, SocketAddress from) {
+        return logins.authenticate(login, password, from);
+    }
+
+    @Override
+    public Client connect(User user, String virtualHost, Runnable abort) {
+        Host host = hosts.find(virtualHost);
+        if (host == null) {
+            throw new BrokerException(NOT_ALLOWED, "vhost " + virtualHost + " not found");
+        }
+        BrokerClient client = new BrokerClient(host, user, abort);
+        clients.add(client);
+        return client;
+    }
+
+    @Override
+    public List<String> virtualHosts() {
+        return hosts.names();
+    }
+
+    @Override
+    public int maxBodyBytes() {
+        return engine.maxBodyBytes();
+    }
+
+    @Override
+    public boolean poll() {
+        if (journalMoved) {
+            journalMoved = false;
+            dispatcher.retryUnwritten();
+        }
+        boolean worked = round();
+        ledger.endTurn();
+        dispatcher.reportConfirms();
+        worked |= arrivals.takeConcernedClients();
+        workedSinceSleep |= worked;
+        return worked;
+    }
+
+    @Override
+    public long prepareToSleep() {
+        if (dispatcher.hasWork() || hosts.hasWork() || !closing.isEmpty()) {
+            return 0;
+        }
+        long dueMillis = Math.min(timers.nextMillis(), ledger.nextUpkeepMillis());
+        long nanos = TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - nowMillis)));
+        if (storage.isMemoryExhausted()) {
+            return nanos;
+        }
+        boolean busyForOthers = arrivals.position() > positionAtLastSleep && !workedSinceSleep;
+        workedSinceSleep = false;
+        positionAtLastSleep = arrivals.position();
+        if (!arrivals.isSettled() || !deadLetters.isEmpty() || busyForOthers) {
+            return Math.min(nanos, NAP_NANOS);
+        }
+        return arrivals.wakeOnNextEvent() ? nanos : 0;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return inlet.hasRoom() && ledger.hasRoom();
+    }
+
+    @Override
+    public @Nullable String shortage() {
+        return storage.isMemoryShort() ? "low on memory" : ledger.shortage();
+    }
+
+    @Override
+    public boolean isSettled() {
+        return arrivals.isSettled() && !dispatcher.hasUnreportedConfirms();
+    }
+
+    @Override
+    public void beginShutdown() {
+        shuttingDown = true;
+        clients.forEach(client -> client.setWritable(false));
+    }
+
+    @Override
+    public void close() {
+        try {
+            beginShutdown();
+            List.copyOf(clients).forEach(BrokerClient::close);
+            finishClosing();
+            ledger.close();
+        } finally {
+            hosts.close();
+            arrivals.close();
+            storage.close();
+        }
+    }
+
+    long nowMillis() {
+        return nowMillis;
+    }
+
+    boolean isShuttingDown() {
+        return shuttingDown;
+    }
+
+    /** Brings the queues up to date with all that clients have done, before one of them looks. */
+    void catchUp() {
+        round();
+        for (int i = 1; i < CATCH_UP_ROUNDS && !deadLetters.isEmpty(); i++) {
+            round();
+        }
+        if (arrivals.hasOwnEventsUnread()) {
+            long start = System.nanoTime();
+            while (arrivals.read()
+                    && arrivals.hasOwnEventsUnread()
+                    && !storage.isMemoryExhausted()
+                    && System.nanoTime() - start < CATCH_UP_NANOS) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    void closeSoon(BrokerClient client) {
+        closing.add(client);
+    }
+
+    void dropClientsOf(Host host) {
+        clients.stream().filter(client -> client.host == host).forEach(BrokerClient::drop);
+    }
+
+    /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */
+    private boolean round() {
+        nowMillis = clock.millis();
+        boolean worked = dispatcher.dispatch();
+        arrivals.read();
+        worked |= finishClosing();
+        hosts.catchUp();
+        timers.fire(nowMillis);
+        worked |= dispatcher.dispatch();
+        if (deadLetters.send()) {
+            arrivals.read();
+            dispatcher.dispatch();
+            worked = true;
+        }
+        return worked;
+    }
+
+    private boolean finishClosing() {
+        boolean any = !closing.isEmpty();
+        for (BrokerClient client = closing.poll(); client != null; client = closing.poll()) {
+            clients.remove(client);
+            client.finishClosing();
+        }
+        return any;
+    }
+}

@@ -1,0 +1,210 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
+import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Consumer;
+import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Receiver;
+import io.turnout.broker.spi.Session;
+import io.turnout.broker.spi.SessionListener;
+import io.turnout.broker.spi.Span;
+import io.turnout.broker.spi.Topology;
+import io.turnout.broker.spi.Transaction;
+import io.turnout.engine.Slice;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** One channel: its consumers, and the way to its declarations, publishes and deliveries. */
+final class BrokerSession implements Session {
+    final BrokerCore core;
+    final BrokerClient client;
+    final SessionListener listener;
+    final Confirms confirms;
+    final Deliveries deliveries;
+    final DirectReplies replies = new DirectReplies(this);
+
+    /** The transactions that hold something. */
+    final List<BufferedTransaction> transactions = new ArrayList<>(0);
+
+    private final Declarations declarations;
+    private final Set<QueueConsumer> consumers = new LinkedHashSet<>();
+    private @Nullable ExchangeEntry lastExchange;
+    private int consumerPrefetch;
+    private boolean open = true;
+
+    BrokerSession(BrokerClient client, SessionListener listener) {
+        core = client.core;
+        this.client = client;
+        this.listener = listener;
+        confirms = new Confirms(core, listener);
+        deliveries = new Deliveries(core.storage, confirms);
+        declarations = new Declarations(client);
+    }
+
+    @Override
+    public Topology topology() {
+        return declarations;
+    }
+
+    @Override
+    public Slice claim(Slice exchange, Slice key, Slice properties, int bodyLength, int flags) {
+        client.published = true;
+        return core.intake.claim(
+                this, exchangeToPublishTo(exchange), key, properties, bodyLength, flags & (MANDATORY | CONFIRM));
+    }
+
+    @Override
+    public void publish() {
+        core.intake.publish(this);
+    }
+
+    @Override
+    public void ack(long tag, Span span) {
+        deliveries.settle(tag, span, Deliveries.Verdict.ACK, null);
+    }
+
+    @Override
+    public void reject(long tag, Span span, boolean requeue) {
+        deliveries.settle(tag, span, Deliveries.Verdict.ofRejection(requeue), null);
+    }
+
+    @Override
+    public Consumer consume(String queueName, ConsumerOptions options, Receiver receiver) {
+        core.catchUp();
+        int priority = priorityIn(options);
+        boolean direct = queueName.equals(DirectReplies.QUEUE);
+        Queue queue = direct ? replies.open(options) : declarations.queueToRead(queueName);
+        if (!queue.consumers.admits(options.exclusive())) {
+            throw new BrokerException(ACCESS_REFUSED, queue + " in exclusive use");
+        }
+        if (options.exclusive() && queue.settings.singleActiveConsumer) {
+            throw new BrokerException(
+                    ACCESS_REFUSED, queue + " has a single active consumer, which cannot be exclusive");
+        }
+        Feed feed = Feeds.of(queue, options, client.access);
+        QueueConsumer consumer = start(options, priority, receiver, null);
+        consumer.attach(queue, feed);
+        return consumer;
+    }
+
+    @Override
+    public Consumer consumeMatching(Predicate<String> queueNames, ConsumerOptions options, Receiver receiver) {
+        core.catchUp();
+        if (options.exclusive() || options.arguments().containsKey(StreamOffset.ARGUMENT)) {
+            throw new BrokerException(
+                    PRECONDITION_FAILED, "a consumer of several queues can neither be exclusive nor replay");
+        }
+        QueueConsumer consumer = start(options, priorityIn(options), receiver, queueNames);
+        client.host.matchingConsumers.add(consumer);
+        client.host.queues().forEach(consumer::offer);
+        return consumer;
+    }
+
+    @Override
+    public boolean get(String queueName, boolean noAck, Receiver receiver) {
+        core.catchUp();
+        return Fetch.one(declarations.queueToRead(queueName), deliveries, noAck, receiver);
+    }
+
+    @Override
+    public void setConsumerPrefetch(int count) {
+        consumerPrefetch = count;
+    }
+
+    @Override
+    public void setSessionPrefetch(int count) {
+        core.catchUp();
+        deliveries.setPrefetch(count);
+    }
+
+    @Override
+    public void recover() {
+        core.catchUp();
+        reject(0, Span.SESSION, true);
+    }
+
+    @Override
+    public Transaction newTransaction() {
+        return new BufferedTransaction(this);
+    }
+
+    @Override
+    public long confirmPoint() {
+        if (open) {
+            core.arrivals.expectPoint(confirms);
+        }
+        return confirms.takeNumber();
+    }
+
+    @Override
+    public void close() {
+        if (open) {
+            silence();
+            core.catchUp();
+            finishClosing();
+        }
+    }
+
+    boolean isOpen() {
+        return open;
+    }
+
+    boolean canWrite() {
+        return open && client.isWritable();
+    }
+
+    /** Returns an exchange that this session may publish to. Most publish to the same one again and again. */
+    ExchangeEntry exchangeToPublishTo(Slice name) {
+        if (!open) {
+            throw new BrokerException(NOT_ALLOWED, "the channel is closed");
+        }
+        ExchangeEntry entry = lastExchange;
+        if (entry != null && entry.key.bytes().contentEquals(name) && !entry.exchange.isDeleted()) {
+            return entry;
+        }
+        entry = client.host.requireExchange(name);
+        client.access.checkWrite("exchange", entry.name);
+        if (entry.settings.internal()) {
+            throw new BrokerException(ACCESS_REFUSED, "cannot publish to internal " + entry);
+        }
+        lastExchange = entry;
+        return entry;
+    }
+
+    void onCancelled(QueueConsumer consumer) {
+        consumers.remove(consumer);
+    }
+
+    void silence() {
+        open = false;
+        confirms.close();
+    }
+
+    void finishClosing() {
+        client.onClosed(this);
+        List.copyOf(transactions).forEach(BufferedTransaction::rollback);
+        reject(0, Span.SESSION, true);
+        List.copyOf(consumers).forEach(QueueConsumer::detach);
+    }
+
+    private QueueConsumer start(
+            ConsumerOptions options, int priority, Receiver receiver, @Nullable Predicate<String> queueNames) {
+        QueueConsumer consumer = new QueueConsumer(this, options, priority, receiver, queueNames);
+        consumer.setPrefetch(
+                options.prefetch() == ConsumerOptions.SESSION_PREFETCH ? consumerPrefetch : options.prefetch());
+        consumers.add(consumer);
+        return consumer;
+    }
+
+    private static int priorityIn(ConsumerOptions options) {
+        return (int) new Arguments(options.arguments(), "a consumer")
+                .number("x-priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
+    }
+}

@@ -1,0 +1,127 @@
+package io.turnout.broker.internal;
+
+import io.turnout.broker.spi.SessionListener;
+import org.agrona.collections.LongArrayQueue;
+
+/** Gives out one session's confirm numbers, and reports them in order, each once its publish is routed and synced. */
+final class Confirms {
+    private static final long NO_SYNC = -2;
+
+    /** Names these confirms in {@link Arrivals}. */
+    final int id;
+
+    boolean awaitsReport;
+
+    private final BrokerCore core;
+    private final SessionListener listener;
+
+    /** Numbers that wait for the journal, three values a batch: the highest of them, a sequence and a ticket. */
+    private final LongArrayQueue gates = new LongArrayQueue(Long.MIN_VALUE);
+
+    private final LongArrayQueue refused = new LongArrayQueue();
+    private long issued;
+    private long routed;
+    private long gated;
+    private long reported;
+    private int inRing;
+    private boolean unsynced;
+    private boolean batchNeedsSync;
+    private boolean partRefused;
+    private boolean closed;
+
+    // The oldest gate, which has been taken off the queue.
+    private long gateNumber;
+    private long gateSequence;
+    private long gateTicket;
+
+    Confirms(BrokerCore core, SessionListener listener) {
+        this.core = core;
+        this.listener = listener;
+        id = core.arrivals.register(this);
+    }
+
+    long takeNumber() {
+        return ++issued;
+    }
+
+    /** Makes the next number wait for a sync. */
+    void needSync() {
+        unsynced = true;
+    }
+
+    void onSent() {
+        inRing++;
+    }
+
+    /** A part of a transaction has no number: its outcome goes with the commit's. */
+    void onRouted(boolean numbered, boolean accepted) {
+        inRing--;
+        partRefused |= !accepted;
+        if (closed) {
+            unregisterIfDone();
+        } else if (numbered) {
+            routed++;
+            if (partRefused) {
+                refused.addLong(routed);
+            }
+            batchNeedsSync |= unsynced;
+            partRefused = false;
+            unsynced = false;
+            core.dispatcher.reportSoon(this);
+        }
+    }
+
+    /** Tells the listener all that it can be told, and returns whether more waits for the journal. */
+    boolean report() {
+        if (routed > gated) {
+            gated = routed;
+            gates.addLong(gated);
+            gates.addLong(batchNeedsSync ? core.arrivals.position() : NO_SYNC);
+            gates.addLong(batchNeedsSync ? core.ledger.requestSync(core.arrivals.position()) : NO_SYNC);
+            batchNeedsSync = false;
+        }
+        while (!closed && reported < gated) {
+            if (gateNumber <= reported) {
+                gateNumber = gates.pollLong();
+                gateSequence = gates.pollLong();
+                gateTicket = gates.pollLong();
+            }
+            if (gateSequence == NO_SYNC || core.ledger.isSynced(gateSequence, gateTicket)) {
+                reportUpTo(gateNumber, true);
+            } else if (core.ledger.hasFailed()) {
+                reportUpTo(gateNumber, false);
+            } else {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void close() {
+        if (!closed) {
+            closed = true;
+            unregisterIfDone();
+        }
+    }
+
+    private void reportUpTo(long last, boolean safe) {
+        while (!closed && reported < last) {
+            long nextRefused = refused.isEmpty() ? Long.MAX_VALUE : refused.peekLong();
+            if (nextRefused == reported + 1) {
+                refused.pollLong();
+                listener.onRefused(++reported);
+            } else if (safe) {
+                reported = Math.min(last, nextRefused - 1);
+                listener.onConfirmed(reported);
+            } else {
+                listener.onRefused(++reported);
+            }
+        }
+    }
+
+    private void unregisterIfDone() {
+        if (inRing == 0) {
+            core.arrivals.unregister(id);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package io.turnout.broker.internal;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The consumers of one queue, and the handing out of its messages among them. */
+final class Consumers {
+    private static final int STEPS_PER_TURN = 1024;
+
+    private final Queue queue;
+    private final List<Link> links = new ArrayList<>(1);
+    private final Rota rota = new Rota();
+
+    /** Links that could take a message, but found none for them. */
+    private final List<Link> idle = new ArrayList<>(0);
+
+    private int replaying;
+
+    Consumers(Queue queue) {
+        this.queue = queue;
+    }
+
+    int count() {
+        return links.size();
+    }
+
+    boolean admits(boolean exclusive) {
+        return links.isEmpty() || !(exclusive || links.get(0).consumer.options.exclusive());
+    }
+
+    @Nullable
+    Link linkOf(BrokerClient client) {
+        return links.stream()
+                .filter(link -> link.consumer.session.client == client)
+                .findFirst()
+                .orElse(null);
+    }
+
+    void add(Link link) {
+        links.add(link);
+        if (links.size() == 1 || !queue.settings.singleActiveConsumer) {
+            activate(link);
+        }
+        queue.renewLease();
+    }
+
+    void remove(Link link) {
+        boolean wasFirst = links.get(0) == link;
+        links.remove(link);
+        idle.remove(link);
+        link.close();
+        rota.remove(link);
+        if (links.isEmpty()) {
+            queue.onLastConsumerGone();
+        } else if (wasFirst && queue.settings.singleActiveConsumer) {
+            activate(links.get(0));
+        }
+    }
+
+    void cancelAll() {
+        List<Link> all = List.copyOf(links);
+        links.clear();
+        idle.clear();
+        rota.clear();
+        for (Link link : all) {
+            link.close();
+            link.consumer.onQueueDeleted(link);
+        }
+    }
+
+    /** Gives a link a turn again, at the back of the line. */
+    void activate(Link link) {
+        rota.add(link);
+        queue.core.dispatcher.dispatchSoon(queue);
+    }
+
+    void onReplaying(int change) {
+        replaying += change;
+    }
+
+    void onMoreReady() {
+        wakeIdle();
+        if (!rota.isEmpty()) {
+            queue.core.dispatcher.dispatchSoon(queue);
+        }
+    }
+
+    void wakeIdle() {
+        if (!idle.isEmpty()) {
+            for (int i = 0; i < idle.size(); i++) {
+                rota.add(idle.get(i));
+            }
+            idle.clear();
+        }
+    }
+
+    /**
+     * The fast path of an empty queue: writes a message from the ring straight to the consumer whose turn it is. It is
+     * stored only if it must be acknowledged. Returns false if it has to wait in the queue.
+     */
+    boolean handOver(Arrival arrival) {
+        wakeIdle();
+        Link link = rota.nextReady();
+        if (link == null || replaying > 0) {
+            return false;
+        }
+        if (!link.accepts(arrival.message, false)) {
+            return link.consumer.options.dropsFiltered();
+        }
+        rota.rotate(link);
+        link.deliver(arrival.message, link.consumer.noAck ? Contents.NONE : queue.store(arrival), false);
+        return true;
+    }
+
+    void serve() {
+        for (int step = 0; step < STEPS_PER_TURN; step++) {
+            Link link = queue.contents.readyCount() > 0 || replaying > 0 ? rota.nextReady() : null;
+            if (link == null) {
+                return;
+            }
+            Feed.Outcome outcome = link.feed.serve(link);
+            if (outcome == Feed.Outcome.DELIVERED) {
+                rota.rotate(link);
+            } else if (outcome == Feed.Outcome.BROKEN) {
+                link.consumer.cancelByBroker();
+            } else if (outcome != Feed.Outcome.SKIPPED) {
+                rota.remove(link);
+                idle.add(link);
+                if (outcome == Feed.Outcome.UNWRITTEN) {
+                    queue.core.dispatcher.dispatchWhenWritten(queue);
+                }
+            }
+        }
+        queue.core.dispatcher.dispatchSoon(queue);
+    }
+}

@@ -1,0 +1,16 @@
+package io.turnout.broker.internal;
+
+import java.util.Locale;
+
+/** Why a message was dead-lettered. */
+enum Death {
+    REJECTED,
+    EXPIRED,
+    MAXLEN,
+    DELIVERY_LIMIT;
+
+    /** Returns the reason as {@code x-death} spells it. */
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

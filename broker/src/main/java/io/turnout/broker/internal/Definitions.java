@@ -1,0 +1,154 @@
+package io.turnout.broker.internal;
+
+import io.turnout.broker.internal.store.Payloads;
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.FieldTable;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * What outlasts a restart, apart from messages: each queue, exchange, binding and end of history is a field table under
+ * an id. A record sets one or, with no table, removes it.
+ */
+final class Definitions {
+    static final String KIND = "kind";
+    static final String QUEUE = "queue";
+    static final String EXCHANGE = "exchange";
+    static final String BINDING = "binding";
+    static final String HISTORY = "history";
+
+    static final String HOST = "vhost";
+    static final String NAME = "name";
+    static final String TYPE = "type";
+    static final String AUTO_DELETE = "auto-delete";
+    static final String INTERNAL = "internal";
+    static final String ALTERNATE = "alternate";
+    static final String EMBEDDED = "embedded";
+    static final String FIRST_SEQUENCE = "first-sequence";
+    static final String ARGUMENTS = "arguments";
+    static final String SOURCE = "source";
+    static final String PATTERN = "pattern";
+    static final String DESTINATION_KIND = "destination-kind";
+
+    private static final int TABLE_AT = Payloads.HEADER_BYTES + Long.BYTES;
+
+    private final RecordLog records;
+
+    /** Whole payloads, in the order of their ids, which puts a binding after what it joins. */
+    private final TreeMap<Long, byte[]> byId = new TreeMap<>();
+
+    private long lastId;
+    private long lastTicket = RecordLog.NONE;
+
+    Definitions(RecordLog records) {
+        this.records = records;
+    }
+
+    static Map<String, Object> of(Host host, String queue, QueueSettings settings) {
+        return Map.of(
+                KIND,
+                QUEUE,
+                HOST,
+                host.name,
+                NAME,
+                queue,
+                AUTO_DELETE,
+                settings.autoDelete,
+                ARGUMENTS,
+                FieldTable.encode(settings.arguments));
+    }
+
+    static Map<String, Object> of(ExchangeEntry exchange) {
+        ExchangeEntry.Settings settings = exchange.settings;
+        Map<String, Object> table = new HashMap<>(
+                Map.of(KIND, EXCHANGE, HOST, exchange.host.name, NAME, exchange.name, TYPE, exchange.type()));
+        table.put(AUTO_DELETE, settings.autoDelete());
+        table.put(INTERNAL, settings.internal());
+        table.put(EMBEDDED, settings.embedded());
+        table.put(FIRST_SEQUENCE, settings.firstSequence());
+        if (settings.alternate() != null) {
+            table.put(ALTERNATE, settings.alternate());
+        }
+        return table;
+    }
+
+    static Map<String, Object> of(BindingEntry binding) {
+        Map<String, Object> table =
+                new HashMap<>(Map.of(KIND, BINDING, HOST, binding.source.host.name, NAME, binding.destination.name));
+        table.put(DESTINATION_KIND, binding.destination instanceof Queue ? QUEUE : EXCHANGE);
+        table.put(SOURCE, binding.source.name);
+        table.put(PATTERN, binding.pattern);
+        table.put(ARGUMENTS, binding.sortedArguments);
+        return table;
+    }
+
+    static Map<String, Object> ofHistory(String host, String exchange, long firstSequence) {
+        return Map.of(KIND, HISTORY, HOST, host, NAME, exchange, FIRST_SEQUENCE, firstSequence);
+    }
+
+    /** Records a definition and returns its id. */
+    long add(Map<String, Object> table) {
+        byte[] payload = payload(++lastId, FieldTable.encode(new TreeMap<>(table)));
+        byId.put(lastId, payload);
+        append(payload);
+        return lastId;
+    }
+
+    void remove(long id) {
+        if (byId.remove(id) != null) {
+            append(payload(id, new byte[0]));
+        }
+    }
+
+    long lastTicket() {
+        return lastTicket;
+    }
+
+    /** Applies a record that recovery has read, and returns the id that it concerns. */
+    long apply(Slice payload) {
+        long id = payload.getLong(Payloads.HEADER_BYTES);
+        lastId = Math.max(lastId, id);
+        if (payload.length() == TABLE_AT) {
+            byId.remove(id);
+        } else {
+            byId.put(id, payload.toArray());
+        }
+        return id;
+    }
+
+    boolean contains(long id) {
+        return byId.containsKey(id);
+    }
+
+    List<Long> ids() {
+        return List.copyOf(byId.keySet());
+    }
+
+    FieldTable get(long id) {
+        byte[] payload = Objects.requireNonNull(byId.get(id));
+        return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
+    }
+
+    void writeToCheckpoint() {
+        for (byte[] payload : byId.values()) {
+            records.append(RecordKind.CHECKPOINT, RecordLog.NONE, payload, 0, payload.length);
+        }
+    }
+
+    private void append(byte[] payload) {
+        lastTicket = records.append(RecordKind.TOPOLOGY, RecordLog.NONE, payload, 0, payload.length);
+        records.requestSync(RecordLog.NONE, lastTicket);
+    }
+
+    private static byte[] payload(long id, byte[] table) {
+        byte[] payload = new byte[TABLE_AT + table.length];
+        Payloads.putHeader(payload, Payloads.DEFINITION);
+        Slice.of(payload).putLong(Payloads.HEADER_BYTES, id).putBytes(TABLE_AT, table, 0, table.length);
+        return payload;
+    }
+}

@@ -1,0 +1,126 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.Registry;
+import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Span;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers a session's deliveries, and settles them. */
+final class Deliveries {
+    /** The consumer of a delivery that was fetched with a get. */
+    static final int NO_CONSUMER = -1;
+
+    /** What becomes of a delivery. */
+    enum Verdict {
+        ACK,
+        REQUEUE,
+        DISCARD;
+
+        static Verdict ofRejection(boolean requeue) {
+            return requeue ? REQUEUE : DISCARD;
+        }
+    }
+
+    final Parking overPrefetch = new Parking();
+
+    private final Storage storage;
+    private final Confirms confirms;
+    private final Unsettled unsettled = new Unsettled();
+    private final Registry<QueueConsumer> consumers = new Registry<>();
+    private long lastTag;
+    private int prefetch = Integer.MAX_VALUE;
+    private int withConsumers;
+
+    Deliveries(Storage storage, Confirms confirms) {
+        this.storage = storage;
+        this.confirms = confirms;
+    }
+
+    int register(QueueConsumer consumer) {
+        return consumers.add(consumer);
+    }
+
+    void unregister(int consumerId) {
+        consumers.remove(consumerId);
+    }
+
+    void setPrefetch(int count) {
+        prefetch = count > 0 ? count : Integer.MAX_VALUE;
+        overPrefetch.release();
+    }
+
+    boolean hasRoom() {
+        return withConsumers < prefetch;
+    }
+
+    long nextTag() {
+        return ++lastTag;
+    }
+
+    /** Numbers a delivery that must be settled. */
+    long add(long place, int consumerId) {
+        unsettled.add(++lastTag, place, consumerId);
+        if (consumerId != NO_CONSUMER) {
+            withConsumers++;
+        }
+        return lastTag;
+    }
+
+    /** Settles deliveries now, or with a transaction reserves them for it. */
+    void settle(long tag, Span span, Verdict verdict, @Nullable BufferedTransaction transaction) {
+        boolean all = tag == 0 && span == Span.SESSION;
+        int last = all ? unsettled.end() - 1 : unsettled.find(tag);
+        if (!all && (last == Unsettled.ABSENT || !unsettled.isOpen(last))) {
+            throw new BrokerException(PRECONDITION_FAILED, "unknown delivery tag " + Long.toUnsignedString(tag));
+        }
+        for (int index = span == Span.ONE ? last : unsettled.first(); index <= last; index++) {
+            if (!unsettled.isOpen(index)
+                    || (span == Span.CONSUMER && unsettled.consumerId(index) != unsettled.consumerId(last))) {
+                continue;
+            }
+            if (transaction == null) {
+                settleAt(index, verdict);
+            } else {
+                unsettled.setReserved(index, true);
+                transaction.addSettlement(unsettled.tag(index), verdict);
+            }
+        }
+    }
+
+    /** Ends a transaction's reservation, with a verdict or, for a rollback, with none. */
+    void endReservation(long tag, @Nullable Verdict verdict) {
+        int index = unsettled.find(tag);
+        if (verdict == null) {
+            unsettled.setReserved(index, false);
+        } else {
+            settleAt(index, verdict);
+        }
+    }
+
+    private void settleAt(int index, Verdict verdict) {
+        long place = unsettled.place(index);
+        int consumerId = unsettled.consumerId(index);
+        unsettled.remove(index);
+        if (consumerId != NO_CONSUMER) {
+            consumers.get(consumerId).onSettled();
+            if (--withConsumers < prefetch) {
+                overPrefetch.release();
+            }
+        }
+        if (place == Contents.NONE) {
+            return;
+        }
+        Queue queue = (Queue) storage.contentsOf(place).owner();
+        if (verdict == Verdict.REQUEUE) {
+            queue.requeue(place);
+        } else if (verdict == Verdict.DISCARD) {
+            queue.discard(place, Death.REJECTED);
+        } else if (queue.remove(place)) {
+            confirms.needSync();
+        }
+    }
+}

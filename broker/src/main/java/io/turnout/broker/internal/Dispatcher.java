@@ -1,0 +1,83 @@
+package io.turnout.broker.internal;
+
+import java.util.ArrayDeque;
+
+/** Work that is put off to a safe point of the turn, each piece listed once. */
+final class Dispatcher {
+    private final ArrayDeque<Queue> queues = new ArrayDeque<>();
+    private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
+    private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
+    private final ArrayDeque<Confirms> confirming = new ArrayDeque<>();
+    private boolean hasFreshConfirms;
+
+    void dispatchSoon(Queue queue) {
+        if (!queue.awaitsDispatch) {
+            queue.awaitsDispatch = true;
+            queues.add(queue);
+        }
+    }
+
+    void dispatchWhenWritten(Queue queue) {
+        if (!queue.awaitsJournal) {
+            queue.awaitsJournal = true;
+            unwritten.add(queue);
+        }
+    }
+
+    void resumeSoon(BrokerClient client) {
+        resumed.add(client);
+    }
+
+    void reportSoon(Confirms confirms) {
+        hasFreshConfirms = true;
+        if (!confirms.awaitsReport) {
+            confirms.awaitsReport = true;
+            confirming.add(confirms);
+        }
+    }
+
+    boolean hasWork() {
+        return !queues.isEmpty() || !resumed.isEmpty() || hasFreshConfirms;
+    }
+
+    boolean hasUnreportedConfirms() {
+        return !confirming.isEmpty();
+    }
+
+    /** Has the queues that waited for the journal try again. */
+    void retryUnwritten() {
+        for (Queue queue = unwritten.poll(); queue != null; queue = unwritten.poll()) {
+            queue.awaitsJournal = false;
+            queue.consumers.wakeIdle();
+            dispatchSoon(queue);
+        }
+    }
+
+    /** Gives each queue that has work one round, and tells whether there was any. */
+    boolean dispatch() {
+        for (BrokerClient client = resumed.poll(); client != null; client = resumed.poll()) {
+            if (client.isWritable()) {
+                client.unwritable.release();
+            }
+        }
+        int count = queues.size();
+        for (int i = 0; i < count; i++) {
+            Queue queue = queues.remove();
+            queue.awaitsDispatch = false;
+            queue.dispatch();
+        }
+        return count > 0;
+    }
+
+    void reportConfirms() {
+        hasFreshConfirms = false;
+        for (int count = confirming.size(); count > 0; count--) {
+            Confirms confirms = confirming.remove();
+            confirms.awaitsReport = false;
+            if (confirms.report() && !confirms.awaitsReport) {
+                confirms.awaitsReport = true;
+                confirming.add(confirms);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package io.turnout.broker.internal;
+
+import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.spi.Delivery;
+import io.turnout.engine.Slice;
+import org.jspecify.annotations.Nullable;
+
+/** A message as one queue delivers it. Each consumer has its own, so that a delivery stores only numbers in it. */
+final class Envelope implements Delivery {
+    private static final Slice NO_QUEUE = new Slice();
+
+    private final @Nullable Queue source;
+    private Message message = Message.LOST;
+    private @Nullable Slice changedProperties;
+    private long tag;
+    private boolean redelivered;
+
+    Envelope(@Nullable Queue source) {
+        this.source = source;
+    }
+
+    Envelope wrap(Message content, long deliveryTag, boolean again) {
+        if (message != content) {
+            message = content;
+        }
+        changedProperties = null;
+        tag = deliveryTag;
+        redelivered = again;
+        return this;
+    }
+
+    /** Adds a header to this delivery alone. */
+    void stamp(Stamper stamper, String header, long value) {
+        changedProperties = stamper.withHeader(message.properties, header, value);
+    }
+
+    /** Adds the header by which a quorum queue says how often a message has come back. */
+    void stampReturns(Queue queue, long place) {
+        if (redelivered && queue.settings.quorum) {
+            stamp(queue.core.stamper, "x-delivery-count", queue.returnsOf(place));
+        }
+    }
+
+    @Override
+    public long tag() {
+        return tag;
+    }
+
+    @Override
+    public boolean redelivered() {
+        return redelivered;
+    }
+
+    @Override
+    public Slice queue() {
+        return source == null ? NO_QUEUE : source.key.bytes();
+    }
+
+    @Override
+    public int remaining() {
+        return source == null ? 0 : source.readyCount();
+    }
+
+    @Override
+    public Slice exchange() {
+        return message.exchange;
+    }
+
+    @Override
+    public Slice key() {
+        return message.key;
+    }
+
+    @Override
+    public Slice properties() {
+        return changedProperties != null ? changedProperties : message.properties;
+    }
+
+    @Override
+    public Slice body() {
+        return message.body;
+    }
+
+    @Override
+    public long sequence() {
+        return message.sequence;
+    }
+
+    @Override
+    public long recordedTimeNanos() {
+        return message.recordedTimeNanos;
+    }
+}

@@ -1,0 +1,201 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.MessageHook;
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Traffic;
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.Field;
+import io.turnout.engine.properties.FieldType;
+import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.engine.properties.Property;
+import io.turnout.engine.spi.EventFlags;
+import io.turnout.engine.spi.Inlet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what clients publish, and writes it into the ring. One publish is under way at a time, so they all share it. */
+final class Intake {
+    /** A flag beside those of {@link Traffic}: the publish is a part of a transaction. */
+    static final int PART = 4;
+
+    static final String CC = "CC";
+    private static final String BCC = "BCC";
+
+    private final BrokerCore core;
+    private final Inlet inlet;
+    private final int maxBodyBytes;
+    private final @Nullable Interception interception;
+    private final EventProperties parsed = new EventProperties();
+    private final PropertiesBuilder builder = new PropertiesBuilder();
+    private final Message returned = new Message();
+    private final Envelope returnEnvelope = new Envelope(null);
+
+    // The publish under way.
+    private int flags;
+    private boolean persistent;
+    private boolean unroutable;
+
+    Intake(BrokerCore core, List<MessageHook> hooks) {
+        this.core = core;
+        inlet = core.inlet;
+        maxBodyBytes = core.engine.maxBodyBytes();
+        interception = hooks.isEmpty() ? null : new Interception(hooks);
+    }
+
+    /** Tells whether an element of a {@code CC} or {@code BCC} header is a routing key. Others are ignored. */
+    static boolean isKey(Field element) {
+        return element.type() == FieldType.STRING && element.asSlice().length() <= Declarations.MAX_NAME_BYTES;
+    }
+
+    /** Adds the destinations of the keys in a {@code CC} or {@code BCC} header, and returns the new count. */
+    static int routeCopies(Inlet inlet, @Nullable Field keys, Slice properties, int count) {
+        int total = count;
+        if (keys != null && keys.type() == FieldType.ARRAY) {
+            for (Field key : keys.asArray()) {
+                total = isKey(key) ? inlet.route(key.asSlice(), properties) : total;
+            }
+        }
+        return total;
+    }
+
+    /** Refuses what RabbitMQ would refuse. */
+    void check(BrokerSession session, Slice key, Slice properties, int bodyLength) {
+        if (bodyLength > maxBodyBytes) {
+            throw refusal("message size " + bodyLength + " is larger than the limit of " + maxBodyBytes + " bytes");
+        }
+        if (key.length() > Declarations.MAX_NAME_BYTES) {
+            throw refusal("the routing key is longer than the limit of " + Declarations.MAX_NAME_BYTES + " bytes");
+        }
+        if (hasAny(properties)) {
+            checkProperties(session);
+        }
+    }
+
+    Slice claim(
+            BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength, int options) {
+        check(session, key, properties, bodyLength);
+        flags = options;
+        return interception == null
+                ? stage(session, exchange, key, properties, bodyLength)
+                : interception.hold(exchange, key, properties, bodyLength);
+    }
+
+    void publish(BrokerSession session) {
+        if (interception != null && !stageIntercepted(session, interception)) {
+            return;
+        }
+        if (unroutable) {
+            session.listener.onReturned(returnEnvelope.wrap(returned, 0, false));
+        }
+        inlet.commit();
+        core.arrivals.onCommitted();
+        if ((flags & Traffic.CONFIRM) != 0) {
+            session.confirms.takeNumber();
+        }
+        if (!session.isOpen()) {
+            core.arrivals.expectOrphan(isTracked());
+        } else if (isTracked()) {
+            core.arrivals.expectPublish(session.confirms, (flags & Traffic.CONFIRM) != 0);
+        } else if (persistent) {
+            session.confirms.needSync();
+        }
+    }
+
+    private boolean stageIntercepted(BrokerSession session, Interception held) {
+        if (!held.runHooks(session.client)) {
+            if ((flags & Traffic.CONFIRM) != 0) {
+                session.confirmPoint();
+            }
+            return false;
+        }
+        Slice body = held.body();
+        hasAny(held.properties());
+        stage(session, held.exchangeEntry(), held.key(), held.properties(), body.length())
+                .putBytes(0, body.array(), body.offset(), body.length());
+        return true;
+    }
+
+    /** Routes a message whose properties, if it has any, are {@link #parsed}, and returns the place for its body. */
+    private Slice stage(BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength) {
+        inlet.begin(exchange.exchange, key);
+        int count = inlet.route(key, properties);
+        Slice stored = properties;
+        persistent = false;
+        if (properties.length() > 0 && !parsed.isEmpty()) {
+            persistent = parsed.isPersistent();
+            boolean blind = false;
+            if (parsed.has(Property.HEADERS)) {
+                count = routeCopies(inlet, parsed.headers().get(CC), properties, count);
+                Field hidden = parsed.headers().get(BCC);
+                blind = hidden != null;
+                count = routeCopies(inlet, hidden, properties, count);
+            }
+            boolean direct = asksForDirectReply();
+            stored = blind || direct ? rewrite(session, direct) : properties;
+        }
+        int eventFlags = exchange.name.isEmpty() ? EventFlags.PRIVATE : 0;
+        Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() ? core.arrivals.tag : 0);
+        unroutable = count == 0 && (flags & Traffic.MANDATORY) != 0;
+        if (unroutable) {
+            returned.wrap(exchange.key.bytes(), key, stored, body);
+        }
+        return body;
+    }
+
+    private Slice rewrite(BrokerSession session, boolean direct) {
+        builder.from(parsed).removeHeader(BCC);
+        if (direct) {
+            builder.text(Property.REPLY_TO, session.replies.address());
+        }
+        return builder.encoded();
+    }
+
+    private void checkProperties(BrokerSession session) {
+        Slice userId = parsed.userId();
+        if (userId != null && !userId.contentEquals(session.client.userName)) {
+            throw refusal("user_id property set to '" + userId + "' but authenticated user was '"
+                    + session.client.userName + "'");
+        }
+        Slice expiration = parsed.expiration();
+        if (expiration != null && Arrival.parseExpiration(expiration) < 0) {
+            throw refusal("invalid expiration '" + expiration + "': it must be milliseconds, from 0 to "
+                    + Arrival.LONGEST_TTL_MILLIS);
+        }
+        if (parsed.has(Property.HEADERS)) {
+            checkIsArray(CC);
+            checkIsArray(BCC);
+        }
+        if (asksForDirectReply()) {
+            session.replies.address();
+        }
+    }
+
+    private void checkIsArray(String header) {
+        Field keys = parsed.headers().get(header);
+        if (keys != null && keys.type() != FieldType.ARRAY) {
+            throw refusal("invalid message: the header " + header + " must be an array of strings");
+        }
+    }
+
+    private boolean hasAny(Slice properties) {
+        return properties.length() > 0 && !parsed.wrap(properties).isEmpty();
+    }
+
+    private boolean asksForDirectReply() {
+        Slice replyTo = parsed.replyTo();
+        return replyTo != null && replyTo.contentEquals(DirectReplies.QUEUE_BYTES);
+    }
+
+    private boolean isTracked() {
+        return (flags & (Traffic.CONFIRM | PART)) != 0;
+    }
+
+    private static BrokerException refusal(String reason) {
+        return new BrokerException(PRECONDITION_FAILED, reason);
+    }
+}

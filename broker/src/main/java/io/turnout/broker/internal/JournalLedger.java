@@ -1,0 +1,203 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.EntryLog;
+import io.turnout.broker.internal.store.Payloads;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.spi.EventFlags;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the broker's durable state in the engine's journal. */
+final class JournalLedger implements Ledger {
+    /** Each holds a file and a batch of memory. */
+    private static final int MOST_REPLAYS = 256;
+
+    private final BrokerCore core;
+    private final JournalAccess journal;
+    private final RecordLog records;
+    private final EntryLog entries;
+    private final Definitions definitions;
+    private final EndedHistories histories;
+    private final Reclaimer reclaimer;
+    private long awaitedTicket = RecordLog.NONE;
+    private int replays;
+    private boolean recovered;
+
+    JournalLedger(BrokerCore core, JournalAccess journal, RecordLog records) {
+        this.core = core;
+        this.journal = journal;
+        this.records = records;
+        entries = core.storage.log();
+        definitions = new Definitions(records);
+        histories = new EndedHistories(definitions);
+        reclaimer = new Reclaimer(core, records);
+    }
+
+    @Override
+    public void recover() {
+        new Recovery(core, definitions, histories).run(records);
+        recovered = true;
+        reclaimer.hold(RecordLog.NONE, true);
+        awaitedTicket = checkpoint(false);
+    }
+
+    @Override
+    public long define(Host host, String queue, QueueSettings settings) {
+        return definitions.add(Definitions.of(host, queue, settings));
+    }
+
+    @Override
+    public void define(ExchangeEntry exchange) {
+        if (exchange.definitionId == 0) {
+            exchange.definitionId = definitions.add(Definitions.of(exchange));
+        }
+    }
+
+    @Override
+    public void define(BindingEntry binding) {
+        // The application may declare its own exchange later than the broker starts, or not at all.
+        define(binding.source);
+        if (binding.destination instanceof ExchangeEntry exchange) {
+            define(exchange);
+        }
+        binding.definitionId = definitions.add(Definitions.of(binding));
+    }
+
+    @Override
+    public void forget(Resource resource) {
+        definitions.remove(resource.definitionId);
+        resource.definitionId = 0;
+        if (resource instanceof Queue queue) {
+            queue.contents.stopRecording();
+        }
+    }
+
+    @Override
+    public void forget(BindingEntry binding) {
+        definitions.remove(binding.definitionId);
+        binding.definitionId = 0;
+    }
+
+    @Override
+    public void endHistory(String virtualHost, String exchange, long lastSequence) {
+        histories.add(virtualHost, exchange, lastSequence + 1);
+    }
+
+    @Override
+    public long historyStart(String virtualHost, String exchange) {
+        return histories.startOf(virtualHost, exchange);
+    }
+
+    @Override
+    public void syncAsDefinition() {
+        awaitedTicket = Math.max(awaitedTicket, requestSync(RecordLog.NONE));
+    }
+
+    @Override
+    public long unsyncedDefinitions() {
+        long ticket = Math.max(awaitedTicket, definitions.lastTicket());
+        return ticket > records.syncedTicket() ? ticket : RecordLog.NONE;
+    }
+
+    @Override
+    public boolean records(EventView event, Matches matches) {
+        reclaimer.onTraffic(event.size());
+        return matches.mustBeRecorded() && (event.flags() & EventFlags.UNRECORDED) == 0;
+    }
+
+    @Override
+    public long requestSync(long sequence) {
+        long ticket = entries.flush();
+        records.requestSync(sequence, ticket);
+        return ticket;
+    }
+
+    @Override
+    public boolean isSynced(long sequence, long ticket) {
+        return records.syncedTicket() >= ticket && records.syncedSequence() >= sequence;
+    }
+
+    @Override
+    public void requestWrite(long sequence) {
+        records.requestWrite(sequence, RecordLog.NONE);
+    }
+
+    @Override
+    public boolean hasFailed() {
+        return records.failure() != null;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return records.hasRoom();
+    }
+
+    @Override
+    public @Nullable String shortage() {
+        return hasFailed() ? "the journal has failed" : records.isDiskShort() ? "low on disk" : null;
+    }
+
+    @Override
+    public JournalAccess journalForReplay() {
+        if (replays >= MOST_REPLAYS) {
+            throw new BrokerException(
+                    PRECONDITION_FAILED, "the limit of " + MOST_REPLAYS + " replays at once is reached");
+        }
+        return journal;
+    }
+
+    @Override
+    public void onReplaying(int change) {
+        replays += change;
+    }
+
+    @Override
+    public void endTurn() {
+        entries.flush();
+        if (!hasFailed()) {
+            if (records.checkpointDue()) {
+                checkpoint(false);
+            }
+            reclaimer.step();
+        }
+    }
+
+    @Override
+    public long nextUpkeepMillis() {
+        return hasFailed() ? Arrival.FOR_EVER : reclaimer.nextMillis();
+    }
+
+    @Override
+    public void close() {
+        try (records) {
+            if (recovered && !hasFailed()) {
+                checkpoint(true);
+                reclaimer.hold(RecordLog.NONE, false);
+            }
+        }
+    }
+
+    private long checkpoint(boolean stopping) {
+        entries.flush();
+        histories.prune(journal.firstSequence());
+        records.beginCheckpoint(core.arrivals.position());
+        definitions.writeToCheckpoint();
+        entries.snapshot(core.hosts.allQueues().stream()
+                .filter(Queue::isKept)
+                .map(queue -> queue.contents)
+                .toList());
+        if (stopping) {
+            byte[] payload = new byte[Payloads.HEADER_BYTES];
+            Payloads.putHeader(payload, Payloads.STOPPED);
+            records.append(RecordKind.CHECKPOINT, RecordLog.NONE, payload, 0, payload.length);
+        }
+        return records.endCheckpoint();
+    }
+}

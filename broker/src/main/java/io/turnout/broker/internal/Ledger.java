@@ -1,0 +1,92 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
+import org.jspecify.annotations.Nullable;
+
+/** What the broker asks of its journal. These defaults are the answers of a broker that has none. */
+interface Ledger {
+    Ledger NONE = new Ledger() {};
+
+    /** Rebuilds what the last broker left. */
+    default void recover() {}
+
+    /** Records a durable queue, and returns the id of its definition, or 0. */
+    default long define(Host host, String queue, QueueSettings settings) {
+        return 0;
+    }
+
+    /** Records an exchange, unless that has been done. */
+    default void define(ExchangeEntry exchange) {}
+
+    default void define(BindingEntry binding) {}
+
+    default void forget(Resource resource) {}
+
+    default void forget(BindingEntry binding) {}
+
+    /** Hides from replay the events, up to this sequence, of an exchange that has been deleted. */
+    default void endHistory(String virtualHost, String exchange, long lastSequence) {}
+
+    /** Returns the first sequence that {@link #endHistory} has not hidden. */
+    default long historyStart(String virtualHost, String exchange) {
+        return 0;
+    }
+
+    /** Has {@link #unsyncedDefinitions} cover the entries that have been added and removed so far too. */
+    default void syncAsDefinition() {}
+
+    /** Returns the ticket to wait for before telling a client of a change, or {@link RecordLog#NONE}. */
+    default long unsyncedDefinitions() {
+        return RecordLog.NONE;
+    }
+
+    default boolean records(EventView event, Matches matches) {
+        return false;
+    }
+
+    /** Asks for a sync of all up to this sequence and of every record so far. Returns the ticket to wait for. */
+    default long requestSync(long sequence) {
+        return RecordLog.NONE;
+    }
+
+    default boolean isSynced(long sequence, long ticket) {
+        return true;
+    }
+
+    default void requestWrite(long sequence) {}
+
+    default boolean hasFailed() {
+        return false;
+    }
+
+    default boolean hasRoom() {
+        return true;
+    }
+
+    default @Nullable String shortage() {
+        return null;
+    }
+
+    default JournalAccess journalForReplay() {
+        throw new BrokerException(PRECONDITION_FAILED, "this server has no journal to replay from");
+    }
+
+    default void onReplaying(int change) {}
+
+    /** Writes the turn's records, and does a little of the upkeep that is due. */
+    default void endTurn() {}
+
+    /** Returns when upkeep is next due, in milliseconds since 1970. */
+    default long nextUpkeepMillis() {
+        return Arrival.FOR_EVER;
+    }
+
+    default void close() {}
+}

@@ -1,0 +1,50 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
+
+import io.turnout.broker.LoginHook;
+import io.turnout.broker.User;
+import io.turnout.broker.Users;
+import io.turnout.broker.spi.BrokerException;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides who a connection is. */
+final class Logins {
+    private final Users users;
+    private final List<LoginHook> hooks;
+
+    Logins(Users users, List<LoginHook> hooks) {
+        this.users = users;
+        this.hooks = hooks;
+    }
+
+    User authenticate(String login, String password, SocketAddress from) {
+        User user = identify(login, password);
+        if (user == null || (user.loopbackOnly() && !isLoopback(from))) {
+            // The login is left out, because it may be a token.
+            throw new BrokerException(
+                    ACCESS_REFUSED,
+                    "login refused: the name or password is wrong, or the user may log in only from loopback");
+        }
+        return user;
+    }
+
+    private @Nullable User identify(String login, String password) {
+        for (LoginHook hook : hooks) {
+            String name = hook.identify(login, password);
+            if (name != null) {
+                return users.find(name);
+            }
+        }
+        return users.verify(login, password);
+    }
+
+    private static boolean isLoopback(SocketAddress address) {
+        return address instanceof InetSocketAddress socket
+                && !socket.isUnresolved()
+                && socket.getAddress().isLoopbackAddress();
+    }
+}

@@ -1,0 +1,26 @@
+package io.turnout.broker.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Links that are out of their queues' rotas because of one obstacle, such as a full socket or a prefetch limit. */
+final class Parking {
+    private final List<Link> links = new ArrayList<>(0);
+
+    void add(Link link) {
+        links.add(link);
+    }
+
+    /** Says that the obstacle is gone. */
+    void release() {
+        if (!links.isEmpty()) {
+            for (int i = 0; i < links.size(); i++) {
+                Link link = links.get(i);
+                if (!link.isClosed()) {
+                    link.queue.consumers.activate(link);
+                }
+            }
+            links.clear();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.Slice;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** How a queue was declared, checked under RabbitMQ's rules. */
+final class QueueSettings {
+    static final long UNLIMITED = Long.MAX_VALUE;
+
+    private static final String TYPE = "x-queue-type";
+    private static final String MESSAGE_TTL = "x-message-ttl";
+    private static final String EXPIRES = "x-expires";
+    private static final String MAX_LENGTH = "x-max-length";
+    private static final String MAX_BYTES = "x-max-length-bytes";
+    private static final String OVERFLOW = "x-overflow";
+    private static final String MAX_PRIORITY = "x-max-priority";
+    private static final String DEAD_EXCHANGE = "x-dead-letter-exchange";
+    private static final String DEAD_KEY = "x-dead-letter-routing-key";
+    private static final String DEAD_STRATEGY = "x-dead-letter-strategy";
+    private static final String SINGLE_ACTIVE = "x-single-active-consumer";
+    private static final String DELIVERY_LIMIT = "x-delivery-limit";
+    private static final String MAX_AGE = "x-max-age";
+    private static final String MODE = "x-queue-mode";
+
+    /** What a stream has no use for. */
+    private static final List<String> QUEUES_ONLY = List.of(
+            MESSAGE_TTL,
+            EXPIRES,
+            MAX_LENGTH,
+            OVERFLOW,
+            MAX_PRIORITY,
+            DEAD_EXCHANGE,
+            DEAD_KEY,
+            DEAD_STRATEGY,
+            SINGLE_ACTIVE,
+            DELIVERY_LIMIT,
+            MODE);
+
+    /** What a second declaration must repeat. */
+    private static final List<String> COMPARED =
+            Stream.concat(QUEUES_ONLY.stream(), Stream.of(MAX_BYTES, MAX_AGE)).toList();
+
+    final boolean durable;
+    final boolean autoDelete;
+    final Map<String, ?> arguments;
+    final boolean stream;
+    final boolean quorum;
+    final long ttlMillis;
+    final long expiresMillis;
+    final long maxLength;
+    final long maxBytes;
+    final boolean refusesOverflow;
+    final boolean deadLettersRefused;
+    final int maxPriority;
+    final @Nullable Slice deadLetterExchange;
+    final @Nullable Slice deadLetterKey;
+    final boolean singleActiveConsumer;
+    final long deliveryLimit;
+    private final String type;
+
+    QueueSettings(String subject, boolean durable, boolean exclusive, boolean autoDelete, Map<String, ?> arguments) {
+        this.durable = durable;
+        this.autoDelete = autoDelete;
+        this.arguments = arguments.isEmpty() ? Map.of() : new LinkedHashMap<>(arguments);
+        Arguments given = new Arguments(arguments, subject);
+        type = given.choice(TYPE, "classic", "quorum", "stream");
+        stream = type.equals("stream");
+        quorum = type.equals("quorum");
+        if ((stream || quorum) && (!durable || exclusive || autoDelete)) {
+            String property = autoDelete ? "auto-delete" : exclusive ? "exclusive-owner" : "non-durable";
+            throw new BrokerException(PRECONDITION_FAILED, "invalid property '" + property + "' for " + subject);
+        }
+        for (String name : stream
+                ? QUEUES_ONLY
+                : quorum ? List.of(MAX_PRIORITY, MODE, MAX_AGE) : List.of(DELIVERY_LIMIT, DEAD_STRATEGY, MAX_AGE)) {
+            if (given.has(name)) {
+                throw given.invalid(name, "a " + type + " queue does not take it");
+            }
+        }
+        ttlMillis = stream
+                ? given.age(MAX_AGE, UNLIMITED)
+                : given.number(MESSAGE_TTL, 0, Arrival.LONGEST_TTL_MILLIS, UNLIMITED);
+        expiresMillis = given.number(EXPIRES, 1, Arrival.LONGEST_TTL_MILLIS, UNLIMITED);
+        maxLength = given.number(MAX_LENGTH, 0, UNLIMITED, UNLIMITED);
+        maxBytes = given.number(MAX_BYTES, 0, UNLIMITED, UNLIMITED);
+        String overflow = given.choice(OVERFLOW, "drop-head", "reject-publish", "reject-publish-dlx");
+        refusesOverflow = overflow.startsWith("reject");
+        deadLettersRefused = overflow.endsWith("dlx");
+        maxPriority = (int) given.number(MAX_PRIORITY, 0, 255, 0);
+        deadLetterExchange = name(given, DEAD_EXCHANGE);
+        deadLetterKey = name(given, DEAD_KEY);
+        if (deadLetterKey != null && deadLetterExchange == null) {
+            throw given.invalid(DEAD_KEY, "it needs " + DEAD_EXCHANGE);
+        }
+        singleActiveConsumer = given.flag(SINGLE_ACTIVE);
+        deliveryLimit = given.number(DELIVERY_LIMIT, 0, UNLIMITED, UNLIMITED);
+        given.choice(MODE, "default", "lazy");
+        given.choice(DEAD_STRATEGY, "at-most-once", "at-least-once");
+    }
+
+    /** Tells whether even a message that is not marked persistent outlasts a restart. */
+    boolean keepsEverything() {
+        return stream || quorum;
+    }
+
+    void requireEquivalent(Queue queue, boolean declaredDurable, boolean declaredAutoDelete, Map<String, ?> declared) {
+        queue.requireSame("durable", declaredDurable, durable);
+        queue.requireSame("auto_delete", declaredAutoDelete, autoDelete);
+        queue.requireSame(TYPE, declared.containsKey(TYPE) ? declared.get(TYPE) : "classic", type);
+        for (String name : COMPARED) {
+            queue.requireSame(name, declared.get(name), arguments.get(name));
+        }
+    }
+
+    private static @Nullable Slice name(Arguments given, String argument) {
+        String text = given.text(argument);
+        Slice bytes = text == null ? null : Slice.of(text);
+        if (bytes != null && bytes.length() > Declarations.MAX_NAME_BYTES) {
+            throw given.invalid(argument, "it is longer than " + Declarations.MAX_NAME_BYTES + " bytes");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,105 @@
+package io.turnout.broker.internal;
+
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.CopyForward;
+import io.turnout.broker.internal.store.Needs;
+import io.turnout.journal.spi.RecordLog;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells retention what the queues still need, and moves old messages out of its way. Copying is paid for by new traffic,
+ * so that a backlog which never drains cannot keep the disk busy by itself.
+ */
+final class Reclaimer {
+    /** Old messages are worth copying when they are at most this share of the events that they hold up. */
+    private static final int SPARSE_ONE_IN = 4;
+
+    private static final int FEW_ENTRIES = 64;
+    private static final long FIRST_CREDIT_BYTES = 64L << 20;
+    private static final long MOST_CREDIT_BYTES = 1L << 30;
+    private static final long SHORTEST_PAUSE_MILLIS = 250;
+    private static final long ENTRIES_PER_PAUSE_MILLI = 2000;
+
+    private final BrokerCore core;
+    private final RecordLog records;
+    private @Nullable CopyForward pass;
+    private long creditBytes = FIRST_CREDIT_BYTES;
+    private long notBeforeMillis;
+
+    Reclaimer(BrokerCore core, RecordLog records) {
+        this.core = core;
+        this.records = records;
+    }
+
+    void onTraffic(int bytes) {
+        creditBytes = Math.min(MOST_CREDIT_BYTES, creditBytes + bytes / SPARSE_ONE_IN);
+    }
+
+    long nextMillis() {
+        return pass != null || isHeldUp() ? notBeforeMillis : Arrival.FOR_EVER;
+    }
+
+    void step() {
+        if (core.nowMillis() < nextMillis()) {
+            return;
+        }
+        if (pass == null) {
+            start();
+        } else if (pass.isDone() || creditBytes <= 0 || records.isDiskShort()) {
+            pass.abandon();
+            pass = null;
+            pauseAfter(hold(RecordLog.NONE, true));
+        } else if (records.hasRoom()) {
+            creditBytes -= pass.step();
+        } else {
+            notBeforeMillis = core.nowMillis() + 1;
+        }
+    }
+
+    /**
+     * Moves the hold up to what is needed.
+     *
+     * @param running whether events that have yet to be read may be needed too
+     */
+    Needs hold(long countBelowSequence, boolean running) {
+        core.storage.log().flush();
+        Needs needs = Needs.of(allContents(), countBelowSequence);
+        long unread = running ? core.arrivals.position() + 1 : Long.MAX_VALUE;
+        records.hold(Math.min(needs.firstSequence(), unread), needs.firstTicket());
+        return needs;
+    }
+
+    private void start() {
+        long belowSequence = records.reclaimableBelowSequence();
+        long belowTicket = records.reclaimableBelowTicket();
+        Needs needs = hold(belowSequence, true);
+        core.storage.close(); // its cursors may have files open that are about to go
+        boolean oldEvents = needs.firstSequence() < belowSequence;
+        boolean sparse =
+                needs.oldEntries() <= Math.max(FEW_ENTRIES, (belowSequence - needs.firstSequence()) / SPARSE_ONE_IN);
+        if (creditBytes > 0 && (oldEvents ? sparse : needs.firstTicket() < belowTicket)) {
+            // Copies are made at tickets after the last, and must be kept from the moment that they exist.
+            records.hold(
+                    Math.min(needs.firstSequence(), core.arrivals.position() + 1),
+                    Math.min(needs.firstTicket(), records.writtenTicket()));
+            pass = new CopyForward(core.storage, records, allContents(), belowSequence, belowTicket);
+        } else {
+            pauseAfter(needs);
+        }
+    }
+
+    private void pauseAfter(Needs needs) {
+        notBeforeMillis = core.nowMillis() + SHORTEST_PAUSE_MILLIS + needs.entries() / ENTRIES_PER_PAUSE_MILLI;
+    }
+
+    private boolean isHeldUp() {
+        return records.reclaimableBelowSequence() != RecordLog.NONE
+                || records.reclaimableBelowTicket() != RecordLog.NONE;
+    }
+
+    private List<Contents> allContents() {
+        return core.hosts.allQueues().stream().map(queue -> queue.contents).toList();
+    }
+}

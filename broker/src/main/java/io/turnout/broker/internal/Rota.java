@@ -1,0 +1,79 @@
+package io.turnout.broker.internal;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whose turn it is: the highest priority first, and round robin within it. A consumer that is found unable to take a
+ * message leaves the rota until it is able again, so busy consumers cost nothing however many there are.
+ */
+final class Rota {
+    private record Level(int priority, ArrayDeque<Link> line) {}
+
+    /** From the highest priority down. */
+    private final List<Level> levels = new ArrayList<>(1);
+
+    private int size;
+
+    boolean isEmpty() {
+        return size == 0;
+    }
+
+    void add(Link link) {
+        lineOf(link.consumer.priority).addLast(link);
+        size++;
+    }
+
+    void remove(Link link) {
+        if (lineOf(link.consumer.priority).remove(link)) {
+            size--;
+        }
+        for (int i = levels.size() - 1; i >= 0 && link.isClosed(); i--) {
+            if (levels.get(i).line().isEmpty()) {
+                levels.remove(i);
+            }
+        }
+    }
+
+    void clear() {
+        levels.clear();
+        size = 0;
+    }
+
+    @Nullable
+    Link nextReady() {
+        for (int i = 0; i < levels.size(); i++) {
+            ArrayDeque<Link> line = levels.get(i).line();
+            for (Link link = line.peekFirst(); link != null; link = line.peekFirst()) {
+                if (link.consumer.isReady()) {
+                    return link;
+                }
+                line.removeFirst();
+                size--;
+                link.consumer.park(link);
+            }
+        }
+        return null;
+    }
+
+    /** Sends the link that {@link #nextReady} returned to the back of its line. */
+    void rotate(Link link) {
+        if (size > 1) {
+            ArrayDeque<Link> line = lineOf(link.consumer.priority);
+            line.addLast(line.removeFirst());
+        }
+    }
+
+    private ArrayDeque<Link> lineOf(int priority) {
+        int at = 0;
+        while (at < levels.size() && levels.get(at).priority() > priority) {
+            at++;
+        }
+        if (at == levels.size() || levels.get(at).priority() != priority) {
+            levels.add(at, new Level(priority, new ArrayDeque<>(1)));
+        }
+        return levels.get(at).line();
+    }
+}

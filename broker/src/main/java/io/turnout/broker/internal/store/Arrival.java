@@ -1,0 +1,59 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.spi.EventView;
+
+/** The event now being read from the ring, with what every queue that it goes to wants to know about it. */
+public final class Arrival {
+    /** Stands for no time to live, and for no deadline. */
+    public static final long FOR_EVER = Long.MAX_VALUE;
+
+    /** Ten years, as in RabbitMQ. */
+    public static final long LONGEST_TTL_MILLIS = 315_360_000_000L;
+
+    public final Message message = new Message();
+    public final EventProperties properties = new EventProperties();
+    public boolean persistent;
+    public int priority;
+    public long ttlMillis;
+
+    /** Whether a queue has stored this message to outlast a restart. */
+    public boolean storedDurably;
+
+    /** Whether the journal will be able to give this message back. */
+    boolean recorded;
+
+    /** The one copy off the heap that all queues share, once one has needed it. */
+    int firstBlock = Blocks.NONE;
+
+    /** Returns the milliseconds that an expiration property stands for, or a negative number if it is not valid. */
+    public static long parseExpiration(Slice text) {
+        int start = text.length() > 1 && text.getByte(0) == '+' ? 1 : 0;
+        long millis = text.length() == 0 ? -1 : 0;
+        for (int i = start; i < text.length(); i++) {
+            int digit = text.getByte(i) - '0';
+            millis = millis * 10 + digit;
+            if (digit < 0 || digit > 9 || millis > LONGEST_TTL_MILLIS) {
+                return -1;
+            }
+        }
+        return millis;
+    }
+
+    public void wrap(EventView event, boolean isRecorded) {
+        message.wrap(event);
+        recorded = isRecorded;
+        storedDurably = false;
+        persistent = false;
+        priority = 0;
+        ttlMillis = FOR_EVER;
+        if (!properties.wrap(message.properties).isEmpty()) {
+            persistent = properties.isPersistent();
+            priority = properties.priority();
+            Slice expiration = properties.expiration();
+            long millis = expiration == null ? -1 : parseExpiration(expiration);
+            ttlMillis = millis < 0 ? FOR_EVER : millis;
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package io.turnout.broker.internal.store;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries of one queue. An entry is added <em>held</em>; it can be made ready and taken again any number of times,
+ * and is removed while held. An empty queue has no page.
+ */
+public final class Contents {
+    /** Stands for no place. */
+    public static final long NONE = -1;
+
+    private static final Lane[] NO_LANES = {};
+
+    final Storage storage;
+    Lane[] lanes = NO_LANES;
+
+    /** The queue's name in the journal's records, or 0 if nothing in it is durable. */
+    long id;
+
+    private @Nullable Object owner;
+    private boolean countsBytes;
+    private boolean prefersJournal;
+    private long readyCount;
+    private long readyBytes;
+    private int residentBlocks;
+
+    public Contents(Storage storage, long id) {
+        this.storage = storage;
+        this.id = id;
+    }
+
+    /**
+     * Names the queue.
+     *
+     * @param countBytes whether {@link #readyBytes} is needed, which costs four bytes an entry
+     * @param preferJournal whether messages stay so long that keeping the oldest in memory would gain nothing
+     */
+    public void belongTo(Object queue, boolean countBytes, boolean preferJournal) {
+        owner = queue;
+        countsBytes = countBytes;
+        prefersJournal = preferJournal;
+    }
+
+    public Object owner() {
+        return Objects.requireNonNull(owner);
+    }
+
+    public long id() {
+        return id;
+    }
+
+    /** Ends the records about this queue's entries, because the queue itself is gone from the journal. */
+    public void stopRecording() {
+        id = 0;
+    }
+
+    public long readyCount() {
+        return readyCount;
+    }
+
+    public long readyBytes() {
+        return readyBytes;
+    }
+
+    /** Returns one more than the highest priority that an entry has had. */
+    public int laneCount() {
+        return lanes.length;
+    }
+
+    /** Returns the position that the next entry of a priority will take. They count from 0. */
+    public long nextPosition(int priority) {
+        return lane(priority).nextPosition;
+    }
+
+    /** Opens a cursor on the ready entries of one priority. */
+    public Cursor openCursor(int priority, long position) {
+        return new Cursor(lane(priority), position, true);
+    }
+
+    /** Adds a held entry and returns its place. */
+    public long add(Arrival arrival, int priority, boolean durable, long deadline) {
+        Lane lane = lane(priority);
+        long position = lane.nextPosition;
+        long location = storage.keep(arrival, prefersJournal ? Integer.MAX_VALUE : residentBlocks);
+        Page page = lane.append(position, storage.pages);
+        int slot = Page.slotOf(position);
+        describe(page, slot, location, deadline, countsBytes ? arrival.message.body.length() : -1);
+        if (durable && id != 0 && arrival.recorded) {
+            page.durable |= Page.bitOf(slot);
+            arrival.storedDurably = true;
+            storage.log().enqueued(page, slot, Location.event(arrival.message.sequence));
+        }
+        return page.place(slot);
+    }
+
+    /** Returns the place of the ready entry that is next to go, or {@link #NONE}. */
+    public long head() {
+        for (int priority = lanes.length - 1; priority >= 0; priority--) {
+            if (lanes[priority].readyCount > 0) {
+                return lanes[priority].head.peek();
+            }
+        }
+        return NONE;
+    }
+
+    /** Returns the place of the oldest ready entry of a priority below {@link #laneCount}, or {@link #NONE}. */
+    public long head(int priority) {
+        return lanes[priority].readyCount > 0 ? lanes[priority].head.peek() : NONE;
+    }
+
+    public void makeReady(long place, boolean redelivered) {
+        Page page = storage.pages.at(place);
+        int slot = Page.slotOf(place);
+        if (redelivered) {
+            page.redelivered |= Page.bitOf(slot);
+        }
+        page.lane().makeReady(page, slot);
+        readyCount++;
+        readyBytes += page.bodyBytes(slot);
+    }
+
+    /** Makes a ready entry held. */
+    public void take(long place) {
+        Page page = storage.pages.at(place);
+        page.ready &= ~Page.bitOf(place);
+        page.lane().readyCount--;
+        readyCount--;
+        readyBytes -= page.bodyBytes(Page.slotOf(place));
+    }
+
+    /** Removes a held entry for good, and tells whether the journal has been told of that. */
+    public boolean remove(long place) {
+        Page page = storage.pages.at(place);
+        int slot = Page.slotOf(place);
+        boolean recorded = id != 0 && (page.durable & Page.bitOf(slot)) != 0;
+        if (recorded) {
+            storage.log().removed(page, slot);
+        }
+        unstore(page, slot);
+        page.lane().remove(page, slot, storage.pages);
+        return recorded;
+    }
+
+    public boolean isRedelivered(long place) {
+        return (storage.pages.at(place).redelivered & Page.bitOf(place)) != 0;
+    }
+
+    /** Returns when an entry expires, in milliseconds since 1970, or {@link Arrival#FOR_EVER}. */
+    public long deadline(long place) {
+        return storage.pages.at(place).deadline(Page.slotOf(place));
+    }
+
+    /**
+     * Returns an entry's message, valid until the next load from any queue; null if the journal has yet to write it,
+     * and will wake the loop when it has; or {@link Message#LOST}.
+     */
+    public @Nullable Message load(long place) {
+        return storage.load(storage.pages.at(place).locations[Page.slotOf(place)]);
+    }
+
+    /** Returns the sequence of an entry's message, or -1 if that cannot be read now. */
+    public long sequenceOf(long place) {
+        long location = storage.inJournal(storage.pages.at(place).locations[Page.slotOf(place)]);
+        if (!Location.isCopy(location)) {
+            return Location.number(location);
+        }
+        Message copy = load(place);
+        return copy == null || copy == Message.LOST ? -1 : copy.sequence;
+    }
+
+    /** Sets what is known of an entry. The body's size is negative if this queue does not count bytes. */
+    void describe(Page page, int slot, long location, long deadline, int bodyBytes) {
+        page.locations[slot] = location;
+        residentBlocks += Location.blockCount(location);
+        if (deadline != Arrival.FOR_EVER) {
+            storage.pages.setDeadline(page, slot, deadline);
+        }
+        if (bodyBytes >= 0) {
+            storage.pages.setBodyBytes(page, slot, bodyBytes);
+        }
+    }
+
+    void unstore(Page page, int slot) {
+        residentBlocks -= Location.blockCount(page.locations[slot]);
+        storage.release(page.locations[slot]);
+    }
+
+    boolean countsBytes() {
+        return countsBytes;
+    }
+
+    Lane lane(int priority) {
+        if (priority >= lanes.length) {
+            Lane[] old = lanes;
+            lanes = new Lane[priority + 1];
+            Arrays.setAll(lanes, index -> index < old.length ? old[index] : new Lane(this, index));
+        }
+        return lanes[priority];
+    }
+}

@@ -1,0 +1,118 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.engine.Slice;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back held, until {@link #finish}. */
+public final class EntryReader {
+    private final Slice payload;
+    private int at;
+    private int flags;
+    private @Nullable Lane lane;
+    private long position;
+    private long number;
+    private long deadline;
+
+    private EntryReader(Slice payload) {
+        this.payload = payload;
+        at = Payloads.checkVersion(payload);
+    }
+
+    /**
+     * Applies a record of entries or of removals.
+     *
+     * @param queues gives null for a queue that has been deleted
+     */
+    public static void apply(Slice payload, LongFunction<@Nullable Contents> queues) {
+        EntryReader reader = new EntryReader(payload);
+        boolean removals = Payloads.sortOf(payload) == Payloads.REMOVALS;
+        while (reader.at < payload.length()) {
+            reader.readPosition(queues);
+            if (removals) {
+                reader.remove();
+            } else if (reader.has(EntryWriter.END_OF_LANE)) {
+                reader.endLane();
+            } else {
+                reader.add();
+            }
+        }
+    }
+
+    /**
+     * Makes a recovered queue's entries ready.
+     *
+     * @param maybeDelivered whether any of them may have been delivered without the journal's knowing
+     */
+    public static void finish(Contents contents, boolean maybeDelivered) {
+        for (Lane lane : contents.lanes) {
+            lane.dropIndex();
+        }
+        Entries.forEach(contents, (page, slot) -> contents.makeReady(page.place(slot), maybeDelivered));
+    }
+
+    /** Frees the entries of a recovered queue that turned out to be deleted. */
+    public static void discard(Contents contents) {
+        contents.stopRecording();
+        Entries.forEach(contents, (page, slot) -> contents.remove(page.place(slot)));
+    }
+
+    private void readPosition(LongFunction<@Nullable Contents> queues) {
+        flags = payload.getByte(at++);
+        if (has(EntryWriter.LANE)) {
+            Contents contents = queues.apply(next());
+            int priority = (int) next();
+            lane = contents == null ? null : contents.lane(priority);
+        }
+        position += has(EntryWriter.POSITION) ? next() : 1;
+    }
+
+    private void add() {
+        number += has(EntryWriter.NUMBER) ? next() : 1;
+        int bodyBytes = has(EntryWriter.BODY_BYTES) ? (int) next() : -1;
+        deadline += has(EntryWriter.DEADLINE) ? next() : 0;
+        if (lane == null) {
+            return;
+        }
+        // A position that was given out before names an entry whose message has been copied forward.
+        Page page = position >= lane.nextPosition
+                ? lane.append(position, lane.contents.storage.pages)
+                : lane.find(position);
+        if (page != null) {
+            long location = has(EntryWriter.COPY) ? Location.copy(number) : Location.event(number);
+            long expiry = has(EntryWriter.DEADLINE) ? deadline : Arrival.FOR_EVER;
+            lane.contents.describe(page, Page.slotOf(position), location, expiry, bodyBytes);
+            page.durable |= Page.bitOf(position);
+            page.redelivered |= has(EntryWriter.REDELIVERED) ? Page.bitOf(position) : 0;
+        }
+    }
+
+    private void remove() {
+        Page page = lane == null ? null : lane.find(position);
+        if (page != null) {
+            Lane from = page.lane();
+            from.remove(page, Page.slotOf(position), from.contents.storage.pages);
+        }
+    }
+
+    private void endLane() {
+        if (lane != null) {
+            lane.nextPosition = position;
+        }
+    }
+
+    private boolean has(int flag) {
+        return (flags & flag) != 0;
+    }
+
+    private long next() {
+        long zigzag = 0;
+        for (int shift = 0; ; shift += 7) {
+            byte part = payload.getByte(at++);
+            zigzag |= (part & 0x7FL) << shift;
+            if (part >= 0) {
+                return (zigzag >>> 1) ^ -(zigzag & 1);
+            }
+        }
+    }
+}

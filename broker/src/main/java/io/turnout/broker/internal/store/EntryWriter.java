@@ -1,0 +1,116 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+
+/**
+ * Packs entries into one record. Each is a byte of flags and then only the numbers that do not follow from the entry
+ * before it, as zigzag varints, so a queue's run of consecutive events takes a byte a message.
+ */
+final class EntryWriter {
+    /** The queue's id and the priority follow. */
+    static final int LANE = 1;
+    /** The position's distance from the last one follows; otherwise that is 1. */
+    static final int POSITION = 2;
+    /** The same for the sequence or ticket. */
+    static final int NUMBER = 4;
+    /** The number is the ticket of a copy. */
+    static final int COPY = 8;
+
+    static final int REDELIVERED = 16;
+    /** The body's length follows. */
+    static final int BODY_BYTES = 32;
+    /** The deadline's distance from the last one follows. */
+    static final int DEADLINE = 64;
+    /** This is no entry: the position is the next that the lane gives out. */
+    static final int END_OF_LANE = 128;
+
+    private static final int RECORD_BYTES = 64 * 1024;
+    private static final int LARGEST_ENTRY_BYTES = 64;
+
+    private final byte[] bytes = new byte[RECORD_BYTES];
+    private final RecordKind kind;
+    private int length = Payloads.HEADER_BYTES;
+    private long queueId;
+    private int priority;
+    private long position;
+    private long number;
+    private long deadline;
+
+    EntryWriter(RecordKind kind, byte sort) {
+        this.kind = kind;
+        Payloads.putHeader(bytes, sort);
+    }
+
+    boolean isEmpty() {
+        return length == Payloads.HEADER_BYTES;
+    }
+
+    boolean isFull() {
+        return length > RECORD_BYTES - LARGEST_ENTRY_BYTES;
+    }
+
+    void putPosition(Lane lane, long at, int flags) {
+        int flagsAt = length++;
+        bytes[flagsAt] = (byte) (flags | locate(lane, at));
+    }
+
+    void putEntry(Page page, int slot, long location, boolean redelivered) {
+        int flagsAt = length++;
+        Lane lane = page.lane();
+        int flags = locate(lane, page.base + slot)
+                | (Location.isCopy(location) ? COPY : 0)
+                | (redelivered ? REDELIVERED : 0);
+        if (Location.number(location) != number + 1) {
+            flags |= NUMBER;
+            put(Location.number(location) - number);
+        }
+        number = Location.number(location);
+        if (lane.contents.countsBytes()) {
+            flags |= BODY_BYTES;
+            put(page.bodyBytes(slot));
+        }
+        if (page.deadline(slot) != Arrival.FOR_EVER) {
+            flags |= DEADLINE;
+            put(page.deadline(slot) - deadline);
+            deadline = page.deadline(slot);
+        }
+        bytes[flagsAt] = (byte) flags;
+    }
+
+    /** Appends the record, starts another, and returns the ticket. */
+    long appendTo(RecordLog log, long afterSequence) {
+        long ticket = log.append(kind, afterSequence, bytes, 0, length);
+        length = Payloads.HEADER_BYTES;
+        queueId = 0;
+        position = 0;
+        number = 0;
+        deadline = 0;
+        return ticket;
+    }
+
+    private int locate(Lane lane, long at) {
+        int flags = 0;
+        if (lane.contents.id != queueId || lane.priority != priority) {
+            flags |= LANE;
+            queueId = lane.contents.id;
+            priority = lane.priority;
+            put(queueId);
+            put(priority);
+        }
+        if (at != position + 1) {
+            flags |= POSITION;
+            put(at - position);
+        }
+        position = at;
+        return flags;
+    }
+
+    private void put(long value) {
+        long rest = (value << 1) ^ (value >> 63);
+        for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
+            bytes[length++] = (byte) (rest | 0x80);
+        }
+        bytes[length++] = (byte) rest;
+    }
+}

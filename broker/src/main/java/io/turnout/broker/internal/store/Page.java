@@ -1,0 +1,74 @@
+package io.turnout.broker.internal.store;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entries at 64 consecutive positions of a lane, with a bit for each in every mask. A page lives as long as one of
+ * its entries does. Its id and a slot make a <em>place</em>, the number by which the rest of the broker names an entry.
+ */
+final class Page {
+    static final int SLOTS = Long.SIZE;
+    private static final int SLOT_BITS = 6;
+    private static final int BARE_BYTES = 96 + 16 + SLOTS * Long.BYTES;
+
+    final long[] locations = new long[SLOTS];
+    int id;
+    long base;
+
+    /** Entries that are still in the queue: ready, or held by a delivery. */
+    long live;
+
+    long ready;
+    long redelivered;
+    long durable;
+
+    /** Entries whose slot in {@link #deadlines} is valid. */
+    long mortal;
+
+    long @Nullable [] deadlines;
+    int @Nullable [] bodyBytes;
+
+    @Nullable
+    Lane lane;
+
+    @Nullable
+    Page previous;
+
+    @Nullable
+    Page next;
+
+    static int idOf(long place) {
+        return (int) (place >>> SLOT_BITS);
+    }
+
+    static int slotOf(long placeOrPosition) {
+        return (int) placeOrPosition & (SLOTS - 1);
+    }
+
+    static long bitOf(long placeOrPosition) {
+        return 1L << slotOf(placeOrPosition);
+    }
+
+    long place(int slot) {
+        return (long) id << SLOT_BITS | slot;
+    }
+
+    Lane lane() {
+        return Objects.requireNonNull(lane);
+    }
+
+    long deadline(int slot) {
+        return (mortal & bitOf(slot)) == 0 || deadlines == null ? Arrival.FOR_EVER : deadlines[slot];
+    }
+
+    int bodyBytes(int slot) {
+        return bodyBytes == null ? 0 : bodyBytes[slot];
+    }
+
+    int heapBytes() {
+        return BARE_BYTES
+                + (deadlines == null ? 0 : SLOTS * Long.BYTES)
+                + (bodyBytes == null ? 0 : SLOTS * Integer.BYTES);
+    }
+}

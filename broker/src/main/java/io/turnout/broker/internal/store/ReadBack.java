@@ -1,0 +1,121 @@
+package io.turnout.broker.internal.store;
+
+import static java.lang.System.Logger.Level.ERROR;
+
+import io.turnout.engine.Slice;
+import io.turnout.engine.spi.EventView;
+import io.turnout.journal.JournalException;
+import io.turnout.journal.spi.EventCursor;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordCursor;
+import io.turnout.journal.spi.RecordLog;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads messages back from the journal, with a few cursors so that several backlogs can each be read in order. */
+final class ReadBack {
+    private static final System.Logger LOG = System.getLogger(ReadBack.class.getName());
+    private static final int MOST_CURSORS = 16;
+    private static final long NEAR_SEQUENCES = 4096;
+
+    private final JournalAccess journal;
+    private final RecordLog records;
+    private final List<Reader> readers = new ArrayList<>();
+    private @Nullable RecordCursor copies;
+    private long reads;
+    private long lost;
+
+    ReadBack(JournalAccess journal, RecordLog records) {
+        this.journal = journal;
+        this.records = records;
+    }
+
+    /** Returns the target, null, or {@link Message#LOST}, as {@link Contents#load} does. */
+    @Nullable
+    Message read(long location, Message target) {
+        long number = Location.number(location);
+        try {
+            return Location.isCopy(location) ? readCopy(number, target) : readEvent(number, target);
+        } catch (JournalException e) {
+            return reportLost(e.getMessage());
+        }
+    }
+
+    void close() {
+        readers.forEach(reader -> reader.cursor.close());
+        readers.clear();
+        if (copies != null) {
+            copies.close();
+            copies = null;
+        }
+    }
+
+    private @Nullable Message readEvent(long sequence, Message target) {
+        if (sequence > journal.writtenSequence()) {
+            records.requestWrite(sequence, RecordLog.NONE);
+            return null;
+        }
+        EventView event = readerFor(sequence).read(sequence);
+        return event != null ? target.wrap(event) : reportLost("it does not hold event " + sequence);
+    }
+
+    private @Nullable Message readCopy(long ticket, Message target) {
+        if (ticket > records.writtenTicket()) {
+            records.requestWrite(RecordLog.NONE, ticket);
+            return null;
+        }
+        if (copies == null) {
+            copies = journal.openRecordCursor();
+        }
+        Slice payload = copies.read(ticket);
+        return payload != null
+                ? target.wrapFlat(payload, Payloads.checkVersion(payload))
+                : reportLost("it does not hold record " + ticket);
+    }
+
+    private EventCursor readerFor(long sequence) {
+        Reader nearest = null;
+        Reader stalest = null;
+        for (int i = 0; i < readers.size(); i++) {
+            Reader reader = readers.get(i);
+            long ahead = sequence - reader.sequence;
+            if (ahead >= 0 && ahead < NEAR_SEQUENCES && (nearest == null || reader.sequence > nearest.sequence)) {
+                nearest = reader;
+            }
+            if (stalest == null || reader.lastUse < stalest.lastUse) {
+                stalest = reader;
+            }
+        }
+        Reader chosen = nearest != null ? nearest : readers.size() == MOST_CURSORS ? stalest : null;
+        if (chosen == null) {
+            chosen = new Reader(journal.openEventCursor());
+            readers.add(chosen);
+        }
+        chosen.sequence = sequence;
+        chosen.lastUse = ++reads;
+        return chosen.cursor;
+    }
+
+    /** One damaged file can hold a million messages, so the reports thin out. */
+    private Message reportLost(@Nullable String cause) {
+        if (Long.bitCount(++lost) == 1) {
+            LOG.log(
+                    ERROR,
+                    "a queued message is lost ({0} so far), since the journal cannot give it back: {1}",
+                    lost,
+                    cause);
+        }
+        return Message.LOST;
+    }
+
+    private static final class Reader {
+        final EventCursor cursor;
+        long sequence;
+        long lastUse;
+
+        Reader(EventCursor cursor) {
+            this.cursor = cursor;
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What all queues share, and the choice between memory and the journal. A queue keeps its oldest messages off the heap,
+ * and past its allowance only their sequences, so a stalled consumer's backlog takes no memory from the others.
+ */
+public final class Storage implements AutoCloseable {
+    private static final int ALLOWANCE_BLOCKS = (8 << 20) / Blocks.BLOCK_BYTES;
+    private static final int TIGHT_ALLOWANCE_BLOCKS = (64 << 10) / Blocks.BLOCK_BYTES;
+
+    final Pages pages = new Pages();
+    private final Blocks blocks = new Blocks();
+    private final Message loaded = new Message();
+    private final long limitBytes;
+    private final @Nullable ReadBack readBack;
+    private final @Nullable EntryLog log;
+    private boolean memoryShort;
+
+    /** Creates storage in memory alone. */
+    public Storage(long limitBytes) {
+        this.limitBytes = limitBytes;
+        readBack = null;
+        log = null;
+    }
+
+    public Storage(long limitBytes, JournalAccess journal, RecordLog records) {
+        this.limitBytes = limitBytes;
+        readBack = new ReadBack(journal, records);
+        log = new EntryLog(records);
+    }
+
+    /** Returns the contents that an entry belongs to. */
+    public Contents contentsOf(long place) {
+        return pages.at(place).lane().contents;
+    }
+
+    /** Lets go of an arrival that every queue has been offered. */
+    public void finish(Arrival arrival) {
+        if (arrival.firstBlock != Blocks.NONE) {
+            blocks.release(arrival.firstBlock, Blocks.neededFor(arrival.message));
+            arrival.firstBlock = Blocks.NONE;
+        }
+    }
+
+    /** Tells whether network publishers must be blocked. Once they are, that lasts until a tenth has been freed. */
+    public boolean isMemoryShort() {
+        memoryShort = usedBytes() > (memoryShort ? limitBytes - limitBytes / 10 : limitBytes);
+        return memoryShort;
+    }
+
+    /** Tells whether the ring must be left unread, which is the only way to hold in-process publishers back. */
+    public boolean isMemoryExhausted() {
+        return usedBytes() - limitBytes / 4 > limitBytes;
+    }
+
+    /** Returns the writer of the records about entries, which only storage with a journal has. */
+    public EntryLog log() {
+        return Objects.requireNonNull(log);
+    }
+
+    /** Closes the files that backlogs were read from. They are opened again on demand. */
+    @Override
+    public void close() {
+        if (readBack != null) {
+            readBack.close();
+        }
+    }
+
+    long keep(Arrival arrival, int residentBlocks) {
+        if (arrival.recorded && residentBlocks >= allowanceBlocks()) {
+            return Location.event(arrival.message.sequence);
+        }
+        if (arrival.firstBlock == Blocks.NONE) {
+            arrival.firstBlock = blocks.write(arrival.message);
+        }
+        blocks.retain(arrival.firstBlock);
+        return Location.resident(arrival.firstBlock, Blocks.neededFor(arrival.message));
+    }
+
+    void release(long location) {
+        if (Location.isResident(location)) {
+            blocks.release(Location.firstBlock(location), Location.blockCount(location));
+        }
+    }
+
+    @Nullable
+    Message load(long location) {
+        if (Location.isResident(location)) {
+            return loaded.wrapFlat(blocks.read(Location.firstBlock(location), Location.blockCount(location)), 0);
+        }
+        return Objects.requireNonNull(readBack).read(location, loaded);
+    }
+
+    /** Returns where the journal has a message, which a resident one knows by its sequence. */
+    long inJournal(long location) {
+        return Location.isResident(location)
+                ? Location.event(blocks.sequenceOf(Location.firstBlock(location)))
+                : location;
+    }
+
+    private long usedBytes() {
+        return Math.max(blocks.usedBytes(), pages.usedBytes());
+    }
+
+    private int allowanceBlocks() {
+        long used = blocks.usedBytes();
+        return used < limitBytes / 4 ? ALLOWANCE_BLOCKS : used < limitBytes / 2 ? TIGHT_ALLOWANCE_BLOCKS : 0;
+    }
+}

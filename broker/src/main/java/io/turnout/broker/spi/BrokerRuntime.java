@@ -1,0 +1,39 @@
+package io.turnout.broker.spi;
+
+import io.turnout.broker.internal.BrokerCore;
+import io.turnout.engine.Engine;
+import org.jspecify.annotations.Nullable;
+
+/** A broker as its event loop sees it. It has no thread of its own: all its work is done inside these calls. */
+public interface BrokerRuntime extends Broker, AutoCloseable {
+    /**
+     * Opens a broker, with whatever the journal holds of an earlier one.
+     *
+     * @param wake has the loop call {@link #poll} soon; run on any thread
+     */
+    static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
+        return BrokerCore.open(engine, settings, wake);
+    }
+
+    /** Does a bounded round of routing, delivering and confirming. Returns whether any of it concerned a client. */
+    boolean poll();
+
+    /** Arranges to be woken, and returns the longest that the loop may sleep, in nanoseconds. It may be 0. */
+    long prepareToSleep();
+
+    /** Tells whether the ring and the journal are keeping up. While they are not, read no more from publishers. */
+    boolean hasRoom();
+
+    /** Returns what is short, memory or disk, or null. While something is, publishers are blocked. */
+    @Nullable
+    String shortage();
+
+    /** Tells whether every publish has been routed and, if that was asked for, confirmed. */
+    boolean isSettled();
+
+    /** Stops delivering, and keeps the clients that now close from taking durable auto-delete queues with them. */
+    void beginShutdown();
+
+    @Override
+    void close();
+}

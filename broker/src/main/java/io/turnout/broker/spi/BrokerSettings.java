@@ -1,0 +1,24 @@
+package io.turnout.broker.spi;
+
+import io.turnout.broker.LoginHook;
+import io.turnout.broker.MessageHook;
+import io.turnout.broker.Users;
+import io.turnout.journal.Journal;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a broker is made from, besides its engine.
+ *
+ * @param journal null to keep everything in memory
+ * @param memoryLimitBytes how much queued messages may take, off the heap and again on it, before publishers are blocked
+ * @param clock decides when messages and queues expire
+ */
+public record BrokerSettings(
+        @Nullable Journal journal,
+        Users users,
+        List<LoginHook> loginHooks,
+        List<MessageHook> messageHooks,
+        long memoryLimitBytes,
+        InstantSource clock) {}

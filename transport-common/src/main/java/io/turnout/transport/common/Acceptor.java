@@ -1,0 +1,77 @@
+package io.turnout.transport.common;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+
+/** Opens listening sockets, and sets up the sockets that they accept. */
+final class Acceptor extends ChannelInitializer<SocketChannel> {
+    /** Output that the kernel has not taken, past which deliveries wait in their queues. */
+    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
+
+    private static final int FIRST_READ_BYTES = 1024;
+    private static final int LARGEST_READ_BYTES = 256 * 1024;
+
+    private final Protocol protocol;
+    private final Sockets sockets;
+
+    private Acceptor(Protocol protocol, Sockets sockets) {
+        this.protocol = protocol;
+        this.sockets = sockets;
+    }
+
+    static IoHandlerFactory ioHandlers() {
+        return Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
+    }
+
+    /** Waits for the loop, so another thread must call it. */
+    static Channel listen(Listener listener, EventLoop loop, Sockets sockets) {
+        InetSocketAddress address = listener.address();
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loop)
+                .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
+                .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
+                .childHandler(new Acceptor(listener.protocol(), sockets))
+                .bind(address)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            String reason =
+                    address.isUnresolved() ? "unknown host" : bound.cause().getMessage();
+            String message = "cannot listen for %s on %s:%d: %s"
+                    .formatted(listener.protocol().name(), address.getHostString(), address.getPort(), reason);
+            throw new UncheckedIOException(message, new IOException(bound.cause()));
+        }
+        return bound.channel();
+    }
+
+    @Override
+    protected void initChannel(SocketChannel channel) {
+        // One read a turn keeps sockets fair, and lets what it brought reach consumers before more is read.
+        channel.config()
+                .setRecvByteBufAllocator(
+                        new AdaptiveRecvByteBufAllocator(FIRST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
+                                .maxMessagesPerRead(1));
+        LingeringClose closer = new LingeringClose();
+        channel.pipeline().addLast(closer);
+        protocol.addFraming(channel.pipeline());
+        channel.pipeline().addLast(new Wire(channel, protocol.newConnection(), sockets, closer));
+    }
+}

@@ -1,0 +1,39 @@
+package io.turnout.transport.common;
+
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelOutboundHandlerAdapter;
+import io.netty.channel.ChannelPromise;
+import io.netty.channel.socket.SocketChannel;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Closes a socket's output first, and its input when the peer follows or a moment has passed. Closing both at once with
+ * input unread would send a reset, which can destroy the error frame that tells the peer what it did wrong.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
+final class LingeringClose extends ChannelOutboundHandlerAdapter {
+    private static final long LINGER_MILLIS = 1000;
+
+    private boolean aborted;
+
+    /** Makes every later close immediate. */
+    void abort() {
+        aborted = true;
+    }
+
+    @Override
+    public void close(ChannelHandlerContext context, ChannelPromise promise) {
+        SocketChannel channel = (SocketChannel) context.channel();
+        if (aborted || !channel.isActive()) {
+            context.close(promise);
+            return;
+        }
+        channel.shutdownOutput();
+        Future<?> deadline = context.executor().schedule(() -> context.close(), LINGER_MILLIS, TimeUnit.MILLISECONDS);
+        channel.closeFuture().addListener(closed -> {
+            deadline.cancel(false);
+            promise.trySuccess();
+        });
+    }
+}

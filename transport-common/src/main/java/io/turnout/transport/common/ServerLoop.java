@@ -1,0 +1,165 @@
+package io.turnout.transport.common;
+
+import static java.lang.System.Logger.Level.ERROR;
+import static java.util.concurrent.TimeUnit.MICROSECONDS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ManualIoEventLoop;
+import io.netty.util.concurrent.FastThreadLocalThread;
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.engine.Engine;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
+
+/**
+ * The one thread that runs every socket and every queue. A turn reads the ready sockets, lets the broker route and
+ * deliver what they brought, and writes once to each socket that has output.
+ */
+final class ServerLoop {
+    private static final System.Logger LOG = System.getLogger(WireServer.class.getName());
+    private static final long NO_WAIT = -1;
+
+    /** A reply often comes within this time, and waking from sleep would add about as much again. */
+    private static final long SPIN_NANOS = MICROSECONDS.toNanos(50);
+
+    /** Nothing signals room in the ring, so the loop looks this often while a publisher waits for it. */
+    private static final long ROOM_CHECK_NANOS = MICROSECONDS.toNanos(200);
+
+    private static final long SHUTDOWN_TURN_NANOS = MILLISECONDS.toNanos(1);
+    private static final long LAST_CONFIRMS_NANOS = SECONDS.toNanos(5);
+    private static final long GOODBYE_NANOS = MILLISECONDS.toNanos(500);
+
+    private final Thread thread = new FastThreadLocalThread(this::run, "turnout-wire");
+    private final List<Channel> listening = new CopyOnWriteArrayList<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final ManualIoEventLoop io;
+    private final BrokerRuntime broker;
+    private final Sockets sockets;
+    private volatile boolean woken;
+    private volatile boolean stopping;
+
+    private ServerLoop(Engine engine, BrokerSettings settings, Duration handshakeTimeout) {
+        io = new ManualIoEventLoop(thread, Acceptor.ioHandlers()) {
+            @Override
+            protected boolean canBlock() {
+                return !woken;
+            }
+        };
+        try {
+            broker = BrokerRuntime.open(engine, settings, this::wake);
+        } catch (RuntimeException e) {
+            stopping = true;
+            thread.start(); // only its own thread can release the event loop
+            throw e;
+        }
+        sockets = new Sockets(broker, handshakeTimeout);
+    }
+
+    static ServerLoop start(Engine engine, BrokerSettings settings, Duration handshakeTimeout) {
+        ServerLoop loop = new ServerLoop(engine, settings, handshakeTimeout);
+        loop.thread.start();
+        return loop;
+    }
+
+    /** Returns the listener with the address that it was given by the system. */
+    Listener bind(Listener listener) {
+        Channel channel = Acceptor.listen(listener, io, sockets);
+        listening.add(channel);
+        return new Listener(listener.protocol(), (InetSocketAddress) channel.localAddress());
+    }
+
+    void stop() {
+        stopping = true;
+        wake();
+        if (!io.inEventLoop()) {
+            ended.join();
+        }
+    }
+
+    private void wake() {
+        if (!io.inEventLoop()) {
+            woken = true;
+            io.wakeup();
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // the loop below is the wait
+    private void run() {
+        try {
+            if (sockets != null) {
+                serve();
+            }
+        } finally {
+            io.shutdownGracefully(0, 0, SECONDS);
+            while (!io.isTerminated()) {
+                io.runNow();
+            }
+            ended.complete(true);
+        }
+    }
+
+    private void serve() {
+        try (broker) {
+            long lastWork = System.nanoTime();
+            while (!stopping) {
+                boolean spinning = System.nanoTime() - lastWork < SPIN_NANOS;
+                if (turn(spinning ? NO_WAIT : sleepNanos())) {
+                    lastWork = System.nanoTime();
+                }
+                sockets.reviewThrottled();
+                sockets.flush();
+            }
+            drain();
+        }
+    }
+
+    private long sleepNanos() {
+        long nanos = broker.prepareToSleep();
+        if (sockets.hasThrottled() && broker.shortage() == null) {
+            nanos = Math.min(nanos, ROOM_CHECK_NANOS);
+        }
+        return nanos > 0 ? nanos : NO_WAIT;
+    }
+
+    private boolean turn(long waitNanos) {
+        try {
+            boolean worked = io.run(waitNanos) > 0;
+            if (woken) {
+                woken = false;
+            }
+            return broker.poll() || worked;
+        } catch (RuntimeException | OutOfMemoryError e) {
+            LOG.log(ERROR, "internal error in the event loop, which carries on", e);
+            return false;
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // on this thread a listening socket closes at once
+    private void drain() {
+        listening.forEach(Channel::close);
+        sockets.forEach(Wire::stopReading);
+        turnUntil(broker::isSettled, LAST_CONFIRMS_NANOS);
+        broker.beginShutdown();
+        sockets.forEach(Wire::shutDown);
+        turnUntil(sockets::isEmpty, GOODBYE_NANOS);
+        sockets.forEach(wire -> wire.abort("the server is stopping"));
+        turnUntil(sockets::isEmpty, GOODBYE_NANOS);
+    }
+
+    private void turnUntil(BooleanSupplier done, long limitNanos) {
+        long start = System.nanoTime();
+        long waitNanos = NO_WAIT;
+        do {
+            turn(waitNanos);
+            sockets.flush();
+            waitNanos = SHUTDOWN_TURN_NANOS;
+        } while (!done.getAsBoolean() && System.nanoTime() - start < limitNanos);
+    }
+}

@@ -1,0 +1,94 @@
+package io.turnout.transport.common;
+
+import io.turnout.broker.spi.BrokerRuntime;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A server's open sockets, and those among them that wait for the end of the turn or for room. The loop owns it. */
+final class Sockets {
+    private final BrokerRuntime broker;
+    private final long handshakeMillis;
+    private final Set<Wire> open = new HashSet<>();
+    private final ArrayDeque<Wire> unflushed = new ArrayDeque<>();
+    private final ArrayDeque<Wire> throttled = new ArrayDeque<>();
+    private @Nullable String reportedShortage;
+
+    Sockets(BrokerRuntime broker, Duration handshakeTimeout) {
+        this.broker = broker;
+        handshakeMillis = handshakeTimeout.toMillis();
+    }
+
+    BrokerRuntime broker() {
+        return broker;
+    }
+
+    long handshakeMillis() {
+        return handshakeMillis;
+    }
+
+    void add(Wire wire) {
+        open.add(wire);
+    }
+
+    void remove(Wire wire) {
+        open.remove(wire);
+        throttled.remove(wire);
+    }
+
+    boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    void forEach(Consumer<Wire> action) {
+        List.copyOf(open).forEach(action);
+    }
+
+    void flushLater(Wire wire) {
+        unflushed.add(wire);
+    }
+
+    void flush() {
+        for (int count = unflushed.size(); count > 0; count--) {
+            Wire wire = unflushed.remove();
+            if (!wire.flush()) {
+                unflushed.add(wire);
+            }
+        }
+    }
+
+    boolean admitsPublishers() {
+        return broker.hasRoom() && broker.shortage() == null;
+    }
+
+    void throttle(Wire publisher) {
+        throttled.add(publisher);
+        publisher.report(broker.shortage());
+    }
+
+    boolean hasThrottled() {
+        return !throttled.isEmpty();
+    }
+
+    /** Tells throttled publishers when a shortage starts or ends, and reads from them again once there is room. */
+    void reviewThrottled() {
+        if (throttled.isEmpty()) {
+            return;
+        }
+        String shortage = broker.shortage();
+        if (!Objects.equals(shortage, reportedShortage)) {
+            reportedShortage = shortage;
+            throttled.forEach(wire -> wire.report(shortage));
+        }
+        while (!throttled.isEmpty() && admitsPublishers()) {
+            Wire wire = throttled.remove();
+            wire.report(null);
+            wire.resume();
+        }
+    }
+}

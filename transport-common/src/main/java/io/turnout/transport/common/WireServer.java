@@ -1,0 +1,158 @@
+package io.turnout.transport.common;
+
+import io.turnout.broker.LoginHook;
+import io.turnout.broker.MessageHook;
+import io.turnout.broker.User;
+import io.turnout.broker.Users;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.engine.Engine;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.journal.Journal;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves an engine to network clients, with queues, on one thread of its own. Safe for any thread.
+ *
+ * <pre>{@code
+ * WireServer server = WireServer.builder(engine)
+ *         .journal(journal)
+ *         .listen(Amqp.protocol(), new InetSocketAddress("127.0.0.1", 5672))
+ *         .start();
+ * }</pre>
+ */
+public final class WireServer implements AutoCloseable {
+    private final ServerLoop loop;
+    private final List<Listener> listeners;
+
+    private WireServer(ServerLoop loop, List<Listener> listeners) {
+        this.loop = loop;
+        this.listeners = listeners;
+    }
+
+    public static Builder builder(Engine engine) {
+        return new Builder(engine);
+    }
+
+    /**
+     * Returns where the first listener for a protocol, such as {@code "amqp"}, is bound. This is how to learn a port
+     * that the system picked.
+     *
+     * @throws IllegalArgumentException if nothing listens for it
+     */
+    public InetSocketAddress address(String protocolName) {
+        return listeners.stream()
+                .filter(listener -> listener.protocol().name().equals(protocolName))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("this server does not listen for " + protocolName))
+                .address();
+    }
+
+    /**
+     * Stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
+     * when all that is done. Closing the engine does this too.
+     */
+    @Override
+    public void close() {
+        loop.stop();
+    }
+
+    /** The options of a server. */
+    public static final class Builder {
+        private static final double DEFAULT_SHARE_OF_HEAP = 0.4;
+
+        private final Engine engine;
+        private final List<Listener> listeners = new ArrayList<>();
+        private final List<LoginHook> loginHooks = new ArrayList<>();
+        private final List<MessageHook> messageHooks = new ArrayList<>();
+        private @Nullable Journal journal;
+        private @Nullable Users users;
+        private long memoryLimitBytes = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARE_OF_HEAP);
+        private Duration handshakeTimeout = Duration.ofSeconds(10);
+
+        private Builder(Engine engine) {
+            this.engine = engine;
+        }
+
+        /** Adds a listener. Port 0 has the system pick one. */
+        public Builder listen(Protocol protocol, InetSocketAddress address) {
+            listeners.add(new Listener(protocol, address));
+            return this;
+        }
+
+        /** Keeps durable queues and long backlogs in this engine's journal. Without one, all is in memory. */
+        public Builder journal(Journal journal) {
+            this.journal = journal;
+            return this;
+        }
+
+        /** Sets who may log in. The default is {@link User#guest} alone. */
+        public Builder users(Users users) {
+            this.users = users;
+            return this;
+        }
+
+        /** Adds a way to log in. Hooks are asked in order, before the password is checked. */
+        public Builder loginHook(LoginHook hook) {
+            loginHooks.add(hook);
+            return this;
+        }
+
+        /** Adds a hook that sees each message from a client. Hooks run in order. */
+        public Builder messageHook(MessageHook hook) {
+            messageHooks.add(hook);
+            return this;
+        }
+
+        /**
+         * Sets how much memory queues may take before publishers are blocked: this much off the heap for messages, and
+         * as much on it for their index. The default is 40% of the largest heap.
+         */
+        public Builder memoryLimitBytes(long bytes) {
+            if (bytes <= 0) {
+                throw new IllegalArgumentException("the memory limit must be above 0, not " + bytes);
+            }
+            memoryLimitBytes = bytes;
+            return this;
+        }
+
+        /** Sets how long a new connection has to log in. The default is 10 seconds. */
+        public Builder handshakeTimeout(Duration timeout) {
+            if (timeout.isNegative() || timeout.isZero()) {
+                throw new IllegalArgumentException("the handshake timeout must be above 0, not " + timeout);
+            }
+            handshakeTimeout = timeout;
+            return this;
+        }
+
+        /**
+         * Recovers the durable queues, and returns once every listener accepts connections.
+         *
+         * @throws UncheckedIOException if an address cannot be listened on
+         */
+        public WireServer start() {
+            BrokerSettings settings = new BrokerSettings(
+                    journal,
+                    users != null ? users : Users.of(User.guest()),
+                    List.copyOf(loginHooks),
+                    List.copyOf(messageHooks),
+                    memoryLimitBytes,
+                    InstantSource.system());
+            ServerLoop loop = ServerLoop.start(engine, settings, handshakeTimeout);
+            try {
+                WireServer server =
+                        new WireServer(loop, listeners.stream().map(loop::bind).toList());
+                ((EngineAccess) engine).closeWithEngine(server);
+                return server;
+            } catch (RuntimeException e) {
+                loop.stop();
+                throw e;
+            }
+        }
+    }
+}
