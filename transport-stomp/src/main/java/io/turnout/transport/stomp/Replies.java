@@ -80,7 +80,7 @@ final class Replies implements SessionListener {
     public void onRefused(long number) {
         onConfirmed(number - 1);
         String receiptId = waiting.hasUpTo(Long.MAX_VALUE) ? waiting.remove().toString() : null;
-        finish(() -> sendError("a queue is full, and refused a message", receiptId));
+        finish(() -> sendError("a message was refused, because its queue is full or the disk has failed", receiptId));
     }
 
     @Override

@@ -57,12 +57,12 @@ final class Sender {
         Slice name = destination.name();
         switch (destination.kind()) {
             case QUEUE -> {
-                if (!topology.hasQueue(name)) {
+                if (!topology.hasRecipient(name)) {
                     QueueHeaders.declareQueue(topology, name.toString(), new Headers(frame));
                 }
             }
             case EXISTING_QUEUE -> {
-                if (!topology.hasQueue(name)) {
+                if (!topology.hasRecipient(name)) {
                     topology.checkQueue(name.toString());
                 }
             }

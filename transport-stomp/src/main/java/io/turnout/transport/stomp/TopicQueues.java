@@ -3,8 +3,10 @@ package io.turnout.transport.stomp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.QueueStatus;
 import io.turnout.broker.spi.Topology;
 import io.turnout.codec.stomp.StompException;
+import io.turnout.engine.Binding;
 import io.turnout.engine.Slice;
 import io.turnout.transport.stomp.Destination.Parsed;
 import java.util.List;
@@ -19,6 +21,8 @@ final class TopicQueues {
 
     private final Topology topology;
     private final @Nullable String clientId;
+
+    private record Route(String exchange, String pattern) {}
 
     TopicQueues(Topology topology, @Nullable String clientId) {
         this.topology = topology;
@@ -40,24 +44,31 @@ final class TopicQueues {
         bindings.forEach(binding -> topology.checkExchange(binding.exchange())); // or a durable queue is left behind
         boolean durable = isDurable(headers);
         String name = headers.has(QUEUE_NAME) ? headers.require(QUEUE_NAME) : durable ? durableName(headers) : "";
-        String queue = topology.declareQueue(
-                        name,
-                        durable || asksDurable(headers),
-                        headers.flag(QueueHeaders.EXCLUSIVE, name.isEmpty()),
-                        !durable && headers.flag(QueueHeaders.AUTO_DELETE, true),
-                        QueueHeaders.arguments(headers))
-                .name();
-        for (Parsed binding : bindings) {
-            topology.bindQueue(queue, binding.exchange(), patternOf(binding.name()), Map.of());
+        QueueStatus queue = topology.declareQueue(
+                name,
+                durable || asksDurable(headers),
+                headers.flag(QueueHeaders.EXCLUSIVE, name.isEmpty()),
+                !durable && headers.flag(QueueHeaders.AUTO_DELETE, true),
+                QueueHeaders.arguments(headers));
+        boolean named = subscriptionName(headers) != null;
+        if (named && queue.consumers() > 0) {
+            throw new StompException("the durable subscription '" + subscriptionName(headers) + "' is in use");
         }
-        return queue;
+        List<Route> routes = bindings.stream()
+                .map(binding -> new Route(binding.exchange(), patternOf(binding.name())))
+                .toList();
+        routes.forEach(route -> topology.bindQueue(queue.name(), route.exchange(), route.pattern(), Map.of()));
+        if (named) {
+            unbindAllBut(routes, queue.name());
+        }
+        return queue.name();
     }
 
     /** A queue of the subscription's own has nobody else to take what its selector declines. */
     ConsumerOptions adapt(ConsumerOptions options, Headers headers) {
         return new ConsumerOptions(
                 options.noAck(),
-                subscriptionName(headers) != null,
+                options.exclusive(),
                 options.prefetch(),
                 options.arguments(),
                 options.filter(),
@@ -90,6 +101,15 @@ final class TopicQueues {
             topology.deleteQueue(queue, false, false);
         }
         return exists;
+    }
+
+    /** A named subscription may come back for another destination. */
+    private void unbindAllBut(List<Route> routes, String queue) {
+        for (Binding old : topology.bindingsOf(queue)) {
+            if (!routes.contains(new Route(old.source().name(), old.pattern()))) {
+                topology.unbindQueue(queue, old.source().name(), old.pattern(), old.arguments());
+            }
+        }
     }
 
     private String durableName(Headers headers) {
