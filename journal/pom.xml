@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.turnout.journal</module.name>
+    <test.flags>${chronicle.flags}</test.flags>
   </properties>
 
   <dependencies>
@@ -22,6 +23,16 @@
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-queue</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

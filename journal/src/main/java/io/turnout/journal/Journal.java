@@ -1,10 +1,25 @@
 package io.turnout.journal;
 
+import io.turnout.engine.Engine;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 
 /** Records every event of one engine in a directory, and replays them. Safe for any thread. */
 public interface Journal extends JournalReader {
+    /**
+     * Starts to record an engine that has not published yet, with the default options, which delete nothing.
+     *
+     * @throws JournalException if the directory cannot be written or has another writer, or a JVM flag is missing
+     */
+    static Journal attach(Engine engine, Path directory) {
+        return builder(directory).attach(engine);
+    }
+
+    static JournalBuilder builder(Path directory) {
+        return new JournalBuilder(directory);
+    }
+
     /** Returns the sequence up to which everything is written, and so survives the death of this process. */
     long writtenSequence();
 
@@ -14,6 +29,7 @@ public interface Journal extends JournalReader {
     /**
      * Waits until every event up to this sequence is on disk. Callers that wait together share one sync.
      *
+     * @throws IllegalArgumentException if the engine has not given out this sequence
      * @throws JournalException if the journal has failed or closed short of it
      */
     void awaitSynced(long sequence) throws InterruptedException;
@@ -35,7 +51,12 @@ public interface Journal extends JournalReader {
     /** Changes the floor of free space. */
     void setMinFreeBytes(long bytes);
 
-    /** Writes and syncs all that was published, and detaches from the engine. Closing the engine does this too. */
+    /**
+     * Writes and syncs all that was published, detaches from the engine, and gives replays that follow up to ten
+     * seconds to reach the end. Closing the engine does this too. The journal can still be replayed afterwards.
+     *
+     * @throws JournalException if not everything could be written
+     */
     @Override
     void close();
 }

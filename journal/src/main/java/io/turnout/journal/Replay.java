@@ -1,5 +1,6 @@
 package io.turnout.journal;
 
+import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
 import java.time.Instant;
 import java.util.List;
@@ -37,11 +38,18 @@ public interface Replay {
 
     /**
      * Plays on this thread and returns the number of events handled. Unless it follows, it ends with the last event
-     * published before the call. It also ends when the journal is closed or this thread is interrupted.
+     * published before the call. It also ends when the journal is closed, or within a batch of an interrupt.
      *
      * @throws JournalException for damage or deleted history, and around a checked exception of the handler
      */
     long run(EventHandler handler);
+
+    /**
+     * As {@link #run}, publishing each event to the engine's exchange of the same name, with its own time.
+     *
+     * @throws JournalException if the engine lacks that exchange
+     */
+    long into(Engine engine);
 
     /** Plays on a thread of its own. */
     Playback start(EventHandler handler);

@@ -1,13 +1,15 @@
 package io.turnout.journal.spi;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
 import io.turnout.journal.JournalException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The broker's side of the journal. One thread at a time uses it. Only {@link #recover} waits or allocates.
  *
- * <p>Each record gets a ticket. Tickets start at 1, rise by one, and stay valid across restarts. A crash loses only a
+ * <p>Each record gets a ticket. Tickets start at 1, rise, and stay valid across restarts. A crash loses only a
  * tail of the records, whose tickets are then given out again, and never keeps a record without the events before it.
  */
 public interface RecordLog extends AutoCloseable {
@@ -33,6 +35,9 @@ public interface RecordLog extends AutoCloseable {
      * @param afterSequence a sequence that the engine has given out, whose event is written first, or {@link #NONE}
      */
     long append(RecordKind kind, long afterSequence, byte[] payload, int offset, int length);
+
+    /** Tells whether the journal records this event of the ring. */
+    boolean isRecorded(EventView event, Matches matches);
 
     /** Tells whether few enough records wait in memory. While this is false, take no more publishes. */
     boolean hasRoom();
@@ -63,8 +68,9 @@ public interface RecordLog extends AutoCloseable {
 
     /**
      * Has retention keep the events from this sequence on and the records from this ticket on, in place of the last
-     * hold. {@link Long#MAX_VALUE} keeps none. It takes effect once every record appended so far is synced, since a
-     * crash before that would bring the old need back, and it stays in force across restarts.
+     * hold. {@link Long#MAX_VALUE} keeps none. A lower hold applies at once, and a higher one when every record appended
+     * so far is synced, since a crash before that would bring the old need back. It stays in force across restarts, so
+     * set it after {@link #recover}.
      */
     void hold(long sequence, long ticket);
 

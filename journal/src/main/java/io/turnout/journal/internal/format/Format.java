@@ -1,0 +1,45 @@
+package io.turnout.journal.internal.format;
+
+/** The constants of format 1. Journals on disk depend on every one of them. */
+public final class Format {
+    public static final int VERSION = 1;
+
+    /** "TNJ" and the version, with which each batch starts. */
+    public static final int BATCH_MAGIC = 'T' | 'N' << 8 | 'J' << 16 | VERSION << 24;
+
+    // A batch's header. Its checksum covers all of the header after it.
+    public static final int HEADER_CHECKSUM = 4;
+    public static final int HEADER_SPAN = 8;
+    public static final int HEADER_OFFSET = 72;
+    public static final int HEADER_EVENT_BYTES = 76;
+    public static final int HEADER_EVENT_CHECKSUM = 80;
+    public static final int HEADER_RECORD_BYTES = 84;
+    public static final int HEADER_RECORD_CHECKSUM = 88;
+    public static final int HEADER_BYTES = 92;
+
+    /** A longer batch goes on in further excerpts. */
+    public static final int MAX_EXCERPT_BYTES = 512 << 10;
+
+    // A record: its kind, the sequence that it comes after, and its payload's length.
+    public static final int RECORD_HEADER_BYTES = 13;
+    public static final int BEGIN_CHECKPOINT = 64;
+    public static final int END_CHECKPOINT = 65;
+
+    // An event: body length, key id, key length and shape, then the recorded time's step.
+    static final int EVENT_HEADER_BYTES = 12;
+    static final int KEY_ID_SHIFT = 32;
+    static final int KEY_LENGTH_SHIFT = 48;
+    static final int SHAPE_SHIFT = 56;
+    static final int KEY_IDS = 8192;
+    static final int SOURCE_IDS = 4096;
+
+    // The bits of an event's shape, which tell what follows its header.
+    static final int KEY_INLINE = 1;
+    static final int KEY_NEW = 2;
+    static final int JUMP = 4;
+    static final int SOURCE = 8;
+    static final int FLAGS = 16;
+    static final int PROPERTIES = 32;
+
+    private Format() {}
+}

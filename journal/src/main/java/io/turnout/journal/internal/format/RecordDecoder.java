@@ -1,0 +1,66 @@
+package io.turnout.journal.internal.format;
+
+import io.turnout.engine.Slice;
+
+/** Steps through the records of a batch, in place, for one thread. */
+public final class RecordDecoder {
+    private final Slice payload = new Slice();
+    private byte[] bytes = {};
+    private int start;
+    private int next;
+    private int end;
+    private long ticket;
+
+    /** Writes a record and returns where it ends. */
+    public static int encode(byte[] out, int at, int kind, long afterSequence, byte[] payload, int offset, int length) {
+        out[at] = (byte) kind;
+        int payloadAt = Bytes.putInt(out, Bytes.putLong(out, at + 1, afterSequence), length);
+        System.arraycopy(payload, offset, out, payloadAt, length);
+        return payloadAt + length;
+    }
+
+    /** Stands before the first of a batch's records, which have passed their checksum. */
+    public void wrap(byte[] records, int length, Span batch) {
+        bytes = records;
+        end = length;
+        restart(batch);
+    }
+
+    /** Goes back to before the batch's first record. */
+    public void restart(Span batch) {
+        next = 0;
+        ticket = batch.lastTicket - batch.records;
+    }
+
+    public boolean next() {
+        if (next == end) {
+            return false;
+        }
+        start = next;
+        next += Format.RECORD_HEADER_BYTES + Bytes.getInt(bytes, start + 1 + Long.BYTES);
+        ticket++;
+        return true;
+    }
+
+    /** Copies all of the batch's records to another batch. */
+    public void copyTo(BatchBuilder target, Span batch) {
+        target.addRecords(bytes, end, batch.records, batch.lastTicket);
+    }
+
+    public int kind() {
+        return bytes[start];
+    }
+
+    public long ticket() {
+        return ticket;
+    }
+
+    public long afterSequence() {
+        return Bytes.getLong(bytes, start + 1);
+    }
+
+    public Slice payload() {
+        int offset = start + Format.RECORD_HEADER_BYTES;
+        return payload.wrap(bytes, offset, next - offset);
+    }
+}

@@ -1,0 +1,68 @@
+package io.turnout.journal.internal.read;
+
+import io.turnout.engine.spi.EventView;
+import io.turnout.journal.JournalInfo;
+import io.turnout.journal.internal.format.Format;
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.Segment;
+import io.turnout.journal.internal.store.State;
+import io.turnout.journal.spi.EventCursor;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Describes a journal from its indexes. */
+public final class Describer {
+    private Describer() {}
+
+    public static JournalInfo describe(Catalog catalog) {
+        Segment[] segments = catalog.segments();
+        Span whole = new Span();
+        long events = 0;
+        long bytes = 0;
+        for (Segment segment : segments) {
+            Span summary = catalog.summaryOf(segment);
+            events += summary.events;
+            bytes += summary.end;
+            if (summary.events > 0) {
+                whole.extend(summary);
+            }
+        }
+        try (EventCursor cursor = new SeekingEventCursor(catalog)) {
+            EventView first = events == 0 ? null : cursor.next();
+            return new JournalInfo(
+                    Format.VERSION,
+                    segments.length,
+                    bytes,
+                    events,
+                    first == null ? -1 : first.sequence(),
+                    whole.lastSequence,
+                    events == 0 ? null : Instant.EPOCH.plusNanos(whole.minTimeNanos),
+                    events == 0 ? null : Instant.EPOCH.plusNanos(whole.maxTimeNanos),
+                    State.read(catalog.directory()).closedCleanly,
+                    cursors(catalog.directory()));
+        } catch (IOException e) {
+            throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
+        }
+    }
+
+    private static Map<String, Long> cursors(Path directory) throws IOException {
+        Map<String, Long> positions = new TreeMap<>();
+        for (Path path : CursorFile.list(directory)) {
+            try {
+                CursorFile cursor = CursorFile.read(path);
+                positions.put(cursor.name(), cursor.position());
+            } catch (NoSuchFileException deletedMeanwhile) {
+                // It is no longer a cursor.
+            }
+        }
+        return Collections.unmodifiableMap(positions);
+    }
+}

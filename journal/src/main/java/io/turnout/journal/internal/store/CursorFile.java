@@ -1,0 +1,81 @@
+package io.turnout.journal.internal.store;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** The stored position of a named cursor. The name is inside the file, so that it may be any text. */
+public final class CursorFile implements Closeable {
+    private static final int MAX_NAME_BYTES = 255;
+    private static final String SUFFIX = ".cursor";
+
+    private final Path path;
+    private final ByteBuffer content;
+    private @Nullable SectorFile file;
+
+    private CursorFile(Path path, ByteBuffer content) {
+        this.path = path;
+        this.content = content;
+    }
+
+    public static List<Path> list(Path directory) throws IOException {
+        return PrivateFiles.list(directory).stream()
+                .filter(path -> path.toString().endsWith(SUFFIX))
+                .toList();
+    }
+
+    public static CursorFile read(Path path) throws IOException {
+        return new CursorFile(path, SectorFile.read(path));
+    }
+
+    public static CursorFile create(Path directory, String name, long position) throws IOException {
+        byte[] bytes = name.getBytes(UTF_8);
+        if (bytes.length == 0 || bytes.length > MAX_NAME_BYTES || !new String(bytes, UTF_8).equals(name)) {
+            throw new IllegalArgumentException("a cursor's name must be 1 to " + MAX_NAME_BYTES + " bytes of UTF-8");
+        }
+        ByteBuffer content =
+                SectorFile.newContent().putLong(position).putInt(bytes.length).put(bytes);
+        Path path = directory.resolve(UUID.nameUUIDFromBytes(bytes) + SUFFIX);
+        SectorFile.create(path, content);
+        return new CursorFile(path, content);
+    }
+
+    public String name() {
+        return UTF_8.decode(content.slice(Long.BYTES + Integer.BYTES, content.getInt(Long.BYTES)))
+                .toString();
+    }
+
+    public long position() {
+        return content.getLong(0);
+    }
+
+    /** Puts a new position on disk. */
+    public void store(long position) throws IOException {
+        if (file == null) {
+            file = new SectorFile(path);
+        }
+        file.write(content.putLong(0, position));
+        file.sync();
+    }
+
+    public void delete() throws IOException {
+        close();
+        Files.deleteIfExists(path);
+        PrivateFiles.syncDirectory(path.resolveSibling(""));
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (file != null) {
+            file.close();
+            file = null;
+        }
+    }
+}

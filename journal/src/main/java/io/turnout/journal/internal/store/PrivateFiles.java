@@ -1,0 +1,85 @@
+package io.turnout.journal.internal.store;
+
+import static java.nio.file.StandardOpenOption.READ;
+
+import io.turnout.journal.JournalException;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Files and directories that only their owner can read, on systems that have such permissions. */
+public final class PrivateFiles {
+    private static final Set<PosixFilePermission> DIRECTORY = PosixFilePermissions.fromString("rwx------");
+    private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
+
+    private PrivateFiles() {}
+
+    /** Creates the directory, or takes over an empty one. One that holds other files keeps its permissions. */
+    public static void createDirectory(Path directory) throws IOException {
+        if (Files.isRegularFile(directory)) {
+            throw new IOException("it is not a directory");
+        }
+        if (!Files.isDirectory(directory)) {
+            Path parent = directory.toAbsolutePath().resolve("..").normalize();
+            if (!Files.isDirectory(parent)) {
+                Files.createDirectories(parent);
+            }
+            Files.createDirectories(directory, attributes(directory, DIRECTORY));
+            syncDirectory(parent);
+        } else if (isPosix(directory) && list(directory).isEmpty()) {
+            try {
+                Files.setPosixFilePermissions(directory, DIRECTORY);
+            } catch (FileSystemException notOurs) {
+                // A mounted volume often belongs to another user. All that goes into it is private in any case.
+            }
+        }
+    }
+
+    /** Creates an empty file, unless it exists. */
+    public static Path createFile(Path file) throws IOException {
+        return file.toFile().exists() ? file : Files.createFile(file, attributes(file, FILE));
+    }
+
+    /** Makes the names in a directory survive a power failure. */
+    public static void syncDirectory(Path directory) throws IOException {
+        if (isPosix(directory)) {
+            try (FileChannel channel = FileChannel.open(directory.toAbsolutePath(), READ)) {
+                channel.force(true);
+            }
+        }
+    }
+
+    /** Returns a directory's entries in order of name. */
+    public static List<Path> list(Path directory) throws IOException {
+        try (Stream<Path> entries = Files.list(directory)) {
+            return entries.sorted().toList();
+        }
+    }
+
+    /** Words a failure for users, since the message of many an {@link IOException} is just a path. */
+    public static JournalException failure(String attempt, Path path, IOException cause) {
+        String reason = cause instanceof FileSystemException failed ? failed.getReason() : cause.getMessage();
+        if (reason == null) {
+            reason = cause.getClass().getSimpleName().replace("Exception", "").replaceAll("\\B([A-Z])", " $1");
+        }
+        return new JournalException("cannot " + attempt + " " + path + ": " + reason, cause);
+    }
+
+    private static FileAttribute<?>[] attributes(Path path, Set<PosixFilePermission> permissions) {
+        return isPosix(path)
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)}
+                : new FileAttribute<?>[0];
+    }
+
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}

@@ -1,0 +1,123 @@
+package io.turnout.journal.internal.store;
+
+import io.turnout.journal.Damage;
+import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.format.Format;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** What a journal knows beyond its batches. Safe for any thread; changes reach the file with {@link #write}. */
+public final class State implements Closeable {
+    private static final byte[] MAGIC = "turnout\n".getBytes(StandardCharsets.US_ASCII);
+
+    public volatile boolean closedCleanly = true;
+    /** No engine has given out this sequence or a later one. */
+    public volatile long nextSequence;
+    /** Where the latest whole checkpoint starts, or 0. */
+    public volatile long checkpointTicket;
+
+    public volatile long holdSequence = Long.MAX_VALUE;
+    public volatile long holdTicket = Long.MAX_VALUE;
+    /** The greatest time of any event that retention has deleted. */
+    public volatile long deletedMaxTimeNanos = Long.MIN_VALUE;
+
+    private final Mark synced = new Mark();
+    private final ByteBuffer content = SectorFile.newContent();
+    private @Nullable SectorFile file;
+
+    public static Path path(Path directory) {
+        return directory.resolve("state");
+    }
+
+    public static State read(Path directory) throws IOException {
+        if (Files.notExists(path(directory))) {
+            throw new JournalDamagedException(new Damage(path(directory), 0, -1, "it is missing"));
+        }
+        ByteBuffer in = SectorFile.read(path(directory));
+        byte[] magic = new byte[MAGIC.length];
+        int version = in.get(magic).getInt();
+        if (!Arrays.equals(magic, MAGIC) || version != Format.VERSION) {
+            throw new JournalException("the journal in " + directory + " has format " + version
+                    + ", and this release of Turnout reads format " + Format.VERSION);
+        }
+        State state = new State();
+        state.closedCleanly = in.getInt() != 0;
+        state.nextSequence = in.getLong();
+        state.synced.segmentId = in.getLong();
+        state.synced.offset = (int) in.getLong();
+        state.synced.lastSequence = in.getLong();
+        state.synced.lastTicket = in.getLong();
+        state.checkpointTicket = in.getLong();
+        state.holdSequence = in.getLong();
+        state.holdTicket = in.getLong();
+        state.deletedMaxTimeNanos = in.getLong();
+        return state;
+    }
+
+    /** Makes a directory a journal, with this state. */
+    public synchronized void create(Path directory) throws IOException {
+        SectorFile.create(path(directory), encode());
+    }
+
+    /** Opens the file for {@link #write} and {@link #sync}. */
+    public synchronized void open(Path directory) throws IOException {
+        file = new SectorFile(path(directory));
+    }
+
+    /** Returns a place up to which everything is on disk. What fails its checks before it is damage. */
+    public synchronized Mark synced() {
+        return new Mark().set(synced);
+    }
+
+    public synchronized void synced(Mark mark) {
+        synced.set(mark);
+    }
+
+    /** Stores the state against the death of this process. */
+    public synchronized void write() throws IOException {
+        opened().write(encode());
+    }
+
+    /** Stores the state against a power failure. */
+    public void sync() throws IOException {
+        write();
+        opened().sync();
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (file != null) {
+            file.close();
+        }
+    }
+
+    private synchronized SectorFile opened() {
+        if (file == null) {
+            throw new IllegalStateException("the state is not open for writing");
+        }
+        return file;
+    }
+
+    private ByteBuffer encode() {
+        return content.clear()
+                .put(MAGIC)
+                .putInt(Format.VERSION)
+                .putInt(closedCleanly ? 1 : 0)
+                .putLong(nextSequence)
+                .putLong(synced.segmentId)
+                .putLong(synced.offset)
+                .putLong(synced.lastSequence)
+                .putLong(synced.lastTicket)
+                .putLong(checkpointTicket)
+                .putLong(holdSequence)
+                .putLong(holdTicket)
+                .putLong(deletedMaxTimeNanos);
+    }
+}

@@ -1,0 +1,137 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.journal.NamedCursor;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.PrivateFiles;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+
+/** A journal's named cursors. Safe for any thread; advancing one takes no lock. */
+final class Cursors implements Closeable {
+    private final Catalog catalog;
+    private final Watermarks marks;
+    private final LongSupplier lastSequence;
+    private final List<Cursor> all = new ArrayList<>();
+    private boolean closed;
+
+    Cursors(Catalog catalog, Watermarks marks, LongSupplier lastSequence) throws IOException {
+        this.catalog = catalog;
+        this.marks = marks;
+        this.lastSequence = lastSequence;
+        for (Path path : CursorFile.list(catalog.directory())) {
+            all.add(new Cursor(CursorFile.read(path)));
+        }
+    }
+
+    synchronized NamedCursor named(String name) {
+        for (Cursor cursor : all) {
+            if (cursor.name.equals(name)) {
+                return cursor;
+            }
+        }
+        checkOpen();
+        try {
+            Cursor cursor = new Cursor(CursorFile.create(catalog.directory(), name, catalog.firstSequence() - 1));
+            all.add(cursor);
+            return cursor;
+        } catch (IOException e) {
+            throw PrivateFiles.failure("create a cursor in", catalog.directory(), e);
+        }
+    }
+
+    synchronized List<NamedCursor> list() {
+        List<NamedCursor> sorted = new ArrayList<>(all);
+        sorted.sort(Comparator.comparing(NamedCursor::name));
+        return List.copyOf(sorted);
+    }
+
+    /** Returns the first sequence that a cursor would read after a crash. */
+    synchronized long oldestNeeded() {
+        long oldest = Long.MAX_VALUE;
+        for (int index = 0; index < all.size(); index++) {
+            oldest = Math.min(oldest, all.get(index).file.position() + 1);
+        }
+        return oldest;
+    }
+
+    /** Stores each position, as far as the events before it are on disk. */
+    synchronized void store() throws IOException {
+        for (int index = 0; index < all.size(); index++) {
+            Cursor cursor = all.get(index);
+            long position = Math.min(cursor.position(), marks.synced.sequence());
+            if (position > cursor.file.position()) {
+                cursor.file.store(position);
+            }
+        }
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        closed = true;
+        for (Cursor cursor : all) {
+            cursor.file.close();
+        }
+    }
+
+    private void checkOpen() {
+        if (closed) {
+            throw new IllegalStateException("the journal is closed");
+        }
+    }
+
+    private final class Cursor implements NamedCursor {
+        final CursorFile file;
+        final String name;
+        private final AtomicLong position;
+
+        Cursor(CursorFile file) {
+            this.file = file;
+            name = file.name();
+            position = new AtomicLong(file.position());
+        }
+
+        @Override
+        public String name() {
+            return name;
+        }
+
+        @Override
+        public long position() {
+            return position.get();
+        }
+
+        @Override
+        public void advanceTo(long sequence) {
+            if (sequence > marks.written.sequence() && sequence > lastSequence.getAsLong()) {
+                throw new IllegalArgumentException("no event has had sequence " + sequence + " yet");
+            }
+            position.accumulateAndGet(sequence, Math::max);
+        }
+
+        @Override
+        public void delete() {
+            synchronized (Cursors.this) {
+                checkOpen();
+                try {
+                    if (all.remove(this)) {
+                        file.delete();
+                    }
+                } catch (IOException e) {
+                    throw PrivateFiles.failure("delete a cursor in", catalog.directory(), e);
+                }
+            }
+        }
+
+        @Override
+        public String toString() {
+            return "cursor '" + name + "' at " + position();
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.journal.JournalException;
+import java.io.File;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Watches free space. Under the floor the broker is told to block its publishers; under half of it the ring is no
+ * longer read, which holds back every publisher; and the last few megabytes are never written. Safe for any thread.
+ */
+final class Disk {
+    /** A page of a mapped file that finds no room kills the JVM, and the system may claim 2 MiB for one page. */
+    private static final long UNTOUCHED_BYTES = 4 << 20;
+
+    private static final long RETRY_NANOS = 20_000_000;
+
+    private final File directory;
+    private final Runnable onChange;
+    private volatile long floorBytes;
+    private volatile long freeBytes = Long.MAX_VALUE;
+    private volatile boolean isShort;
+    private volatile boolean stuck;
+    private volatile boolean patient;
+
+    Disk(Path directory, long floorBytes, Runnable onChange) {
+        this.directory = directory.toFile();
+        this.floorBytes = floorBytes;
+        this.onChange = onChange;
+    }
+
+    boolean isShort() {
+        return isShort;
+    }
+
+    /** Tells whether events are being left in the ring. */
+    boolean holdsBack() {
+        return stuck || freeBytes < floorBytes / 2;
+    }
+
+    void floor(long bytes) {
+        floorBytes = bytes;
+        measure();
+    }
+
+    /** Sets whether a write that finds no room waits for some, or fails. */
+    void patient(boolean waits) {
+        patient = waits;
+    }
+
+    synchronized void measure() {
+        freeBytes = directory.getUsableSpace();
+        boolean nowShort = stuck || freeBytes - (isShort ? floorBytes / 8 : 0) < floorBytes;
+        if (nowShort != isShort) {
+            isShort = nowShort;
+            if (nowShort) {
+                Log.LOG.log(Level.WARNING, describeShortage() + "; publishers are held back until there is room");
+            } else {
+                Log.LOG.log(Level.INFO, "the disk of " + directory + " has room again");
+            }
+            onChange.run();
+        }
+    }
+
+    /** Waits until these bytes can be written. One thread alone writes. */
+    void awaitRoom(long bytes) {
+        measure();
+        while (freeBytes < UNTOUCHED_BYTES + bytes) {
+            if (!patient) {
+                throw new JournalException(describeShortage());
+            }
+            pause();
+        }
+    }
+
+    /** Waits before another try at a write that has failed, as one does on a disk that filled just now. */
+    void awaitRetry(IOException failure) throws IOException {
+        if (!patient) {
+            throw failure;
+        }
+        if (!stuck) {
+            Log.LOG.log(
+                    Level.WARNING, "cannot write to " + directory + ", and will keep trying: " + failure.getMessage());
+        }
+        pause();
+    }
+
+    /** Notes that a write has gone through. */
+    void written() {
+        if (stuck) {
+            stuck = false;
+            measure();
+        }
+    }
+
+    private void pause() {
+        stuck = true;
+        measure();
+        LockSupport.parkNanos(RETRY_NANOS);
+    }
+
+    private String describeShortage() {
+        return "the disk of " + directory + " is short of space: " + (freeBytes >> 20)
+                + " MiB are free, and the floor is " + (floorBytes >> 20) + " MiB";
+    }
+}

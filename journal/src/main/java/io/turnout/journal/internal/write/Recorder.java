@@ -1,0 +1,191 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.internal.format.BatchBuilder;
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.store.State;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The thread that reads the ring and the broker's records into batches. A batch is written when it is full, when
+ * someone waits for it, when traffic pauses, or after a few milliseconds.
+ */
+final class Recorder extends Worker implements RingReader.Visitor {
+    static final int POLL_LIMIT = 1024;
+
+    /** Waking this thread costs a publisher microseconds, so while traffic flows it wakes itself. */
+    private static final long NAP_NANOS = 1_000_000;
+
+    private static final long SHORT_NAP_NANOS = 20_000;
+    private static final long HELD_BACK_NAP_NANOS = 20_000_000;
+    private static final int EMPTY_NAPS_BEFORE_SLEEP = 10;
+    private static final long LINGER_NANOS = 5_000_000;
+
+    private final EngineAccess engine;
+    private final RingReader ring;
+    private final int ringSize;
+    private final RecordFilter filter;
+    private final RecordQueue records;
+    private final BatchBuilder batch;
+    private final Roller roller;
+    private final State state;
+    private final Disk disk;
+    private volatile boolean asleep;
+    private int emptyNaps;
+    private long lastCommitNanos;
+
+    Recorder(EngineAccess engine, Options options, Shared shared, Roller roller) {
+        super("turnout-journal", options.directory(), shared.marks());
+        this.engine = engine;
+        this.roller = roller;
+        records = shared.records();
+        state = shared.state();
+        disk = shared.disk();
+        filter = new RecordFilter(options.patterns());
+        Span start = roller.written();
+        batch = new BatchBuilder(start.lastSequence, start.lastTicket);
+        ringSize = engine.ringSize();
+        ring = engine.openReader("journal", this::wake);
+    }
+
+    /** Asks for all up to here to be written without delay. */
+    void requestWrite(long sequence, long ticket) {
+        if (marks.writeWanted.raise(sequence, ticket) && marks.writeWanted.isAheadOf(marks.written)) {
+            wake();
+        }
+    }
+
+    void wakeIfAsleep() {
+        if (asleep) {
+            asleep = false;
+            wake();
+        }
+    }
+
+    /** Lets the engine go on alone, once this thread has stopped. */
+    void detach() {
+        ring.close();
+    }
+
+    @Override
+    public void onEvent(EventView event, Matches matches) {
+        if (filter.accepts(event, matches)) {
+            batch.add(event);
+            if (batch.isFull()) {
+                try {
+                    flush(event.sequence());
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+    }
+
+    @Override
+    void step() throws IOException {
+        boolean heldBack = disk.holdsBack();
+        int read = heldBack ? 0 : drain();
+        if (isCommitDue(read)) {
+            commit();
+        }
+        roller.rollIfOld();
+        if (heldBack) {
+            LockSupport.parkNanos(HELD_BACK_NAP_NANOS);
+        } else {
+            rest(read);
+        }
+    }
+
+    @Override
+    void finish() throws IOException {
+        readUpTo(engine.lastSequence());
+        commit();
+    }
+
+    /** Reads what the ring holds, but stops now and then to look after requests. */
+    private int drain() throws IOException {
+        int total = 0;
+        int read;
+        do {
+            read = poll();
+            total += read;
+        } while (read == POLL_LIMIT && total < 4 * POLL_LIMIT);
+        return total;
+    }
+
+    private int poll() throws IOException {
+        SequenceLease.cover(state, ring.position() + POLL_LIMIT + ringSize);
+        try {
+            return ring.poll(this, POLL_LIMIT);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    private boolean isCommitDue(int read) {
+        if (ring.position() == marks.written.sequence() && records.waitingBytes() == 0) {
+            return false;
+        }
+        return marks.writeWanted.isAheadOf(marks.written)
+                || marks.followers.get() > 0
+                || records.waitingBytes() >= BatchBuilder.FULL_BYTES
+                || (read == 0 && records.waitingBytes() == 0)
+                || System.nanoTime() - lastCommitNanos >= LINGER_NANOS;
+    }
+
+    private void commit() throws IOException {
+        long lastTicket = records.lastTicket();
+        for (RecordQueue.Chunk chunk; batch.span().lastTicket < lastTicket && (chunk = records.take()) != null; ) {
+            readUpTo(chunk.afterSequence);
+            batch.addRecords(chunk.bytes, chunk.length, chunk.count, chunk.lastTicket);
+            flush(ring.position());
+            if (records.giveBack(chunk)) {
+                marks.announce();
+            }
+        }
+        flush(ring.position());
+    }
+
+    private void readUpTo(long sequence) throws IOException {
+        while (ring.position() < sequence) {
+            if (poll() == 0) {
+                if (sequence > engine.lastSequence()) {
+                    throw new IllegalStateException("a record names sequence " + sequence + ", which no event has had");
+                }
+                LockSupport.parkNanos(SHORT_NAP_NANOS); // a publisher has claimed a slot and is about to fill it
+            }
+        }
+    }
+
+    private void flush(long position) throws IOException {
+        if (!batch.span().isEmpty()) {
+            roller.append(batch);
+            batch.clear();
+        }
+        roller.reached(position);
+        lastCommitNanos = System.nanoTime();
+    }
+
+    private void rest(int read) {
+        emptyNaps = read > 0 || records.waitingBytes() > 0 ? 0 : emptyNaps + 1;
+        if (read >= 4 * POLL_LIMIT) {
+            return;
+        }
+        if (read >= ringSize / 4) {
+            LockSupport.parkNanos(SHORT_NAP_NANOS);
+        } else if (emptyNaps < EMPTY_NAPS_BEFORE_SLEEP || !ring.wakeOnNextEvent()) {
+            LockSupport.parkNanos(NAP_NANOS);
+        } else {
+            asleep = true;
+            if (records.waitingBytes() == 0) {
+                LockSupport.park(this);
+            }
+            asleep = false;
+        }
+    }
+}

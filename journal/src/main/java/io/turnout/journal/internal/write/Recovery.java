@@ -1,0 +1,103 @@
+package io.turnout.journal.internal.write;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.IndexWriter;
+import io.turnout.journal.internal.store.Mark;
+import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.Segment;
+import io.turnout.journal.internal.store.SegmentReader;
+import io.turnout.journal.internal.store.SegmentReader.Step;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+
+/**
+ * Finishes the files of a writer that died. What lies after the last known sync is kept as far as it is whole, and cut
+ * off from the first thing that is not. Nothing before that sync is ever changed, so damage there stays to be reported.
+ */
+final class Recovery {
+    private final Mark end;
+    private byte[] buffer = {};
+
+    private Recovery(Mark synced) {
+        end = synced;
+    }
+
+    /** Returns where the journal ends, with everything up to there on disk. */
+    static Mark recover(Catalog catalog, Mark synced) throws IOException {
+        Recovery recovery = new Recovery(synced);
+        boolean whole = true;
+        for (Segment segment : catalog.segments()) {
+            if (segment.id() >= recovery.end.segmentId) {
+                whole = whole && recovery.finish(segment);
+                if (segment.id() > recovery.end.segmentId) { // it has no batch that follows on
+                    catalog.remove(segment);
+                    segment.delete();
+                    PrivateFiles.syncDirectory(segment.path().resolveSibling(""));
+                }
+            }
+        }
+        return recovery.end;
+    }
+
+    /** Marks the end of a file whose last batch ends at this offset, and syncs it. */
+    static void endFile(Segment segment, int offset) throws IOException {
+        int at;
+        try (SegmentReader reader = new SegmentReader(segment)) {
+            at = reader.excerptAfter(offset);
+        }
+        ByteBuffer mark = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        try (FileChannel channel = FileChannel.open(segment.path(), WRITE)) {
+            channel.write(mark.putInt(0, SegmentReader.END_OF_FILE), at);
+            OpenSegment.trim(channel, at + Integer.BYTES, segment.path());
+            channel.force(false);
+        }
+        PrivateFiles.syncDirectory(segment.path().resolveSibling(""));
+    }
+
+    /** Keeps the file's whole batches, and tells whether its writer had finished it. */
+    private boolean finish(Segment segment) throws IOException {
+        Step step = Step.PENDING;
+        try (SegmentReader reader = new SegmentReader(segment)) {
+            reader.seek(segment.id() == end.segmentId ? end.offset : 0, end.lastSequence);
+            while ((step = reader.next()) == Step.BATCH) {
+                if (!reader.span().follows(end.lastSequence, end.lastTicket)) {
+                    throw reader.damage(end.lastSequence, "what came before it is missing");
+                }
+                buffer = reader.readRecords(reader.readEvents(buffer));
+                end.setToEndOf(segment, reader.span());
+            }
+        } catch (JournalDamagedException e) {
+            Log.LOG.log(Level.WARNING, "dropping the journal's torn end, after its last sync: " + e.getMessage());
+        }
+        if (segment.id() == end.segmentId) {
+            endFile(segment, end.offset);
+            reindex(segment);
+        }
+        return step == Step.END;
+    }
+
+    private void reindex(Segment segment) throws IOException {
+        Files.deleteIfExists(segment.indexPath());
+        try (SegmentReader reader = new SegmentReader(segment);
+                IndexWriter index = new IndexWriter(segment)) {
+            Span whole = index.whole();
+            while (reader.next() == Step.BATCH
+                    && (whole.end == 0 || reader.span().follows(whole.lastSequence, whole.lastTicket))) {
+                index.add(reader.span());
+            }
+            if (whole.end == end.offset) {
+                index.finish();
+            }
+        } catch (JournalDamagedException e) {
+            Log.LOG.log(Level.WARNING, e.getMessage());
+        }
+    }
+}

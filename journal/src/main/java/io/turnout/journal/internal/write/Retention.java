@@ -1,0 +1,119 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.Segment;
+import io.turnout.journal.internal.store.State;
+import io.turnout.journal.spi.RecordLog;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+
+/** Deletes the oldest files that are over the limits and that nobody needs, on the keeper's thread. */
+final class Retention {
+    private final Options options;
+    private final Catalog catalog;
+    private final State state;
+    private final Holds holds;
+    private final Watermarks marks;
+    private final Cursors cursors;
+    private volatile long seenId;
+    private boolean warned;
+
+    Retention(Options options, Shared shared, Cursors cursors) {
+        this.options = options;
+        this.cursors = cursors;
+        catalog = shared.catalog();
+        state = shared.state();
+        holds = shared.holds();
+        marks = shared.marks();
+    }
+
+    /** Tells whether the limits have been applied since this segment was finished. Safe for any thread. */
+    boolean hasSeen(long segmentId) {
+        return seenId >= segmentId;
+    }
+
+    /** Applies the limits to the segments up to this id, which are finished and on disk. */
+    void apply(long finishedId) throws IOException {
+        if (options.retainBytes() != Long.MAX_VALUE || options.retainMillis() != Long.MAX_VALUE) {
+            deleteWhatIsOver(finishedId);
+        }
+        seenId = finishedId;
+    }
+
+    private void deleteWhatIsOver(long finishedId) throws IOException {
+        // The file being written, and one finished since this pass, must fit too.
+        long excess = catalog.bytesBefore(finishedId + 1) - (options.retainBytes() - 2L * options.fileBytes());
+        long expiry = options.clock().millis() - options.retainMillis();
+        boolean blocked = false;
+        long heldSequence = RecordLog.NONE;
+        long heldTicket = RecordLog.NONE;
+        long checkpointAfter = RecordLog.NONE;
+        for (Segment segment : catalog.segments()) {
+            if (segment.id() > finishedId) {
+                break;
+            }
+            Span span = segment.finalSummary();
+            boolean over = excess > 0 || span.writtenMillis <= expiry;
+            // Asked for a file early, the checkpoint is there in time.
+            if (holdsRecords(span, state.checkpointTicket) && (over || excess + options.fileBytes() > 0)) {
+                checkpointAfter = span.lastTicket;
+            }
+            if (!over) {
+                break;
+            }
+            heldSequence = holdsEvents(span, state.holdSequence) ? span.lastSequence + 1 : heldSequence;
+            heldTicket = holdsRecords(span, state.holdTicket) ? span.lastTicket + 1 : heldTicket;
+            blocked = blocked || !deleteUnlessNeeded(segment, span);
+            excess -= span.end;
+        }
+        tellBroker(heldSequence, heldTicket, checkpointAfter);
+    }
+
+    private boolean deleteUnlessNeeded(Segment segment, Span span) throws IOException {
+        synchronized (cursors) { // no cursor may be created on what is about to go
+            if (holdsEvents(span, Math.min(state.holdSequence, cursors.oldestNeeded()))
+                    || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
+                return false;
+            }
+            state.deletedMaxTimeNanos = Math.max(catalog.deletedMaxTimeNanos(), span.maxTimeNanos);
+            state.sync();
+            catalog.deletedMaxTimeNanos(state.deletedMaxTimeNanos);
+            catalog.remove(segment);
+        }
+        try {
+            segment.delete();
+            Segment next = catalog.after(segment.id());
+            if (next != null && Segment.runOf(next.id()) != Segment.runOf(segment.id())) {
+                catalog.deleteEmptyRuns(Segment.runOf(next.id()));
+            }
+            return true;
+        } catch (IOException e) {
+            Log.LOG.log(warned ? Level.DEBUG : Level.WARNING, "cannot delete " + segment.path(), e);
+            warned = true;
+            if (segment.path().toFile().exists()) {
+                catalog.add(segment); // deleting later files would leave a hole after it
+            }
+            return false;
+        }
+    }
+
+    private void tellBroker(long heldSequence, long heldTicket, long checkpointAfter) {
+        if (heldSequence != holds.reclaimableBelowSequence
+                || heldTicket != holds.reclaimableBelowTicket
+                || checkpointAfter != holds.checkpointWantedAfter) {
+            holds.reclaimableBelowSequence = heldSequence;
+            holds.reclaimableBelowTicket = heldTicket;
+            holds.checkpointWantedAfter = checkpointAfter;
+            marks.announce();
+        }
+    }
+
+    private static boolean holdsEvents(Span span, long fromSequence) {
+        return span.events > 0 && span.lastSequence >= fromSequence;
+    }
+
+    private static boolean holdsRecords(Span span, long fromTicket) {
+        return span.records > 0 && span.lastTicket >= fromTicket;
+    }
+}

@@ -1,0 +1,82 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.journal.internal.format.BatchBuilder;
+import io.turnout.journal.internal.format.Span;
+import java.io.IOException;
+import java.util.concurrent.locks.LockSupport;
+
+/** Takes the recorder's batches, on its thread: decides when to start a new file, and reports what is written. */
+final class Roller {
+    private static final long RETENTION_WAIT_NANOS = 200_000;
+    /** A file is finished at this part of the age limit, so that no event outstays the limit by more. */
+    private static final int FILES_IN_AGE_LIMIT = 8;
+
+    private final Options options;
+    private final Appender appender;
+    private final Watermarks marks;
+    private final Syncer syncer;
+    private final Retention retention;
+    private volatile long firstWriteMillis = Long.MAX_VALUE;
+    private long lastFinishedId;
+
+    Roller(Options options, Appender appender, Watermarks marks, Syncer syncer, Retention retention) {
+        this.options = options;
+        this.appender = appender;
+        this.marks = marks;
+        this.syncer = syncer;
+        this.retention = retention;
+    }
+
+    /** Describes the current file. */
+    Span written() {
+        return appender.current().index.whole();
+    }
+
+    void append(BatchBuilder batch) throws IOException {
+        if (appender.isTooFullFor(batch)) {
+            roll();
+        }
+        appender.append(batch);
+        if (firstWriteMillis == Long.MAX_VALUE) {
+            firstWriteMillis = batch.span().writtenMillis;
+        }
+    }
+
+    /** Reports that all up to this sequence of the ring is written, or is not to be recorded. */
+    void reached(long sequence) {
+        long sequenceBefore = marks.written.sequence();
+        long ticketBefore = marks.written.ticket();
+        syncer.written(appender.current(), sequence);
+        if (marks.wakeWanted.sequence() > sequenceBefore || marks.wakeWanted.ticket() > ticketBefore) {
+            marks.announce();
+        } else {
+            marks.wakeWaiters();
+        }
+    }
+
+    /** Tells whether the current file should be finished, so that it can expire. Safe for any thread. */
+    boolean isOld() {
+        long since = firstWriteMillis;
+        return options.retainMillis() != Long.MAX_VALUE
+                && since != Long.MAX_VALUE
+                && options.clock().millis() - since >= options.retainMillis() / FILES_IN_AGE_LIMIT;
+    }
+
+    void rollIfOld() throws IOException {
+        if (isOld()) {
+            roll();
+            reached(marks.written.sequence());
+        }
+    }
+
+    private void roll() throws IOException {
+        // The size limit leaves room for two files, so writing must not get further than that ahead of deleting.
+        while (options.retainBytes() != Long.MAX_VALUE && !retention.hasSeen(lastFinishedId) && !marks.hasEnded()) {
+            LockSupport.parkNanos(RETENTION_WAIT_NANOS);
+        }
+        OpenSegment finished = appender.roll();
+        firstWriteMillis = Long.MAX_VALUE;
+        lastFinishedId = finished.segment.id();
+        syncer.finished(finished, appender.current());
+    }
+}

@@ -1,0 +1,132 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.engine.spi.EventView;
+import io.turnout.journal.JournalException;
+import io.turnout.journal.Progress;
+import io.turnout.journal.Verification;
+import io.turnout.journal.internal.format.BatchBuilder;
+import io.turnout.journal.internal.format.EventDecoder;
+import io.turnout.journal.internal.format.RecordDecoder;
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.read.Verifier;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.Mark;
+import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.State;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Copies what is intact to a new journal. Events and records keep their numbers; what was lost becomes a gap. */
+public final class Salvage implements Verifier.Visitor {
+    private final Catalog target;
+    private final EventView event = new EventView();
+    private State state = new State();
+    private boolean stateIsIntact;
+    private Span span = new Span();
+    private @Nullable BatchBuilder batch;
+    private @Nullable Appender appender;
+
+    private Salvage(Catalog target) {
+        this.target = target;
+    }
+
+    public static Verification copy(Catalog source, Path directory, Progress progress) {
+        try {
+            PrivateFiles.createDirectory(directory);
+            if (!PrivateFiles.list(directory).isEmpty()) {
+                throw new JournalException("cannot salvage into " + directory + ": it is not empty");
+            }
+            Salvage salvage = new Salvage(new Catalog(directory, true));
+            try {
+                Verification result = new Verifier(source, salvage).verify(progress);
+                salvage.finish(source.knownSequence());
+                return result;
+            } finally {
+                if (salvage.appender != null) {
+                    salvage.appender.close();
+                }
+            }
+        } catch (IOException e) {
+            throw PrivateFiles.failure("salvage into", directory, e);
+        }
+    }
+
+    @Override
+    public void onState(State intact) {
+        state = intact;
+        stateIsIntact = true;
+    }
+
+    @Override
+    public void onCursor(CursorFile cursor) throws IOException {
+        CursorFile.create(target.directory(), cursor.name(), cursor.position());
+    }
+
+    @Override
+    public void onBatch(Span next) throws IOException {
+        span = next;
+        if (batch == null) {
+            batch = new BatchBuilder(next.afterSequence, next.afterTicket);
+            Disk disk = new Disk(target.directory(), Options.LOWEST_FLOOR_BYTES, () -> {});
+            appender = new Appender(target, 1, disk, Clock.systemUTC(), Options.MAX_FILE_BYTES, batch.span());
+        }
+    }
+
+    @Override
+    public void onEvents(EventDecoder events) throws IOException {
+        BatchBuilder copy = Objects.requireNonNull(batch);
+        while (events.next(event)) {
+            copy.add(event);
+            if (copy.isFull()) {
+                flush(copy);
+            }
+        }
+    }
+
+    @Override
+    public void onRecords(RecordDecoder records) throws IOException {
+        if (span.records > 0) {
+            records.copyTo(Objects.requireNonNull(batch), span);
+            flush(batch);
+        }
+    }
+
+    private void flush(BatchBuilder copy) throws IOException {
+        Appender out = Objects.requireNonNull(appender);
+        if (out.isTooFullFor(copy)) {
+            try (OpenSegment finished = out.roll()) {
+                finished.trim();
+                finished.sync();
+            }
+        }
+        out.append(copy);
+        copy.clear();
+    }
+
+    private void finish(long lastKnownSequence) throws IOException {
+        Mark end = new Mark();
+        if (batch != null && appender != null) {
+            if (!batch.span().isEmpty()) {
+                flush(batch);
+            }
+            appender.finish();
+            end.setToEndOf(appender.current().segment, appender.current().index.whole());
+        }
+        long last = Math.max(lastKnownSequence, end.lastSequence);
+        if (!stateIsIntact || state.nextSequence <= last) {
+            state.nextSequence = SequenceLease.beyond(SequenceLease.beyond(last));
+        }
+        if (!stateIsIntact && end.lastTicket > 0) { // keep everything until the broker says what it needs
+            state.holdSequence = 0;
+            state.holdTicket = 0;
+        }
+        state.synced(end);
+        state.checkpointTicket = 0;
+        state.closedCleanly = true;
+        state.create(target.directory());
+    }
+}

@@ -1,0 +1,188 @@
+package io.turnout.journal.internal.write;
+
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.DirectoryLock;
+import io.turnout.journal.internal.store.Mark;
+import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.Segment;
+import io.turnout.journal.internal.store.State;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.locks.LockSupport;
+
+/** One run of writing a directory: opens it, starts the threads, and takes it all down in order. */
+final class Writer {
+    final Shared shared;
+    final Cursors cursors;
+    private final EngineAccess engine;
+    private final Deque<Closeable> resources;
+    private final Appender appender;
+    private final Keeper keeper;
+    private final Recorder recorder;
+
+    private Writer(EngineAccess engine, Options options, Deque<Closeable> resources) throws IOException {
+        this.engine = engine;
+        this.resources = resources;
+        Path directory = options.directory();
+        PrivateFiles.createDirectory(directory);
+        resources.push(DirectoryLock.acquire(directory));
+        Catalog catalog = new Catalog(directory, true);
+        State state = openState(catalog);
+        resources.push(state);
+        Mark end = state.closedCleanly ? state.synced() : recover(catalog, state);
+        catalog.know(end.lastSequence, end.lastTicket);
+        catalog.deletedMaxTimeNanos(state.deletedMaxTimeNanos);
+
+        Watermarks marks = new Watermarks();
+        Disk disk = new Disk(directory, options.minFreeBytes(), marks::announce);
+        shared = new Shared(catalog, state, marks, new RecordQueue(end.lastTicket), new Holds(state), disk);
+        cursors = new Cursors(catalog, marks, engine::lastSequence);
+        resources.push(cursors);
+        disk.awaitRoom(0);
+
+        long first = state.nextSequence;
+        engine.startSequencesAt(first);
+        marks.written.raise(first - 1, end.lastTicket);
+        marks.synced.raise(first - 1, end.lastTicket);
+        state.closedCleanly = false;
+        SequenceLease.cover(state, first + engine.ringSize());
+
+        int run = Math.max(catalog.nextRun(), Segment.runOf(end.segmentId) + 1);
+        catalog.deleteEmptyRuns(run);
+        Span start = new Span().startAfter(end.lastSequence, end.lastTicket);
+        appender = new Appender(catalog, run, disk, options.clock(), options.fileBytes(), start);
+        resources.push(appender);
+        keeper = new Keeper(options, shared, cursors, appender);
+        resources.push(keeper.syncer::closeFinished);
+        recorder = new Recorder(engine, options, shared, keeper.roller);
+    }
+
+    static Writer start(EngineAccess engine, Options options) {
+        Deque<Closeable> resources = new ArrayDeque<>();
+        try {
+            Writer writer = new Writer(engine, options, resources);
+            writer.shared.disk().patient(true);
+            writer.keeper.syncer.start();
+            writer.keeper.start(writer.recorder);
+            writer.recorder.start();
+            return writer;
+        } catch (IOException e) {
+            closeAll(resources);
+            throw PrivateFiles.failure("open the journal in", options.directory(), e);
+        } catch (RuntimeException e) {
+            closeAll(resources);
+            throw e;
+        }
+    }
+
+    void requestWrite(long sequence, long ticket) {
+        recorder.requestWrite(sequence, ticket);
+    }
+
+    void requestSync(long sequence, long ticket) {
+        if (shared.marks().syncWanted.raise(sequence, ticket)) {
+            if (sequence > shared.marks().written.sequence()
+                    || ticket > shared.marks().written.ticket()) {
+                recorder.requestWrite(sequence, ticket); // which wakes the syncer in turn
+            } else {
+                keeper.syncer.wakeIfDue();
+            }
+        }
+    }
+
+    void recordAdded() {
+        recorder.wakeIfAsleep();
+    }
+
+    /** Has the broker woken for a request that was met before it was made. */
+    void announceSoon() {
+        keeper.syncer.announceSoon();
+    }
+
+    /** Waits for what an earlier record log of this run left behind. */
+    void awaitRecordsWritten() {
+        long ticket = shared.records().lastTicket();
+        requestWrite(-1, ticket);
+        while (shared.marks().written.ticket() < ticket && !shared.marks().hasEnded()) {
+            LockSupport.parkNanos(100_000);
+        }
+    }
+
+    /** Writes and syncs what is left. */
+    void drain() {
+        shared.disk().patient(false);
+        recorder.stop();
+        recorder.detach();
+        keeper.syncer.stop();
+        shared.marks().end();
+    }
+
+    /** Finishes the files, after {@link #drain}, and throws if anything went unwritten. */
+    void close() {
+        keeper.stop();
+        boolean interrupted = Thread.interrupted(); // it would close the files under us
+        try {
+            JournalException failure = shared.marks().failure();
+            if (failure != null) {
+                throw new JournalException(
+                        "the journal is on disk only up to sequence "
+                                + shared.marks().synced.sequence() + ": " + failure.getMessage(),
+                        failure);
+            }
+            appender.finish();
+            State state = shared.state();
+            state.nextSequence = engine.lastSequence() + 1;
+            state.closedCleanly = true;
+            state.sync();
+        } catch (IOException e) {
+            throw PrivateFiles.failure("close the journal in", shared.catalog().directory(), e);
+        } finally {
+            closeAll(resources);
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private static State openState(Catalog catalog) throws IOException {
+        Path directory = catalog.directory();
+        if (catalog.segments().length == 0 && !State.path(directory).toFile().exists()) {
+            new State().create(directory);
+        }
+        State state = State.read(directory);
+        state.open(directory);
+        return state;
+    }
+
+    private Mark recover(Catalog catalog, State state) throws IOException {
+        Mark synced = state.synced();
+        long unseenSince = synced.lastSequence + 1 - engine.ringSize();
+        Mark end = Recovery.recover(catalog, synced);
+        state.synced(end);
+        if (end.lastTicket > 0) { // the broker may have needed more than the state had heard of
+            state.holdSequence = Math.min(state.holdSequence, unseenSince);
+        }
+        Log.LOG.log(
+                Level.INFO,
+                "the journal in " + catalog.directory() + " was not closed; it is whole up to sequence "
+                        + end.lastSequence + ", and goes on at " + state.nextSequence);
+        return end;
+    }
+
+    private static void closeAll(Deque<Closeable> resources) {
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (IOException e) {
+                Log.LOG.log(Level.WARNING, "cannot close a file of the journal", e);
+            }
+        }
+    }
+}
