@@ -28,5 +28,10 @@
       <groupId>org.agrona</groupId>
       <artifactId>agrona</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -37,5 +37,10 @@
       <artifactId>netty-transport-native-epoll</artifactId>
       <classifier>linux-aarch_64</classifier>
     </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

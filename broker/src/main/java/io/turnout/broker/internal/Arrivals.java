@@ -3,6 +3,7 @@ package io.turnout.broker.internal;
 import static java.lang.System.Logger.Level.ERROR;
 
 import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.EventView;
@@ -85,7 +86,7 @@ final class Arrivals implements RingReader.Visitor {
         expect(session.id, POINT);
     }
 
-    /** Has the entry at this place removed from its queue once its dead letter is in the next. */
+    /** Has the entry at this place, if any, removed from its queue once its dead letter is in the next. */
     void expectDeadLetter(long place) {
         expect(place, DEAD_LETTER);
     }
@@ -132,6 +133,7 @@ final class Arrivals implements RingReader.Visitor {
 
     @Override
     public void onEvent(EventView event, Matches matches) {
+        core.ledger.onTraffic(event.size());
         if (matches.tag() != tag) {
             enqueue(event, matches, false);
             return;
@@ -142,7 +144,9 @@ final class Arrivals implements RingReader.Visitor {
         boolean accepted = enqueue(event, matches, kind == DEAD_LETTER);
         if (kind == DEAD_LETTER) {
             long place = next >> KIND_BITS;
-            ((Queue) core.storage.contentsOf(place).owner()).remove(place);
+            if (place != Contents.NONE) {
+                ((Queue) core.storage.contentsOf(place).owner()).remove(place);
+            }
         } else if (kind != ORPHAN) {
             Confirms session = confirms.get((int) (next >> KIND_BITS));
             if (arrival.persistent || arrival.storedDurably) {

@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
@@ -13,7 +14,7 @@ import java.util.Objects;
 import org.agrona.collections.LongArrayQueue;
 
 /**
- * Republishes discarded messages. Each stays in its old queue, held, until its dead letter has arrived in the new one,
+ * Republishes discarded messages. A durable one stays in its old queue, held, until its dead letter has arrived in the new one,
  * so a crash between the two repeats it and never loses it.
  */
 final class DeadLetters {
@@ -43,10 +44,15 @@ final class DeadLetters {
     /** Publishes some of those that wait, and tells whether there were any that it could. */
     boolean send() {
         int count = 0;
-        while (!waiting.isEmpty() && count < LETTERS_PER_TURN && core.inlet.hasRoom() && sendFirst()) {
+        while (!waiting.isEmpty() && count < LETTERS_PER_TURN && maySend() && sendFirst()) {
             count++;
         }
         return count > 0;
+    }
+
+    /** With memory exhausted the ring is not read, and these messages may be all that can free some. */
+    private boolean maySend() {
+        return core.inlet.hasRoom() || core.storage.isMemoryExhausted();
     }
 
     private boolean sendFirst() {
@@ -65,7 +71,11 @@ final class DeadLetters {
         try {
             publish(message, queue, exchange.exchange, reason);
             core.arrivals.onCommitted();
-            core.arrivals.expectDeadLetter(place);
+            boolean durable = queue.contents.isDurable(place);
+            core.arrivals.expectDeadLetter(durable ? place : Contents.NONE);
+            if (!durable) {
+                queue.remove(place);
+            }
         } catch (IllegalArgumentException | IllegalStateException e) {
             LOG.log(WARNING, "dropping a message that {0} could not dead-letter: {1}", queue, e.getMessage());
             queue.remove(place);

@@ -6,7 +6,6 @@ import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.EntryLog;
 import io.turnout.broker.internal.store.Payloads;
 import io.turnout.broker.spi.BrokerException;
-import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.spi.JournalAccess;
@@ -107,9 +106,13 @@ final class JournalLedger implements Ledger {
     }
 
     @Override
+    public void onTraffic(int bytes) {
+        reclaimer.onTraffic(bytes);
+    }
+
+    @Override
     public boolean records(EventView event, Matches matches) {
-        reclaimer.onTraffic(event.size());
-        return matches.mustBeRecorded() && (event.flags() & EventFlags.UNRECORDED) == 0;
+        return records.isRecorded(event, matches);
     }
 
     @Override

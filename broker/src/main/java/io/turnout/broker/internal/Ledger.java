@@ -47,6 +47,9 @@ interface Ledger {
         return RecordLog.NONE;
     }
 
+    /** Hears of every event, whether or not it goes to a queue. */
+    default void onTraffic(int bytes) {}
+
     default boolean records(EventView event, Matches matches) {
         return false;
     }

@@ -21,4 +21,9 @@ public record BrokerSettings(
         List<LoginHook> loginHooks,
         List<MessageHook> messageHooks,
         long memoryLimitBytes,
-        InstantSource clock) {}
+        InstantSource clock) {
+    /** Returns 40% of the largest heap, which by default is also the JVM's limit on direct memory. */
+    public static long defaultMemoryLimitBytes() {
+        return Runtime.getRuntime().maxMemory() / 5 * 2;
+    }
+}

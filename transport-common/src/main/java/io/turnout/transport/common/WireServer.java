@@ -64,7 +64,6 @@ public final class WireServer implements AutoCloseable {
 
     /** The options of a server. */
     public static final class Builder {
-        private static final double DEFAULT_SHARE_OF_HEAP = 0.4;
 
         private final Engine engine;
         private final List<Listener> listeners = new ArrayList<>();
@@ -72,7 +71,7 @@ public final class WireServer implements AutoCloseable {
         private final List<MessageHook> messageHooks = new ArrayList<>();
         private @Nullable Journal journal;
         private @Nullable Users users;
-        private long memoryLimitBytes = (long) (Runtime.getRuntime().maxMemory() * DEFAULT_SHARE_OF_HEAP);
+        private long memoryLimitBytes = BrokerSettings.defaultMemoryLimitBytes();
         private Duration handshakeTimeout = Duration.ofSeconds(10);
 
         private Builder(Engine engine) {

@@ -135,13 +135,17 @@ public final class Contents {
     public boolean remove(long place) {
         Page page = storage.pages.at(place);
         int slot = Page.slotOf(place);
-        boolean recorded = id != 0 && (page.durable & Page.bitOf(slot)) != 0;
+        boolean recorded = isDurable(page, slot);
         if (recorded) {
             storage.log().removed(page, slot);
         }
         unstore(page, slot);
         page.lane().remove(page, slot, storage.pages);
         return recorded;
+    }
+
+    public boolean isDurable(long place) {
+        return isDurable(storage.pages.at(place), Page.slotOf(place));
     }
 
     public boolean isRedelivered(long place) {
@@ -186,6 +190,10 @@ public final class Contents {
     void unstore(Page page, int slot) {
         residentBlocks -= Location.blockCount(page.locations[slot]);
         storage.release(page.locations[slot]);
+    }
+
+    boolean isDurable(Page page, int slot) {
+        return id != 0 && (page.durable & Page.bitOf(slot)) != 0;
     }
 
     boolean countsBytes() {

@@ -82,7 +82,7 @@ public final class CopyForward {
         Contents contents = page.lane().contents;
         contents.unstore(page, slot);
         page.locations[slot] = Location.copy(ticket);
-        if (contents.id != 0 && (page.durable & Page.bitOf(slot)) != 0) {
+        if (contents.isDurable(page, slot)) {
             storage.log().enqueued(page, slot, page.locations[slot]);
         }
         return payload.length();

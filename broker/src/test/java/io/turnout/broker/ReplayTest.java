@@ -1,0 +1,196 @@
+package io.turnout.broker;
+
+import static io.turnout.broker.Peer.NONE;
+import static io.turnout.broker.Peer.assertRefused;
+import static io.turnout.broker.Peer.properties;
+import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.broker.spi.Span;
+import io.turnout.engine.Exchange;
+import io.turnout.engine.ExchangeType;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayTest {
+    private static final String OFFSET = "x-stream-offset";
+    private static final Map<String, Object> STREAM = Map.of("x-queue-type", "stream");
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aStreamIsReadFromAnyOffsetWithOrWithoutAJournal() {
+        for (Supplier<Rig> open : List.<Supplier<Rig>>of(Rig::inMemory, () -> Rig.on(directory))) {
+            try (Rig rig = open.get()) {
+                Peer peer =
+                        rig.connect().queue("s", STREAM).send("elsewhere", "x").send("s", "a", "b");
+                Instant between = instantAfterAll(peer);
+                peer.send("s", "c");
+                Map<Object, List<String>> expected = Map.of(
+                        "first",
+                        List.of("a", "b", "c", "d"),
+                        1,
+                        List.of("b", "c", "d"),
+                        between,
+                        List.of("c", "d"),
+                        "last",
+                        List.of("c", "d"),
+                        "next",
+                        List.of("d"),
+                        99L,
+                        List.of("d"));
+                Map<Object, Inbox> inboxes = new HashMap<>();
+                expected.keySet().forEach(offset -> inboxes.put(offset, peer.consumeFrom("s", offset)));
+                peer.send("s", "d");
+                expected.forEach((offset, bodies) -> {
+                    assertThat(inboxes.get(offset).await(bodies.size()))
+                            .as("from %s", offset)
+                            .isEqualTo(bodies);
+                    assertThat(inboxes.get(offset).last().headers()).containsEntry(OFFSET, 3L);
+                });
+                peer.session.ack(0, Span.SESSION);
+                assertThat(peer.depth("s")).isEqualTo(4);
+                assertRefused(NOT_IMPLEMENTED, "stream", () -> peer.get("s"));
+            }
+        }
+    }
+
+    @Test
+    void aStreamIsTrimmedAndKeepsItsOffsetsThroughARestart() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect()
+                    .queue("s", Map.of("x-queue-type", "stream", "x-max-age", "1h", "x-max-length-bytes", 2));
+            assertThat(peer.send("s", "a", "b", "c").depth("s")).isEqualTo(2);
+            rig.pass(3_600_000);
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Inbox inbox = rig.connect().send("s", "d").consumeFrom("s", "first");
+            assertThat(inbox.await(1)).containsExactly("d");
+            assertThat(inbox.last().headers()).containsEntry(OFFSET, 3L);
+        }
+    }
+
+    @Test
+    void aLateQueueReplaysThroughItsBindingsAndGoesLiveWithNoGapOrRepeat() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            List<String> expected = new ArrayList<>();
+            Inbox inbox = null;
+            for (int i = 0; i < 9000; i++) {
+                if (i == 3000) {
+                    peer.queue("late").bind("late", "amq.topic", "sim.0.#");
+                } else if (i == 4000) {
+                    inbox = peer.consumeFrom("late", "first");
+                    inbox.consumer.setPrefetch(7);
+                } else if (i > 4000) {
+                    rig.broker.poll();
+                    peer.session.ack(0, Span.SESSION);
+                }
+                peer.publish("amq.topic", "sim." + i % 3, String.valueOf(i));
+                if (i % 3 == 0) {
+                    expected.add(String.valueOf(i));
+                }
+            }
+            inbox.consumer.setPrefetch(0);
+            assertThat(inbox.await(expected.size())).isEqualTo(expected);
+            assertThat(inbox.items)
+                    .allSatisfy(item -> assertThat(item.headers()).containsEntry(OFFSET, Long.valueOf(item.body())));
+        }
+    }
+
+    @Test
+    void replayStartsAtASequenceATimeOrTheLastMatchEvenAfterARestart() {
+        Instant between;
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().publish("amq.topic", "k", "a");
+            between = instantAfterAll(peer);
+            peer.publish("amq.topic", "k", "b").publish("amq.topic", "k", "c");
+            IntStream.range(0, 10_000).forEach(i -> peer.publish("amq.topic", "other", ""));
+            peer.sync();
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q").bind("q", "amq.topic", "k");
+            assertThat(replay(peer, 1)).containsExactly("b", "c");
+            assertThat(replay(peer, between)).containsExactly("b", "c");
+            assertThat(replay(peer, "1h")).containsExactly("a", "b", "c");
+            assertThat(replay(peer, "last")).containsExactly("c");
+            assertThat(replay(peer, "next")).isEmpty();
+            assertThat(replay(peer, Instant.MAX)).isEmpty();
+            assertRefused(PRECONDITION_FAILED, OFFSET, () -> peer.consumeFrom("q", "soon"));
+        }
+    }
+
+    @Test
+    void replayShowsNothingPrivateDeletedOrForbidden() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().send("q", "default exchange");
+            Peer.publish(peer.session, "amq.direct", "other", properties().header("BCC", List.of("k")), "blind", 0);
+            Peer.publish(peer.session, "amq.direct", "other", properties().header("CC", List.of("k")), "copied", 0);
+            peer.topology.declareExchange("transient", "fanout", false, false, false, NONE);
+            Exchange own = rig.engine.declareExchange("own", ExchangeType.FANOUT);
+            peer.publish("transient", "", "earlier exchange").publish("own", "", "deleted exchange");
+            peer.publish("amq.fanout", "", "restricted");
+            rig.engine.virtualHost("other");
+            new Peer(rig, User.guest(), "other")
+                    .publish("amq.direct", "k", "other virtual host")
+                    .sync();
+            own.delete();
+            rig.settle();
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q");
+            rig.engine.declareExchange("own", ExchangeType.FANOUT);
+            peer.topology.declareExchange("transient", "fanout", false, false, false, NONE);
+            peer.publish("own", "", "new exchange");
+            List.of("amq.direct", "amq.fanout", "own", "transient").forEach(exchange -> peer.bind("q", exchange, "k"));
+            assertThat(replay(peer, "first")).containsExactly("copied", "restricted", "new exchange");
+
+            User limited = User.of("ann", "secret")
+                    .with("/", Permissions.of("", ".*", "^(q|amq.direct)$").withReplay());
+            assertThat(replay(rig.connect(limited), "first")).containsExactly("copied");
+        }
+    }
+
+    @Test
+    void replayNeedsAJournal() {
+        try (Rig rig = Rig.inMemory()) {
+            assertRefused(
+                    PRECONDITION_FAILED,
+                    "no journal",
+                    () -> rig.connect().queue("q").consumeFrom("q", "first"));
+        }
+    }
+
+    /** Returns all that comes before a live message. */
+    private static List<String> replay(Peer peer, Object offset) {
+        Inbox inbox = peer.consumeFrom("q", offset);
+        peer.send("q", "end");
+        List<String> bodies = inbox.await(1);
+        while (!bodies.contains("end")) {
+            bodies = inbox.await(bodies.size() + 1);
+        }
+        inbox.consumer.cancel();
+        peer.session.ack(0, Span.SESSION);
+        return bodies.subList(0, bodies.size() - 1);
+    }
+
+    /** Returns a time that parts what has been published from what will be, even on a clock that ticks in milliseconds. */
+    private static Instant instantAfterAll(Peer peer) {
+        peer.sync();
+        Instant between = Instant.now().plusMillis(5);
+        while (Instant.now().isBefore(between.plusMillis(5))) {
+            Thread.onSpinWait();
+        }
+        return between;
+    }
+}

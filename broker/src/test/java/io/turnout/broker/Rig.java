@@ -1,0 +1,104 @@
+package io.turnout.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.engine.Engine;
+import io.turnout.journal.Journal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** A broker that the test's own thread drives, with a clock that the test moves. */
+final class Rig implements AutoCloseable {
+    static final long MEMORY = 64 << 20;
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(60);
+
+    final Engine engine = Engine.start();
+    final Journal journal;
+    final BrokerRuntime broker;
+    private final AtomicLong millis = new AtomicLong(System.currentTimeMillis());
+    private boolean closed;
+
+    Rig(
+            Function<Engine, Journal> attach,
+            long memoryBytes,
+            Users users,
+            List<LoginHook> logins,
+            List<MessageHook> hooks) {
+        journal = attach.apply(engine);
+        InstantSource clock = new InstantSource() {
+            @Override
+            public Instant instant() {
+                return Instant.ofEpochMilli(millis());
+            }
+
+            @Override
+            public long millis() { // without the garbage of an Instant
+                return millis.get();
+            }
+        };
+        broker = BrokerRuntime.open(
+                engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock), () -> {});
+    }
+
+    static Rig inMemory() {
+        return of(engine -> null, MEMORY);
+    }
+
+    static Rig on(Path directory) {
+        return of(engine -> Journal.attach(engine, directory), MEMORY);
+    }
+
+    static Rig of(Function<Engine, Journal> attach, long memoryBytes) {
+        return new Rig(attach, memoryBytes, Users.of(User.guest()), List.of(), List.of());
+    }
+
+    Peer connect() {
+        return connect(User.guest());
+    }
+
+    Peer connect(User user) {
+        return new Peer(this, user, "/");
+    }
+
+    void advance(long elapsedMillis) {
+        millis.addAndGet(elapsedMillis);
+    }
+
+    void pass(long elapsedMillis) {
+        advance(elapsedMillis);
+        settle();
+    }
+
+    /** Polls until the broker has nothing more to do by itself. */
+    void settle() {
+        until(() -> !broker.poll() && broker.isSettled());
+    }
+
+    void until(BooleanSupplier condition) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            assertThat(System.nanoTime() - start).as("time spent waiting").isLessThan(PATIENCE_NANOS);
+            if (!broker.poll()) {
+                LockSupport.parkNanos(20_000);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            broker.close();
+            engine.close();
+        }
+    }
+}

@@ -1,0 +1,192 @@
+package io.turnout.transport.common;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.engine.Engine;
+import io.turnout.engine.Publisher;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class WireServerTest {
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private static final String KIB = "x".repeat(1024);
+
+    private final Engine engine = Engine.builder().ringSize(1024).start();
+    private final WireServer.Builder builder = WireServer.builder(engine).listen(new LineProtocol(), ANY_PORT);
+    private final List<Socket> sockets = new ArrayList<>();
+    private WireServer server;
+
+    @AfterEach
+    void close() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+        engine.close();
+    }
+
+    @Test
+    void anInProcessPublisherWakesTheLoop() throws IOException {
+        Caller caller = call().sync("login", "declare q", "consume q");
+        Publisher publisher = engine.publisher(engine.exchange(""));
+        for (int i = 0; i < 200; i++) {
+            publisher.publish("q", ("event" + i).getBytes(UTF_8));
+            assertThat(caller.line()).isEqualTo("event" + i);
+        }
+    }
+
+    @Test
+    void inputIsJoinedAcrossReads() throws IOException {
+        String large = KIB.repeat(3000);
+        assertThat(call().send("echo " + large).line()).isEqualTo(large);
+    }
+
+    @Test
+    void theLastWordsArriveEvenWithInputUnread() throws IOException {
+        Caller caller = call().send("bye", KIB.repeat(500));
+        assertThat(caller.line()).isEqualTo("bye");
+        assertThat(caller.line()).isNull();
+    }
+
+    @Test
+    void aConnectionThatThrowsIsClosedAlone() throws IOException {
+        Caller bystander = call().sync("login");
+        assertThat(call().send("nonsense").line()).isNull();
+        bystander.sync();
+    }
+
+    @Test
+    void aPeerMustLogInInTime() throws IOException {
+        builder.handshakeTimeout(Duration.ofSeconds(1));
+        Caller prompt = call().sync("login");
+        assertThat(call().line()).isNull();
+        prompt.sync();
+    }
+
+    @Test
+    void aQuietServerBeatsAndASilentPeerIsDropped() throws IOException {
+        assertThat(call().send("login", "beat 20 0").line()).isEqualTo("beat");
+        assertThat(call().send("login", "beat 0 50").line()).isNull();
+    }
+
+    @Test
+    void aConsumerThatNeverReadsStallsNobodyAndLosesNothing() throws IOException {
+        Caller stalled = call().sync("login", "declare slow", "consume slow");
+        Caller lively = call().sync("login", "declare fast", "consume fast");
+        Caller publisher = call().sync("login");
+        int count = 20_000;
+        for (int i = 0; i < count; i++) {
+            publisher.send("publish slow " + i + KIB);
+        }
+        publisher.send("publish fast through");
+        assertThat(lively.line()).isEqualTo("through");
+        for (int i = 0; i < count; i++) {
+            assertThat(stalled.line()).isEqualTo(i + KIB);
+        }
+    }
+
+    @Test
+    void aPublisherIsBlockedUntilAConsumerFreesMemory() throws IOException {
+        builder.memoryLimitBytes(1 << 20);
+        Caller publisher = call().sync("login", "declare q");
+        int count = 5000;
+        CompletableFuture<?> sending = CompletableFuture.runAsync(
+                () -> IntStream.range(0, count).forEach(i -> publisher.send("publish q " + i + KIB)));
+        assertThat(publisher.line()).isEqualTo("blocked: low on memory");
+        Caller consumer = call().send("login", "consume q");
+        for (int i = 0; i < count; i++) {
+            assertThat(consumer.line()).isEqualTo(i + KIB);
+        }
+        assertThat(publisher.line()).isEqualTo("unblocked");
+        sending.join();
+    }
+
+    @Test
+    void aFullRingHoldsPublishersBackButNotOtherRequests() throws IOException, InterruptedException {
+        CountDownLatch entered = new CountDownLatch(1);
+        CountDownLatch released = new CountDownLatch(1);
+        engine.subscribe("stall", event -> {
+            entered.countDown();
+            released.await();
+        });
+        Caller consumer = call().sync("login", "declare q", "consume q");
+        Caller publisher = call().sync("login");
+        engine.publisher().publish("stall", new byte[0]);
+        entered.await();
+        int count = 5000;
+        CompletableFuture<?> sending = CompletableFuture.runAsync(
+                () -> IntStream.range(0, count).forEach(i -> publisher.send("publish q " + i)));
+        for (int i = 0; i < count; i++) {
+            assertThat(consumer.line()).isEqualTo(String.valueOf(i));
+            if (i == 500) {
+                assertThat(call().send("echo alive").line()).isEqualTo("alive");
+                released.countDown();
+            }
+        }
+        sending.join();
+    }
+
+    @Test
+    void closingTheEngineDeliversWhatWasPublishedAndSaysGoodbye() throws IOException {
+        Caller caller = call().sync("login", "declare q", "consume q");
+        engine.publisher(engine.exchange("")).publish("q", "last".getBytes(UTF_8));
+        engine.close();
+        assertThat(caller.in.lines()).containsExactly("last", "shutdown");
+        server.close();
+    }
+
+    @Test
+    void aPortInUseIsOnePlainLine() {
+        InetSocketAddress taken = builder.start().address(LineProtocol.NAME);
+        assertThatThrownBy(() -> WireServer.builder(engine)
+                        .listen(new LineProtocol(), taken)
+                        .start())
+                .isInstanceOf(UncheckedIOException.class)
+                .hasMessageMatching("cannot listen for lines on .*:" + taken.getPort() + ": .*in use.*");
+    }
+
+    private Caller call() throws IOException {
+        server = server != null ? server : builder.start();
+        InetSocketAddress address = server.address(LineProtocol.NAME);
+        Socket socket = new Socket(address.getAddress(), address.getPort());
+        socket.setSoTimeout(60_000);
+        sockets.add(socket);
+        return new Caller(socket, new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)));
+    }
+
+    private record Caller(Socket socket, BufferedReader in) {
+        Caller send(String... lines) {
+            try {
+                socket.getOutputStream().write((String.join("\n", lines) + "\n").getBytes(UTF_8));
+                return this;
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        Caller sync(String... lines) throws IOException {
+            Stream.of(lines).forEach(this::send);
+            assertThat(send("sync").line()).isEqualTo("synced");
+            return this;
+        }
+
+        String line() throws IOException {
+            return in.readLine();
+        }
+    }
+}
