@@ -42,6 +42,9 @@ final class TopicQueues {
     /** Declares and binds the queue, and returns its name. */
     String declare(List<Parsed> bindings, Headers headers) {
         bindings.forEach(binding -> topology.checkExchange(binding.exchange())); // or a durable queue is left behind
+        if (asksDurable(headers)) {
+            headers.require("id");
+        }
         boolean durable = isDurable(headers);
         String name = headers.has(QUEUE_NAME) ? headers.require(QUEUE_NAME) : durable ? durableName(headers) : "";
         QueueStatus queue = topology.declareQueue(
