@@ -25,6 +25,7 @@
     <module>transport-amqp</module>
     <module>transport-stomp</module>
     <module>server</module>
+    <module>integrations</module>
     <module>benchmarks</module>
   </modules>
 
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>io.turnout</groupId>
         <artifactId>turnout-codec</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-integrations</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

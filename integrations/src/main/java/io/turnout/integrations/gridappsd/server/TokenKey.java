@@ -1,0 +1,41 @@
+package io.turnout.integrations.gridappsd.server;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import javax.crypto.SecretKey;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The key that seals tokens. Its file holds the 32 bytes and nothing else. */
+final class TokenKey {
+    private static final int BYTES = 32;
+
+    private TokenKey() {}
+
+    static SecretKey generate() {
+        byte[] bytes = new byte[BYTES];
+        new SecureRandom().nextBytes(bytes);
+        return new SecretKeySpec(bytes, "AES");
+    }
+
+    static SecretKey keptIn(Path file) {
+        try {
+            if (Files.notExists(file)) {
+                // A temporary file is private to its owner from the start.
+                Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "token-key", ".tmp");
+                Files.write(draft, generate().getEncoded(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            }
+            if (Files.size(file) != BYTES) {
+                throw new IOException("it must hold " + BYTES + " bytes; delete it to have a new key made");
+            }
+            return new SecretKeySpec(Files.readAllBytes(file), "AES");
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot use the token key " + file + ": " + e.getMessage(), e);
+        }
+    }
+}
