@@ -1,0 +1,110 @@
+package io.turnout.server;
+
+import io.turnout.broker.User;
+import io.turnout.broker.Users;
+import io.turnout.engine.Engine;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.journal.Journal;
+import io.turnout.transport.amqp.Amqp;
+import io.turnout.transport.common.Protocol;
+import io.turnout.transport.common.WireServer;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** An engine with its journal and listeners, as {@code turnout serve} runs it. */
+public final class TurnoutServer implements AutoCloseable {
+    private final Engine engine;
+    private final @Nullable Journal journal;
+    private final Map<Endpoint, InetSocketAddress> addresses = new EnumMap<>(Endpoint.class);
+
+    private TurnoutServer(Engine engine, ServerSettings settings) {
+        this.engine = engine;
+        settings.virtualHosts.forEach(engine::virtualHost);
+        journal = settings.data == null ? null : attachJournal(engine, settings.data, settings);
+        WireServer wire = wire(settings).start();
+        settings.listeners.keySet().forEach(endpoint -> addresses.put(endpoint, wire.address(endpoint.protocolName())));
+    }
+
+    /** Returns once every listener accepts connections. */
+    public static TurnoutServer start(ServerSettings settings) {
+        Engine engine = settings.engine.start();
+        try {
+            TurnoutServer server = new TurnoutServer(engine, settings);
+            settings.attachments.forEach(start -> ((EngineAccess) engine).closeWithEngine(start.apply(server)));
+            return server;
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
+    }
+
+    /** Returns the engine, on which in-process code meets the network's clients. */
+    public Engine engine() {
+        return engine;
+    }
+
+    /** Returns the journal, which a server in memory lacks. */
+    public Optional<Journal> journal() {
+        return Optional.ofNullable(journal);
+    }
+
+    /** Returns where each listener is bound. */
+    public Map<Endpoint, InetSocketAddress> addresses() {
+        return Collections.unmodifiableMap(addresses);
+    }
+
+    /**
+     * Returns where one listener is bound.
+     *
+     * @throws IllegalArgumentException if it is off
+     */
+    public InetSocketAddress address(Endpoint endpoint) {
+        InetSocketAddress address = addresses.get(endpoint);
+        if (address == null) {
+            throw new IllegalArgumentException("this server does not listen for " + endpoint.protocolName());
+        }
+        return address;
+    }
+
+    /** Delivers what was accepted, says goodbye to the clients, and syncs the journal. */
+    @Override
+    public void close() {
+        engine.close();
+    }
+
+    private static Journal attachJournal(Engine engine, Path directory, ServerSettings settings) {
+        var journal = Journal.builder(directory);
+        if (settings.retainBytes != ServerSettings.UNLIMITED) {
+            journal.retainBytes(settings.retainBytes);
+        }
+        if (!settings.recorded.isEmpty()) {
+            journal.record(settings.recorded);
+        }
+        Optional.ofNullable(settings.retainFor).ifPresent(journal::retainFor);
+        Optional.ofNullable(settings.minFreeBytes).ifPresent(journal::minFreeBytes);
+        return journal.attach(engine);
+    }
+
+    private WireServer.Builder wire(ServerSettings settings) {
+        Users users = settings.users.isEmpty() ? Users.of(User.guest()) : Users.of(settings.users.toArray(User[]::new));
+        WireServer.Builder wire = WireServer.builder(engine).users(users);
+        journal().ifPresent(wire::journal);
+        Optional.ofNullable(settings.queueMemoryBytes).ifPresent(wire::memoryLimitBytes);
+        Optional.ofNullable(settings.handshakeTimeout).ifPresent(wire::handshakeTimeout);
+        settings.listeners.forEach((endpoint, address) -> wire.listen(protocol(endpoint, settings), address));
+        return wire;
+    }
+
+    private static Protocol protocol(Endpoint endpoint, ServerSettings settings) {
+        return switch (endpoint) {
+            case AMQP -> Amqp.protocol();
+            case STOMP -> settings.stomp.protocol();
+            case STOMP_WEBSOCKET -> settings.stomp.webSocket();
+        };
+    }
+}

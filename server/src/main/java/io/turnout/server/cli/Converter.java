@@ -1,0 +1,67 @@
+package io.turnout.server.cli;
+
+import io.turnout.engine.spi.PatternSet;
+import io.turnout.server.config.Addresses;
+import io.turnout.server.config.Quantities;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads arguments, so that a bad one is refused before anything is done. */
+abstract class Converter<T> implements ITypeConverter<T> {
+    abstract T parse(String text);
+
+    @Override
+    public final T convert(String text) {
+        try {
+            return parse(text);
+        } catch (IllegalArgumentException e) {
+            throw new TypeConversionException(e.getMessage());
+        }
+    }
+
+    /** A listener's address, which is empty for {@code off}. */
+    record Listen(Optional<InetSocketAddress> address) {}
+
+    static final class ToListen extends Converter<Listen> {
+        @Override
+        Listen parse(String text) {
+            return new Listen(Addresses.parse(text));
+        }
+    }
+
+    static final class ToPattern extends Converter<String> {
+        @Override
+        String parse(String text) {
+            PatternSet.of(List.of(text));
+            return text;
+        }
+    }
+
+    static final class ToBytes extends Converter<Long> {
+        @Override
+        Long parse(String text) {
+            return Quantities.bytes(text);
+        }
+    }
+
+    static final class ToPosition extends Converter<Position> {
+        @Override
+        Position parse(String text) {
+            return Position.parse(text);
+        }
+    }
+
+    static final class ToPort extends Converter<Integer> {
+        @Override
+        Integer parse(String text) {
+            int port = text.matches("\\d{1,5}") ? Integer.parseInt(text) : 0;
+            if (port < 1 || port > 0xFFFF) {
+                throw new IllegalArgumentException("'" + text + "' is not a port from 1 to 65535");
+            }
+            return port;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.turnout.server.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.reflect.Field;
+import java.util.logging.LogManager;
+
+/** Sets up the JVM as flags would, so that {@code java -jar} needs none. Flags that the user does give win. */
+final class JvmSetup {
+    private static final int FIRST_TO_WARN_OF_UNSAFE = 24;
+
+    private JvmSetup() {}
+
+    static void prepare() throws IOException {
+        // Leak detection makes garbage for the buffers that it samples.
+        System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        if (System.getProperty("java.util.logging.config.file") == null) {
+            try (InputStream configuration = JvmSetup.class.getResourceAsStream("logging.properties")) {
+                LogManager.getLogManager().readConfiguration(configuration);
+            }
+        }
+        if (Runtime.version().feature() >= FIRST_TO_WARN_OF_UNSAFE) {
+            allowUnsafe();
+        }
+    }
+
+    /** Chronicle needs {@code Unsafe}, and no manifest entry stands for {@code --sun-misc-unsafe-memory-access}. */
+    private static void allowUnsafe() {
+        try {
+            Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
+            warned.setAccessible(true);
+            warned.setBoolean(null, true);
+        } catch (ReflectiveOperationException e) {
+            System.getLogger(JvmSetup.class.getName()).log(System.Logger.Level.DEBUG, "the JVM will warn of Unsafe", e);
+        }
+    }
+}

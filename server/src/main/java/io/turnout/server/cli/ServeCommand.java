@@ -1,0 +1,106 @@
+package io.turnout.server.cli;
+
+import io.turnout.server.Endpoint;
+import io.turnout.server.ServerSettings;
+import io.turnout.server.TurnoutServer;
+import io.turnout.server.cli.Converter.Listen;
+import io.turnout.server.cli.Converter.ToListen;
+import io.turnout.server.config.Addresses;
+import io.turnout.server.config.ConfigFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+@Command(description = "Runs the server until SIGTERM or Ctrl-C.", sortOptions = false)
+final class ServeCommand extends TurnoutCommand {
+    private static final String ADDRESS = "HOST:PORT|off";
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A TOML file. The other options override it.")
+    @Nullable
+    Path config;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where the journal is. Default: turnout-data")
+    @Nullable
+    Path data;
+
+    @Option(names = "--memory", description = "Keeps no journal: nothing survives a restart.")
+    boolean memory;
+
+    @Option(names = "--amqp", paramLabel = ADDRESS, converter = ToListen.class, description = "Default: 127.0.0.1:5672")
+    @Nullable
+    Listen amqp;
+
+    @Option(
+            names = "--stomp",
+            paramLabel = ADDRESS,
+            converter = ToListen.class,
+            description = "Default: 127.0.0.1:61613")
+    @Nullable
+    Listen stomp;
+
+    @Option(
+            names = "--stomp-ws",
+            paramLabel = ADDRESS,
+            converter = ToListen.class,
+            description = "STOMP over WebSocket. Default: off")
+    @Nullable
+    Listen stompWebSocket;
+
+    @Option(names = "--http", hidden = true)
+    String http = "off";
+
+    @Option(names = "--definitions", hidden = true)
+    @Nullable
+    Path definitions;
+
+    ServeCommand(Terminal terminal) {
+        super(terminal);
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        ServerSettings settings = settings();
+        CountDownLatch stop = new CountDownLatch(1);
+        terminal.onStop(stop::countDown);
+        try (TurnoutServer server = TurnoutServer.start(settings)) {
+            StringBuilder ready = new StringBuilder("ready");
+            server.addresses()
+                    .forEach((endpoint, address) -> ready.append(' ')
+                            .append(endpoint.protocolName())
+                            .append('=')
+                            .append(Addresses.format(address)));
+            out().println(ready.append(" (").append(settings.describeHistory()).append(')'));
+            stop.await();
+        }
+        return ExitCode.OK;
+    }
+
+    private ServerSettings settings() throws IOException {
+        refuseIf(memory && data != null, "--data and --memory exclude each other");
+        refuseIf(!http.equals("off"), "--http: this version has no HTTP listener");
+        refuseIf(
+                definitions != null,
+                "--definitions: this version cannot import them; list users and virtual hosts in --config");
+        ServerSettings settings = config == null ? new ServerSettings() : ConfigFile.read(config);
+        if (data != null) {
+            settings.data(data);
+        }
+        if (memory) {
+            settings.inMemory();
+        }
+        move(settings, Endpoint.AMQP, amqp);
+        move(settings, Endpoint.STOMP, stomp);
+        move(settings, Endpoint.STOMP_WEBSOCKET, stompWebSocket);
+        return settings;
+    }
+
+    private static void move(ServerSettings settings, Endpoint endpoint, @Nullable Listen option) {
+        if (option != null) {
+            settings.listen(endpoint, option.address().orElse(null));
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package io.turnout.server.cli;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+
+/** The real process. */
+final class SystemTerminal implements Terminal {
+    private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+
+    @Override
+    public InputStream in() {
+        return System.in;
+    }
+
+    @Override
+    public OutputStream out() {
+        return out;
+    }
+
+    @Override
+    public PrintStream err() {
+        return System.err;
+    }
+
+    /** {@link System#console} looks at standard input and output, which these commands often have redirected. */
+    @Override
+    public boolean showsProgress() {
+        try {
+            Process test = new ProcessBuilder("test", "-t", "2")
+                    .redirectError(Redirect.INHERIT)
+                    .start();
+            return test.onExit().join().exitValue() == 0;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    /**
+     * A shutdown hook would not do: it races with the hooks that close Chronicle and the log, and cannot exit with 0.
+     * The JDK exports {@code sun.misc.Signal} for this, but naming it draws a warning that cannot be suppressed.
+     */
+    @Override
+    public void onStop(Runnable stop) {
+        try {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
+            MethodHandle run = MethodHandles.lookup()
+                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
+                    .bindTo(stop);
+            Object handler =
+                    MethodHandleProxies.asInterfaceInstance(handlerType, MethodHandles.dropArguments(run, 0, signal));
+            for (String name : List.of("INT", "TERM")) {
+                signal.getMethod("handle", signal, handlerType)
+                        .invoke(null, signal.getConstructor(String.class).newInstance(name), handler);
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("this JVM does not let a program handle signals", e);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package io.turnout.server.cli;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** What a command has of the process around it. */
+interface Terminal {
+    InputStream in();
+
+    /** Returns where results go. Unlike {@link System#out}, it reports a failed write. */
+    OutputStream out();
+
+    /** Returns where progress and messages go. */
+    PrintStream err();
+
+    /** Tells whether a person is watching {@link #err}. */
+    boolean showsProgress();
+
+    /** Has SIGINT and SIGTERM run this, on another thread, in place of ending the process. */
+    void onStop(Runnable stop);
+}

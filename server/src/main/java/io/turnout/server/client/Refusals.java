@@ -1,0 +1,41 @@
+package io.turnout.server.client;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.ShutdownSignalException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.util.concurrent.TimeoutException;
+
+/** Finds the broker's own words, or the network's, among the client library's wrappers. */
+final class Refusals {
+    private Refusals() {}
+
+    static IOException explain(String what, Throwable failure) {
+        return new IOException(what + ": " + reason(failure), failure);
+    }
+
+    private static String reason(Throwable failure) {
+        if (failure instanceof ShutdownSignalException shutdown) {
+            if (shutdown.getReason() instanceof AMQP.Channel.Close close) {
+                return close.getReplyCode() + " " + close.getReplyText();
+            }
+            if (shutdown.getReason() instanceof AMQP.Connection.Close close) {
+                return close.getReplyCode() + " " + close.getReplyText();
+            }
+        }
+        if (failure.getCause() != null) {
+            return reason(failure.getCause());
+        }
+        if (failure instanceof UnknownHostException) {
+            return "there is no such host";
+        }
+        if (failure instanceof TimeoutException) {
+            return "it gave no AMQP answer in time";
+        }
+        if (failure instanceof EOFException) {
+            return "it closed the connection";
+        }
+        return failure.getMessage() == null ? failure.toString() : failure.getMessage();
+    }
+}

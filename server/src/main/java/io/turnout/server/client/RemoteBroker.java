@@ -1,0 +1,93 @@
+package io.turnout.server.client;
+
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Where an AMQP broker is, and how to log in to it. */
+public final class RemoteBroker {
+    private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+    private static final int MAX_BODY_BYTES = 512 << 20;
+
+    private final ConnectionFactory factory = new ConnectionFactory();
+
+    /** Describes a broker. With {@code tls}, its certificate and name are checked. */
+    public RemoteBroker(String host, int port, String user, String password, String virtualHost, @Nullable Tls tls)
+            throws IOException {
+        factory.setHost(host);
+        factory.setPort(port);
+        factory.setUsername(user);
+        factory.setPassword(password);
+        factory.setVirtualHost(virtualHost);
+        factory.setConnectionTimeout(CONNECT_TIMEOUT_MILLIS);
+        factory.setMaxInboundMessageBodySize(MAX_BODY_BYTES);
+        // Reconnecting would hide that messages were missed.
+        factory.setAutomaticRecoveryEnabled(false);
+        if (tls != null) {
+            factory.useSslProtocol(tls.context());
+            factory.enableHostnameVerification();
+        }
+    }
+
+    /**
+     * Reads {@code amqp[s]://[USER[:PASSWORD]@]HOST[:PORT][/VHOST]}. The client library's own reader would trust any
+     * certificate, take a closing slash for an empty virtual host, and quote the password in its errors.
+     *
+     * @param defaultPassword for a URL that has none
+     */
+    public static RemoteBroker at(String url, String defaultPassword, Tls tls) throws IOException {
+        URI uri = parse(url);
+        boolean secure = uri.getScheme().equals("amqps");
+        String[] login =
+                (uri.getRawUserInfo() == null ? ConnectionFactory.DEFAULT_USER : uri.getRawUserInfo()).split(":", 2);
+        return new RemoteBroker(
+                uri.getHost(),
+                uri.getPort(), // the library takes -1 for the scheme's usual port
+                decode(login[0]),
+                login.length > 1 ? decode(login[1]) : defaultPassword,
+                uri.getPath().length() > 1 ? uri.getPath().substring(1) : ConnectionFactory.DEFAULT_VHOST,
+                secure ? tls : null);
+    }
+
+    String virtualHost() {
+        return factory.getVirtualHost();
+    }
+
+    Connection connect(String clientName) throws IOException {
+        try {
+            return factory.newConnection(clientName);
+        } catch (IOException | TimeoutException e) {
+            throw Refusals.explain("cannot connect to " + this, e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return factory.getHost() + ":" + factory.getPort();
+    }
+
+    private static URI parse(String url) {
+        String expected =
+                "the URL must be amqp://USER:PASSWORD@HOST:PORT/VHOST or amqps://..., with %XX for special characters";
+        try {
+            URI uri = new URI(url);
+            boolean amqp = "amqp".equals(uri.getScheme()) || "amqps".equals(uri.getScheme());
+            if (!amqp || uri.getHost() == null || uri.getQuery() != null || uri.getFragment() != null) {
+                throw new IllegalArgumentException(expected);
+            }
+            return uri;
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException(expected, e);
+        }
+    }
+
+    private static String decode(String part) {
+        return URLDecoder.decode(part.replace("+", "%2B"), StandardCharsets.UTF_8);
+    }
+}

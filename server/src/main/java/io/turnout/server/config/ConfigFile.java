@@ -1,0 +1,70 @@
+package io.turnout.server.config;
+
+import io.turnout.server.Endpoint;
+import io.turnout.server.ServerSettings;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Reads the TOML file of {@code turnout serve --config}. A key that is not known is an error. */
+public final class ConfigFile {
+    private ConfigFile() {}
+
+    /**
+     * Returns the default settings, changed as the file says.
+     *
+     * @throws ConfigException for anything wrong in the file
+     */
+    public static ServerSettings read(Path file) throws IOException {
+        Section root =
+                Section.read(file, "data", "memory", "virtual-hosts", "journal", "amqp", "stomp", "limits", "user");
+        ServerSettings settings = new ServerSettings();
+        storage(root, settings);
+        root.values("virtual-hosts", settings::virtualHosts);
+        root.section("amqp", "listen").ifPresent(amqp -> listener(amqp, "listen", Endpoint.AMQP, settings));
+        root.section("stomp", "listen", "websocket", "allowed-origins", "default-virtual-host")
+                .ifPresent(stomp -> stomp(stomp, settings));
+        root.section("limits", "body-size", "queue-memory", "handshake-time")
+                .ifPresent(limits -> limits(limits, settings));
+        UserSections.apply(root, settings);
+        return settings;
+    }
+
+    private static void storage(Section root, ServerSettings settings) {
+        if (root.flag("memory").orElse(false)) {
+            if (root.has("data") || root.has("journal")) {
+                throw root.fault("memory", "a server in memory has no journal, so remove data and [journal]");
+            }
+            settings.inMemory();
+        }
+        root.path("data").ifPresent(settings::data);
+        root.section("journal", "retain-size", "retain-age", "min-free", "record")
+                .ifPresent(journal -> {
+                    journal.value(
+                            "retain-size",
+                            size -> settings.retainBytes(
+                                    size.equals("unlimited") ? ServerSettings.UNLIMITED : Quantities.bytes(size)));
+                    journal.value("retain-age", age -> settings.retainFor(Quantities.duration(age)));
+                    journal.value("min-free", size -> settings.minFreeBytes(Quantities.bytes(size)));
+                    journal.values("record", settings::record);
+                });
+    }
+
+    private static void stomp(Section stomp, ServerSettings settings) {
+        listener(stomp, "listen", Endpoint.STOMP, settings);
+        listener(stomp, "websocket", Endpoint.STOMP_WEBSOCKET, settings);
+        stomp.values("allowed-origins", settings::allowedOrigins);
+        stomp.value("default-virtual-host", settings::stompVirtualHost);
+    }
+
+    private static void limits(Section limits, ServerSettings settings) {
+        limits.value("body-size", size -> settings.maxBodyBytes(Quantities.bytes(size)));
+        limits.value("queue-memory", size -> settings.queueMemoryBytes(Quantities.bytes(size)));
+        limits.value("handshake-time", time -> settings.handshakeTimeout(Quantities.duration(time)));
+    }
+
+    private static void listener(Section section, String key, Endpoint endpoint, ServerSettings settings) {
+        section.value(
+                key,
+                address -> settings.listen(endpoint, Addresses.parse(address).orElse(null)));
+    }
+}

@@ -1,0 +1,78 @@
+package io.turnout.server.config;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConfigFileTest {
+    @TempDir
+    Path directory;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ;dta = "x"                                       | line 2: dta: there is no such key; here the keys are data,
+            [journal];;retain = "1GiB"                       | line 3: journal.retain: there is no such key
+            [http];listen = "0"                              | line 1: http: there is no such key
+            memory = "true"                                  | line 1: memory: expected true or false
+            memory = true;data = "x"                         | line 1: memory: a server in memory has no journal
+            journal.retain-size = "8"                        | journal.retain-size: "8" is not a size
+            journal.retain-size = "1,5 GB"                   | is not a size
+            journal.retain-size = "99999999999 TiB"          | is too large
+            journal.retain-age = "0s"                        | journal.retain-age: it must be above 0
+            journal.record = "a.#"                           | journal.record: expected a list of strings
+            amqp.listen = "127.0.0.1:99999"                  | amqp.listen: "127.0.0.1:99999" is not HOST:PORT
+            stomp.default-virtual-host = "x"                 | x is not one of the virtual hosts
+            limits.body-size = "1 TiB"                       | line 1: limits.body-size:
+            [user];name = "a"                                | user: expected tables, each written [[user]]
+            ;;[[user]];password = "a"                        | line 3: user.name: this key is missing
+            [[user]];name = "a"                              | user.password: a user needs either this or password-hash
+            [[user]];name = "a";password-hash = "AAAA"       | line 3: user.password-hash:
+            [[user]];name = "a";password = "b";read = "("    | line 4: user.read: Unclosed group
+            [[user]];name="a";password="b";virtual-hosts=["x"] | line 4: user.virtual-hosts: x is not in
+            [[user]];name="a";password="b";[[user]];name="a" | line 5: user.name: there is already a user
+            data = "a";data = "b"                            | line 2: not valid TOML
+            """)
+    void aFaultIsNamedWithItsKeyAndLine(String lines, String message) throws IOException {
+        Path file = write(lines.replace(';', '\n'));
+        assertThatThrownBy(() -> ConfigFile.read(file))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageStartingWith(file.toString())
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aSyntaxErrorDoesNotQuoteAPassword() throws IOException {
+        Path file = write("[[user]]\nname = \"a\"\npassword = \"x\" hunter2\n");
+        assertThatThrownBy(() -> ConfigFile.read(file))
+                .hasMessageContaining("line 3")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void aFileAsWindowsSavesItIsReadOrItsEncodingIsNamed() throws IOException {
+        String text = "data = 'kept' # données\r\n[journal]\r\nretain-size = \"1.5 gib\" \r\n";
+        assertThat(ConfigFile.read(write("\uFEFF" + text)).describeHistory())
+                .isEqualTo("journal in " + directory.resolve("kept") + " keeps up to 1.5 GiB of history");
+        Path latin = Files.writeString(directory.resolve("latin.toml"), text, ISO_8859_1);
+        assertThatThrownBy(() -> ConfigFile.read(latin)).hasMessageContaining("line 1: the text is not UTF-8");
+    }
+
+    @Test
+    void historyIsUnboundedOnlyWhenTheFileSaysSo() throws IOException {
+        assertThat(ConfigFile.read(write("")).describeHistory()).endsWith("keeps up to 8 GiB of history");
+        assertThat(ConfigFile.read(write("journal.retain-size = 'unlimited'")).describeHistory())
+                .endsWith("keeps all history");
+    }
+
+    private Path write(String text) throws IOException {
+        return Files.writeString(directory.resolve("turnout.toml"), text);
+    }
+}
