@@ -26,6 +26,8 @@
     <module>transport-stomp</module>
     <module>server</module>
     <module>integrations</module>
+    <module>testkit</module>
+    <module>architecture-tests</module>
     <module>benchmarks</module>
   </modules>
 
