@@ -73,6 +73,9 @@ final class BufferedTransaction implements Transaction {
             rollback();
             throw e;
         }
+        if (length > 0 && !settlements.isEmpty()) {
+            session.core.catchUp(); // as in RabbitMQ, the messages are queued before anything is settled
+        }
         end(true);
         return session.confirmPoint();
     }

@@ -148,7 +148,9 @@ final class Declarations implements Topology {
             if (queue.owner != (exclusive ? client : null)) {
                 throw locked(queue);
             }
-            queue.settings.requireEquivalent(queue, durable, autoDelete, arguments);
+            // An exclusive queue never outlasts a restart, whatever it says.
+            queue.settings.requireEquivalent(
+                    queue, exclusive ? queue.settings.durable : durable, autoDelete, arguments);
             queue.renewLease();
         } else {
             refuseReserved(QUEUE, stripped);
