@@ -9,11 +9,12 @@ import io.turnout.codec.amqp.Method;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** An open connection's channels, by number. */
+/** An open connection's channels, by number. As in RabbitMQ, the agreed maximum bounds their count, not their numbers. */
 final class Channels {
     private final ChannelContext context;
     private final int maxChannel;
     private @Nullable AmqpChannel[] byNumber = new AmqpChannel[2];
+    private int openCount;
 
     Channels(ChannelContext context, int maxChannel) {
         this.context = context;
@@ -29,6 +30,7 @@ final class Channels {
         channel.onMethod(method, arguments);
         if (channel.isClosed()) {
             byNumber[number] = null;
+            openCount--;
         }
     }
 
@@ -55,10 +57,6 @@ final class Channels {
     }
 
     private void open(int number, Method method) {
-        if (number > maxChannel) {
-            throw new BrokerException(
-                    ReplyCode.NOT_ALLOWED, "channel " + number + " is over the agreed channel_max of " + maxChannel);
-        }
         if (method == Method.CHANNEL_CLOSE_OK) {
             return; // both sides closed at once, and the client's close has already freed the number
         }
@@ -66,11 +64,16 @@ final class Channels {
             throw new FrameException(
                     Code.CHANNEL_ERROR, "expected channel.open on channel " + number + ", not " + method);
         }
+        if (openCount == maxChannel) {
+            throw new BrokerException(
+                    ReplyCode.NOT_ALLOWED, "the agreed channel_max of " + maxChannel + " are already open");
+        }
         if (number >= byNumber.length) {
-            byNumber = Arrays.copyOf(byNumber, Math.min(2 * number, maxChannel + 1));
+            byNumber = Arrays.copyOf(byNumber, 2 * Integer.highestOneBit(number));
         }
         Replies replies = new Replies(context.encoder(), number);
         byNumber[number] = new AmqpChannel(context, replies);
+        openCount++;
         replies.start(Method.CHANNEL_OPEN_OK).uint32(0).send();
     }
 }

@@ -72,10 +72,12 @@ final class Consuming {
         if (size != 0) {
             throw new BrokerException(ReplyCode.NOT_IMPLEMENTED, "prefetch_size!=0 (" + size + ")");
         }
-        if (global) {
-            session.setSessionPrefetch(count);
-        } else {
+        session.setSessionPrefetch(global ? count : 0); // as in RabbitMQ, a limit per consumer lifts the channel's
+        if (!global) {
             session.setConsumerPrefetch(count);
+            if (capabilities.adjustsRunningConsumers()) {
+                consumers.values().forEach(consumer -> consumer.setPrefetch(count));
+            }
         }
         replies.send(Method.BASIC_QOS_OK);
     }
