@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>io.turnout.transport.amqp</module.name>
+    <!-- Netty's sampling for leaks allocates, and a test counts every byte. -->
+    <test.flags>-Dio.netty.leakDetection.level=disabled</test.flags>
   </properties>
 
   <dependencies>
@@ -36,6 +38,12 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-jdk14</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.amqp</groupId>
+      <artifactId>spring-rabbit</artifactId>
+      <version>4.2.0</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

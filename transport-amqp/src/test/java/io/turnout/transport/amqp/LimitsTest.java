@@ -1,0 +1,126 @@
+package io.turnout.transport.amqp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.impl.AMQImpl;
+import com.rabbitmq.client.impl.LongStringHelper;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Refusals that are Turnout's own, or that RabbitMQ makes by dropping the socket without a word. */
+class LimitsTest {
+    private static final int MAX_BODY_BYTES = 16 << 20;
+    private static final AMQImpl.Basic.Publish PUBLISH = new AMQImpl.Basic.Publish(0, "", "key", false, false);
+
+    @AutoClose
+    private final TestServer server = new TestServer();
+
+    @AutoClose
+    private RawClient client;
+
+    @BeforeEach
+    void connect() throws IOException {
+        client = new RawClient(server.port());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2048, 4096, channel_max", "1, 4095, frame_max", "1, 131073, frame_max"})
+    void limitsOutsideTheOfferAreRefused(int channels, int frameBytes, String cause) throws IOException {
+        client.logIn().send(0, new AMQImpl.Connection.TuneOk(channels, frameBytes, 0));
+
+        assertClosed(530, cause);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "EXTERNAL, '', 503, EXTERNAL",
+        "PLAIN, guest, 502, PLAIN",
+        "PLAIN, admin|guest|guest, 403, act as another",
+        "AMQPLAIN, '', 502, LOGIN",
+        "AMQPLAIN, guest, 502, field table"
+    })
+    void aMalformedLoginIsRefused(String mechanism, String response, int code, String cause) throws IOException {
+        client.hex(RawClient.PROTOCOL_HEADER).expect(AMQP.Connection.Start.class);
+        var bytes = LongStringHelper.asLongString(response.replace('|', '\0'));
+        client.send(0, new AMQImpl.Connection.StartOk(Map.of(), mechanism, bytes, "en_US"));
+
+        assertClosed(code, cause);
+    }
+
+    @Test
+    void theLoginCannotBeSkipped() throws IOException {
+        client.hex(RawClient.PROTOCOL_HEADER).expect(AMQP.Connection.Start.class);
+        client.send(0, new AMQImpl.Connection.Open("/", "", false));
+
+        assertClosed(503, "expected connection.start-ok");
+    }
+
+    @Test
+    void noChannelOpensBeforeTheConnection() throws IOException {
+        client.logIn().send(1, new AMQImpl.Channel.Open(""));
+
+        assertClosed(504, "not open yet");
+    }
+
+    @Test
+    void theLargestBodyPassesAndALargerOneIsRefusedAtItsHeader() throws IOException {
+        client.open(131_072, 0).send(1, new AMQImpl.Confirm.Select(true));
+        client.send(1, PUBLISH).content(1, Contract.properties().build(), new byte[MAX_BODY_BYTES]);
+        client.expect(AMQP.Basic.Ack.class);
+
+        client.send(1, PUBLISH).send(Contract.properties().build().toFrame(1, MAX_BODY_BYTES + 1));
+
+        AMQP.Channel.Close close = client.expect(AMQP.Channel.Close.class);
+        assertThat(close.getReplyCode()).isEqualTo(406);
+        assertThat(close.getReplyText()).contains("limit of " + MAX_BODY_BYTES);
+    }
+
+    @Test
+    void unfinishedBodiesCannotFillMemory() throws IOException {
+        client.open(131_072, 0);
+        for (int channel = 2; channel <= 6; channel++) {
+            client.send(channel, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+            client.send(channel, PUBLISH).send(Contract.properties().build().toFrame(channel, MAX_BODY_BYTES));
+            for (int part = 0; part < 120; part++) {
+                client.frame(AMQP.FRAME_BODY, channel, new byte[131_000]);
+            }
+        }
+
+        assertClosed(506, "unfinished messages");
+    }
+
+    @Test
+    void aBodyLongerThanAnnouncedIsRefused() throws IOException {
+        client.open(4096, 0).send(1, PUBLISH).send(Contract.properties().build().toFrame(1, 1));
+        client.frame(AMQP.FRAME_BODY, 1, new byte[2]);
+
+        assertClosed(501, "longer than the 1 bytes");
+    }
+
+    @Test
+    void headersNestedTooDeepAreRefused() throws IOException {
+        Object nested = 0;
+        for (int depth = 0; depth < 64; depth++) {
+            nested = List.of(nested);
+        }
+        client.open(4096, 0)
+                .send(1, PUBLISH)
+                .content(1, Contract.properties().headers(Map.of("h", nested)).build(), new byte[0]);
+
+        assertClosed(501, "more than 64 deep");
+    }
+
+    private void assertClosed(int code, String cause) throws IOException {
+        AMQP.Connection.Close close = client.expect(AMQP.Connection.Close.class);
+        assertThat(close.getReplyCode()).isEqualTo(code);
+        assertThat(close.getReplyText()).contains(cause);
+        assertThat(client.send(0, new AMQImpl.Connection.CloseOk()).readToEnd()).isEmpty();
+    }
+}
