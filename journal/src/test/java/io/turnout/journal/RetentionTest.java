@@ -1,0 +1,170 @@
+package io.turnout.journal;
+
+import static io.turnout.journal.Samples.MIB;
+import static io.turnout.journal.Samples.await;
+import static io.turnout.journal.Samples.range;
+import static io.turnout.journal.Samples.sequences;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.engine.Engine;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
+import java.util.concurrent.atomic.AtomicReference;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RetentionTest {
+    private static final int LIMIT = 4 * MIB;
+
+    @TempDir
+    Path directory;
+
+    private Journal bounded(Engine engine) {
+        return Journal.builder(directory).retainBytes(LIMIT).attach(engine);
+    }
+
+    private static long firstSequence(Journal journal) {
+        return ((JournalAccess) journal).firstSequence();
+    }
+
+    @Test
+    void staysWithinItsSizeUnderLoadAndSaysWhatIsGone() {
+        try (Engine engine = Engine.builder().ringSize(64).start()) {
+            Journal journal = bounded(engine);
+            Instant start = Instant.now().minusSeconds(1);
+            long last = -1;
+            for (int round = 0; round < 100; round++) {
+                last = Samples.publish(engine, 100, 4000);
+                assertThat(Samples.files(directory, ".cq4")).hasSizeLessThanOrEqualTo(LIMIT / MIB);
+            }
+            journal.close();
+            assertThat(Samples.files(directory, ".cq4"))
+                    .allSatisfy(file -> assertThat(Files.size(file)).isLessThanOrEqualTo(MIB));
+
+            long first = firstSequence(journal);
+            assertThat(last - first).isGreaterThan(MIB / 4000);
+            assertThat(sequences(journal.replay())).isEqualTo(range(first, last));
+            assertThat(sequences(journal.replay().from(first))).isEqualTo(range(first, last));
+            assertThatThrownBy(() -> sequences(journal.replay().from(first - 1)))
+                    .isInstanceOf(HistoryGoneException.class)
+                    .hasMessage("sequence " + (first - 1) + " is no longer kept: the journal now starts at sequence "
+                            + first);
+            try (JournalReader reader = JournalReader.open(directory)) {
+                assertThatThrownBy(() -> sequences(reader.replay().from(start)))
+                        .isInstanceOf(HistoryGoneException.class);
+                assertThat(sequences(reader.replay().from(reader.info().latestTime())))
+                        .contains(last);
+                assertThat(reader.verify(Progress.NONE).isIntact()).isTrue();
+            }
+        }
+    }
+
+    @Test
+    void agesByWhenEventsWereRecordedEvenWhenIdle() throws Exception {
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+        InstantSource time = now::get;
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.builder(directory)
+                    .retainFor(Duration.ofHours(8))
+                    .clock(time.withZone(ZoneOffset.UTC))
+                    .attach(engine);
+            engine.publisher().draft("old").timeNanos(1).publish(new byte[0]);
+            journal.sync();
+            now.updateAndGet(instant -> instant.plus(Duration.ofHours(7)));
+            await(() -> journal.info().files() == 2);
+            engine.publisher().draft("old").timeNanos(1).publish(new byte[0]);
+            journal.sync();
+            assertThat(journal.info().events()).isEqualTo(2);
+
+            now.updateAndGet(instant -> instant.plus(Duration.ofHours(2)));
+            await(() -> firstSequence(journal) > 0);
+            assertThat(journal.info().firstSequence()).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void keepsWhatANamedCursorNeedsAcrossARestart() {
+        try (Engine engine = Engine.start()) {
+            Journal journal = bounded(engine);
+            NamedCursor cursor = journal.cursor("slow");
+            Samples.publish(engine, 2000, 4000);
+            cursor.advanceTo(500);
+        }
+        try (Engine engine = Engine.start()) {
+            Journal journal = bounded(engine);
+            long last = Samples.publish(engine, 1000, 4000);
+            assertThat(firstSequence(journal)).isBetween(1L, 501L);
+            assertThat(sequences(journal.replay().from(journal.cursor("slow")))).isEqualTo(range(501, last));
+            await(() -> Samples.files(directory, ".cq4").size() <= LIMIT / MIB);
+            await(() -> Files.notExists(directory.resolve("run-00000001")));
+        }
+    }
+
+    @Test
+    void keepsWhatTheBrokerNeedsAndAsksForItToMove() {
+        try (Engine engine = Engine.start()) {
+            Journal journal = bounded(engine);
+            RecordLog log = ((JournalAccess) journal).openRecordLog(() -> {});
+            log.hold(10, Long.MAX_VALUE);
+            log.append(RecordKind.TOPOLOGY, RecordLog.NONE, new byte[1], 0, 1);
+            log.requestWrite(RecordLog.NONE, 1);
+            await(() -> log.writtenTicket() == 1);
+            long last = Samples.publish(engine, 2000, 4000);
+            await(() -> log.reclaimableBelowSequence() > 1000 && log.checkpointDue());
+            assertThat(firstSequence(journal)).isZero();
+
+            long copy = log.append(RecordKind.MESSAGE, last, new byte[1], 0, 1);
+            log.hold(Long.MAX_VALUE, copy);
+            await(() -> log.reclaimableBelowSequence() == RecordLog.NONE);
+            assertThat(firstSequence(journal))
+                    .as("the topology is in no checkpoint yet")
+                    .isZero();
+
+            log.beginCheckpoint(last);
+            log.endCheckpoint();
+            assertThat(log.checkpointDue()).isFalse();
+            await(() -> firstSequence(journal) > 1000);
+
+            Samples.publish(engine, 2000, 4000);
+            await(() -> log.reclaimableBelowTicket() > copy);
+            assertThat(firstSequence(journal)).isLessThanOrEqualTo(last + 1);
+        }
+    }
+
+    @Test
+    void aReaderThatLagsBehindADeletedFileIsTold() {
+        Samples.record(directory, 1000, 4000);
+        try (JournalReader reader = JournalReader.open(directory)) {
+            assertThatThrownBy(() -> reader.replay().run(event -> {
+                        if (event.sequence() == 0) {
+                            for (Path file : Samples.files(directory, ".cq4").subList(0, 2)) {
+                                Files.delete(file);
+                            }
+                        }
+                    }))
+                    .isInstanceOf(HistoryGoneException.class);
+        }
+    }
+
+    @Test
+    void refusesLimitsThatCannotHold() {
+        assertThatThrownBy(() -> Journal.builder(directory).retainBytes(1000)).hasMessageContaining("4 MiB");
+        assertThatThrownBy(() -> Journal.builder(directory).retainFor(Duration.ZERO))
+                .hasMessageContaining("1 ms");
+        try (Engine engine = Engine.start()) {
+            assertThatThrownBy(() -> Journal.builder(directory)
+                            .retainBytes(LIMIT)
+                            .fileBytes(2 * MIB)
+                            .attach(engine))
+                    .hasMessageContaining("four times");
+        }
+    }
+}
