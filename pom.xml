@@ -24,8 +24,8 @@
     <module>transport-common</module>
     <module>transport-amqp</module>
     <module>transport-stomp</module>
-    <module>server</module>
     <module>integrations</module>
+    <module>server</module>
     <module>testkit</module>
     <module>architecture-tests</module>
     <module>benchmarks</module>

@@ -25,6 +25,10 @@
       <artifactId>turnout-transport-stomp</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-integrations</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

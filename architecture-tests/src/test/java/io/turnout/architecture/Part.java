@@ -16,6 +16,7 @@ enum Part {
             "transport.stomp",
             "io.turnout.engine io.turnout.broker io.turnout.codec.stomp io.turnout.transport.common io.netty org.agrona"
                     + " org.apache.activemq.artemis.selector org.apache.activemq.artemis.api.core"),
+    INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus"),
     SERVER(
             "server",
             "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.codec io.turnout.transport"

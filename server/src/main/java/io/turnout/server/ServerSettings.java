@@ -4,7 +4,8 @@ import io.turnout.broker.User;
 import io.turnout.engine.Engine;
 import io.turnout.engine.EngineBuilder;
 import io.turnout.engine.VirtualHost;
-import io.turnout.engine.spi.PatternSet;
+import io.turnout.journal.Journal;
+import io.turnout.journal.JournalBuilder;
 import io.turnout.server.config.Addresses;
 import io.turnout.server.config.Quantities;
 import io.turnout.transport.stomp.Stomp;
@@ -35,6 +36,7 @@ public final class ServerSettings {
     List<String> virtualHosts = List.of();
     List<String> recorded = List.of();
     long retainBytes = 8L << 30;
+    boolean gridAppsD;
 
     @Nullable
     Path data = Path.of("turnout-data");
@@ -88,7 +90,8 @@ public final class ServerSettings {
 
     /** Bounds the journal's history by size. The default is 8 GiB. */
     public ServerSettings retainBytes(long bytes) {
-        retainBytes = positive(bytes);
+        journalChecks().retainBytes(bytes);
+        retainBytes = bytes;
         return this;
     }
 
@@ -101,6 +104,7 @@ public final class ServerSettings {
 
     /** Sets the free disk space below which publishers are held back. */
     public ServerSettings minFreeBytes(long bytes) {
+        journalChecks().minFreeBytes(bytes);
         minFreeBytes = bytes;
         return this;
     }
@@ -110,7 +114,7 @@ public final class ServerSettings {
         if (patterns.isEmpty()) {
             throw new IllegalArgumentException("give at least one pattern; \"#\" records everything");
         }
-        PatternSet.of(patterns);
+        journalChecks().record(patterns);
         recorded = List.copyOf(patterns);
         return this;
     }
@@ -149,6 +153,12 @@ public final class ServerSettings {
         return this;
     }
 
+    /** Serves GridAPPS-D's token login, and keeps its credentials from subscribers and the journal. */
+    public ServerSettings gridAppsD(boolean enabled) {
+        gridAppsD = enabled;
+        return this;
+    }
+
     /** Adds something to start once the server listens, and to close before its listeners and journal. */
     public ServerSettings attach(Function<TurnoutServer, AutoCloseable> start) {
         attachments.add(start);
@@ -169,6 +179,11 @@ public final class ServerSettings {
         }
         return "journal in " + data.toAbsolutePath().normalize() + " keeps "
                 + (bounds.isEmpty() ? "all" : "up to " + String.join(" and ", bounds) + " of") + " history";
+    }
+
+    /** The real builder needs the directory, which may be set later. */
+    private static JournalBuilder journalChecks() {
+        return Journal.builder(Path.of(""));
     }
 
     private static long positive(long value) {

@@ -4,12 +4,15 @@ import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.integrations.gridappsd.server.TokenService;
 import io.turnout.journal.Journal;
+import io.turnout.journal.JournalBuilder;
 import io.turnout.transport.amqp.Amqp;
 import io.turnout.transport.common.Protocol;
 import io.turnout.transport.common.WireServer;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -18,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An engine with its journal and listeners, as {@code turnout serve} runs it. */
 public final class TurnoutServer implements AutoCloseable {
+    private static final Duration DRAIN_TIME = Duration.ofSeconds(30);
+
     private final Engine engine;
     private final @Nullable Journal journal;
     private final Map<Endpoint, InetSocketAddress> addresses = new EnumMap<>(Endpoint.class);
@@ -71,20 +76,24 @@ public final class TurnoutServer implements AutoCloseable {
         return address;
     }
 
-    /** Delivers what was accepted, says goodbye to the clients, and syncs the journal. */
+    /**
+     * Delivers what was accepted, says goodbye to the clients, and syncs the journal.
+     *
+     * @throws IllegalStateException if it had to give up, as it does after 30 seconds with a full disk
+     */
     @Override
     public void close() {
-        engine.close();
+        boolean drained = engine.close(DRAIN_TIME);
+        journal().ifPresent(Journal::close); // the engine only logs a journal's failure
+        if (!drained) {
+            throw new IllegalStateException(
+                    "stopped after " + DRAIN_TIME.toSeconds() + " s with events still undelivered");
+        }
     }
 
     private static Journal attachJournal(Engine engine, Path directory, ServerSettings settings) {
-        var journal = Journal.builder(directory);
-        if (settings.retainBytes != ServerSettings.UNLIMITED) {
-            journal.retainBytes(settings.retainBytes);
-        }
-        if (!settings.recorded.isEmpty()) {
-            journal.record(settings.recorded);
-        }
+        JournalBuilder journal =
+                Journal.builder(directory).retainBytes(settings.retainBytes).record(settings.recorded);
         Optional.ofNullable(settings.retainFor).ifPresent(journal::retainFor);
         Optional.ofNullable(settings.minFreeBytes).ifPresent(journal::minFreeBytes);
         return journal.attach(engine);
@@ -94,6 +103,12 @@ public final class TurnoutServer implements AutoCloseable {
         Users users = settings.users.isEmpty() ? Users.of(User.guest()) : Users.of(settings.users.toArray(User[]::new));
         WireServer.Builder wire = WireServer.builder(engine).users(users);
         journal().ifPresent(wire::journal);
+        if (settings.gridAppsD) {
+            TokenService tokens = settings.data == null
+                    ? new TokenService(users)
+                    : TokenService.withKeyFile(users, settings.data.resolve("gridappsd.key"));
+            wire.loginHook(tokens).messageHook(tokens);
+        }
         Optional.ofNullable(settings.queueMemoryBytes).ifPresent(wire::memoryLimitBytes);
         Optional.ofNullable(settings.handshakeTimeout).ifPresent(wire::handshakeTimeout);
         settings.listeners.forEach((endpoint, address) -> wire.listen(protocol(endpoint, settings), address));

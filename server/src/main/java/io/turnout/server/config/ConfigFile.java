@@ -15,11 +15,12 @@ public final class ConfigFile {
      * @throws ConfigException for anything wrong in the file
      */
     public static ServerSettings read(Path file) throws IOException {
-        Section root =
-                Section.read(file, "data", "memory", "virtual-hosts", "journal", "amqp", "stomp", "limits", "user");
+        Section root = Section.read(
+                file, "data", "memory", "virtual-hosts", "gridappsd", "journal", "amqp", "stomp", "limits", "user");
         ServerSettings settings = new ServerSettings();
         storage(root, settings);
         root.values("virtual-hosts", settings::virtualHosts);
+        root.flag("gridappsd").ifPresent(settings::gridAppsD);
         root.section("amqp", "listen").ifPresent(amqp -> listener(amqp, "listen", Endpoint.AMQP, settings));
         root.section("stomp", "listen", "websocket", "allowed-origins", "default-virtual-host")
                 .ifPresent(stomp -> stomp(stomp, settings));

@@ -74,6 +74,26 @@ class ServeTest {
     }
 
     @Test
+    void theGridAppsDExampleKeepsCredentialsOutOfTheJournal() {
+        try (Run server = Run.of(
+                "serve",
+                "--config=../examples/gridappsd/turnout.toml",
+                "--data",
+                directory,
+                "--amqp=0",
+                "--stomp=0",
+                "--stomp-ws=0")) {
+            String port = port(server.awaitPrinted("history)").stdout());
+            for (String key : List.of("pnnl.goss.token.topic", "goss.gridappsd.platform.log")) {
+                Run.of("send", "127.0.0.1", port, "amq.topic", key, "body", "--user=system", "--password=manager")
+                        .output();
+            }
+        }
+        assertThat(Run.of("replay", directory).keys()).containsExactly("goss.gridappsd.platform.log");
+        assertThat(directory.resolve("gridappsd.key")).exists();
+    }
+
+    @Test
     void aPortInUseIsOnePlainLine() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertThat(Run.of("serve", "--memory", "--amqp=0", "--stomp=" + taken.getLocalPort())

@@ -26,6 +26,7 @@ class ConfigFileTest {
             journal.retain-size = "8"                        | journal.retain-size: "8" is not a size
             journal.retain-size = "1,5 GB"                   | is not a size
             journal.retain-size = "99999999999 TiB"          | is too large
+            journal.retain-size = "1 KiB"                    | journal.retain-size: the journal's size limit must be
             journal.retain-age = "0s"                        | journal.retain-age: it must be above 0
             journal.record = "a.#"                           | journal.record: expected a list of strings
             amqp.listen = "127.0.0.1:99999"                  | amqp.listen: "127.0.0.1:99999" is not HOST:PORT
