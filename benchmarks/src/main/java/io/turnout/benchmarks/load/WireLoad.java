@@ -1,0 +1,76 @@
+package io.turnout.benchmarks.load;
+
+import io.turnout.benchmarks.load.Generator.Outcome;
+import io.turnout.benchmarks.load.Load.Mode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** Runs the generator by hand, to load a broker that is being profiled. */
+@Command(
+        name = "WireLoad",
+        description = "Loads a broker on loopback, as its guest, and checks every message.",
+        mixinStandardHelpOptions = true,
+        showDefaultValues = true,
+        sortOptions = false)
+public final class WireLoad implements Callable<Integer> {
+    @Option(names = "--port", required = true)
+    int port;
+
+    @Option(names = "--protocol", description = "${COMPLETION-CANDIDATES}")
+    Protocol protocol = Protocol.AMQP;
+
+    @Option(names = "--mode", description = "${COMPLETION-CANDIDATES}")
+    Mode mode = Load.PLAIN.mode();
+
+    @Option(names = "--size", description = "Bytes in a body")
+    int size = Load.PLAIN.size();
+
+    @Option(names = "--subscribers")
+    int subscribers = Load.PLAIN.subscribers();
+
+    @Option(names = "--window", description = "Most messages in flight; 1 measures latency")
+    int window = Load.PLAIN.window();
+
+    @Option(names = "--keys", description = "Distinct routing keys")
+    int keys = Load.PLAIN.keys();
+
+    @Option(names = "--bindings", description = "More bindings, which match nothing")
+    int bindings;
+
+    @Option(names = "--warmup", description = "Unmeasured seconds")
+    int warmup = 2;
+
+    @Option(names = "--seconds", description = "Measured seconds")
+    int seconds = 5;
+
+    /** Prints the rate, and with one message in flight the latency. */
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new WireLoad())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(arguments));
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Load load = new Load(mode, size, subscribers, window, keys, bindings);
+        try (Generator generator = new Generator(protocol, port, load)) {
+            generator.drive(Duration.ofSeconds(warmup));
+            Outcome outcome = generator.drive(Duration.ofSeconds(seconds));
+            generator.finish();
+            System.out.printf(Locale.ROOT, "%,.0f delivered a second%n", outcome.rate());
+            if (window == 1) {
+                System.out.printf(
+                        Locale.ROOT,
+                        "p50 %.1f us, p99 %.1f us%n",
+                        outcome.latencyNanos().getValueAtPercentile(50) / 1e3,
+                        outcome.latencyNanos().getValueAtPercentile(99) / 1e3);
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,104 @@
+package io.turnout.benchmarks.table;
+
+import io.turnout.benchmarks.Jmh;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** One contestant's benchmark method. Rows that share it share its runs. */
+final class JmhMethod {
+    private final BenchmarkListEntry entry;
+    private final Map<String, String[]> parameters;
+    private final Map<Map<String, String>, Optional<RunResult>> runs = new HashMap<>();
+
+    JmhMethod(BenchmarkListEntry entry) {
+        this.entry = entry;
+        this.parameters = new TreeMap<>(entry.getParams().orElse(Map.of()));
+    }
+
+    String name() {
+        return entry.getUsername().substring(entry.getUsername().lastIndexOf('.') + 1);
+    }
+
+    /** Returns every combination of this method's parameter values. */
+    List<Map<String, String>> combinations() {
+        List<Map<String, String>> combinations = List.of(Map.of());
+        for (var parameter : parameters.entrySet()) {
+            List<Map<String, String>> longer = new ArrayList<>();
+            for (Map<String, String> combination : combinations) {
+                for (String value : parameter.getValue()) {
+                    Map<String, String> next = new TreeMap<>(combination);
+                    next.put(parameter.getKey(), value);
+                    longer.add(next);
+                }
+            }
+            combinations = longer;
+        }
+        return combinations;
+    }
+
+    /** Returns this method's combinations that do not contradict another method's. */
+    List<Map<String, String>> combinationsLike(Map<String, String> other) {
+        return combinations().stream()
+                .filter(own -> own.entrySet().stream()
+                        .allMatch(p ->
+                                other.getOrDefault(p.getKey(), p.getValue()).equals(p.getValue())))
+                .toList();
+    }
+
+    /** Returns the given percentile, or for 0 the mean. */
+    Figure measure(Map<String, String> combination, double percentile) {
+        return runs.computeIfAbsent(combination, this::run)
+                .map(run -> score(run, percentile))
+                .orElse(Figure.Missing.FAILED);
+    }
+
+    private Optional<RunResult> run(Map<String, String> combination) {
+        System.err.println(entry.getUsername().replace("io.turnout.benchmarks.", "") + " " + combination);
+        ChainedOptionsBuilder options = new OptionsBuilder()
+                .include("^" + Pattern.quote(entry.getUsername()) + "$")
+                .mode(entry.getMode())
+                .jvmArgsPrepend(Jmh.forkFlags().toArray(String[]::new))
+                .addProfiler(GCProfiler.class)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT);
+        combination.forEach(options::param);
+        try {
+            Collection<RunResult> results = new Runner(options.build()).run();
+            return results.stream().findFirst();
+        } catch (RunnerException e) {
+            System.err.println("  failed: " + e.getMessage());
+            if (e.getCause() != null) {
+                List.of(e.getCause().getSuppressed()).forEach(cause -> System.err.println("  " + cause));
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Figure score(RunResult run, double percentile) {
+        Result<?> result = run.getPrimaryResult();
+        Result<?> allocation = run.getSecondaryResults().get("gc.alloc.rate.norm");
+        double bytes = allocation == null ? Double.NaN : allocation.getScore();
+        double value =
+                percentile == 0 ? result.getScore() : result.getStatistics().getPercentile(percentile);
+        double nanosPerUnit = run.getParams().getTimeUnit().toNanos(1);
+        return run.getParams().getMode() == Mode.Throughput
+                ? new Figure.Score(value * 1e9 / nanosPerUnit, "/s", bytes)
+                : new Figure.Score(value * nanosPerUnit, "ns", bytes);
+    }
+}

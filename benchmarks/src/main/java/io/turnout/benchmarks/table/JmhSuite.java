@@ -1,0 +1,110 @@
+package io.turnout.benchmarks.table;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import io.turnout.benchmarks.Row;
+import io.turnout.benchmarks.table.Line.Peer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.openjdk.jmh.runner.BenchmarkList;
+import org.openjdk.jmh.runner.BenchmarkListEntry;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Turns the {@link Row}s on the JMH classes into lines. */
+final class JmhSuite {
+    private final Map<Class<?>, Map<String, JmhMethod>> classes = new TreeMap<>(comparing(Class::getName));
+
+    JmhSuite() {
+        var silent = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
+        for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
+            JmhMethod method = new JmhMethod(entry);
+            classes.computeIfAbsent(load(entry.getUserClassQName()), type -> new TreeMap<>())
+                    .putIfAbsent(method.name(), method);
+        }
+    }
+
+    List<String> areas() {
+        return classes.keySet().stream().map(JmhSuite::area).distinct().toList();
+    }
+
+    List<Line> run(Selection selection) {
+        List<Line> lines = new ArrayList<>();
+        classes.forEach((type, methods) -> {
+            for (Row row : type.getAnnotationsByType(Row.class)) {
+                JmhMethod turnout = method(methods, row.turnout());
+                for (Map<String, String> combination : turnout.combinations()) {
+                    String work = area(type) + ": " + row.name() + describe(row, combination);
+                    if (wants(row, combination) && selection.includes(work + " " + type.getSimpleName())) {
+                        Figure ours = turnout.measure(combination, row.percentile());
+                        lines.add(new Line(work, ours, peers(row, methods, combination), row.target()));
+                    }
+                }
+            }
+        });
+        return lines;
+    }
+
+    private static List<Peer> peers(Row row, Map<String, JmhMethod> methods, Map<String, String> combination) {
+        List<String> names = row.peers().length > 0
+                ? List.of(row.peers())
+                : methods.keySet().stream()
+                        .filter(name -> !name.startsWith("turnout"))
+                        .toList();
+        List<Peer> peers = new ArrayList<>();
+        for (String name : names) {
+            JmhMethod method = method(methods, name);
+            for (Map<String, String> own : method.combinationsLike(combination)) {
+                if (wants(row, own)) {
+                    Map<String, String> extra = new TreeMap<>(own);
+                    extra.keySet().removeAll(combination.keySet());
+                    peers.add(new Peer(name + describe(row, extra), method.measure(own, row.percentile()), 0));
+                }
+            }
+        }
+        return peers;
+    }
+
+    private static boolean wants(Row row, Map<String, String> combination) {
+        return combination.entrySet().stream().allMatch(parameter -> {
+            List<String> wanted = wantedValues(row, parameter.getKey());
+            return wanted.isEmpty() || wanted.contains(parameter.getValue());
+        });
+    }
+
+    /** A parameter that the row pins to one value is left out, as the row's name says it. */
+    private static String describe(Row row, Map<String, String> combination) {
+        return combination.entrySet().stream()
+                .filter(parameter -> wantedValues(row, parameter.getKey()).size() != 1)
+                .map(parameter -> ", " + parameter)
+                .collect(joining());
+    }
+
+    private static List<String> wantedValues(Row row, String parameter) {
+        return List.of(row.params()).stream()
+                .filter(param -> param.startsWith(parameter + "="))
+                .map(param -> param.substring(parameter.length() + 1))
+                .toList();
+    }
+
+    private static JmhMethod method(Map<String, JmhMethod> methods, String name) {
+        return Objects.requireNonNull(
+                methods.get(name), () -> "a row names " + name + ", not one of " + methods.keySet());
+    }
+
+    private static String area(Class<?> type) {
+        return type.getPackageName().replace(Row.class.getPackageName() + ".", "");
+    }
+
+    private static Class<?> load(String name) {
+        try {
+            return Class.forName(name, false, JmhSuite.class.getClassLoader());
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException("a benchmark must be a top-level class: " + name, e);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.turnout.benchmarks.wire;
+
+import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+
+/**
+ * Runs a Java broker's main class. For each byte on standard input it prints how much the other threads have allocated,
+ * and when that input ends, so does the process.
+ */
+public final class Hosted {
+    private Hosted() {}
+
+    /** Takes the main class, then its arguments. */
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        new Thread(Hosted::answer).start();
+        Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, (Object)
+                Arrays.copyOfRange(arguments, 1, arguments.length));
+    }
+
+    static String answerTo(int question) {
+        return "allocated at " + question + ": ";
+    }
+
+    private static void answer() {
+        try {
+            for (int question = 1; System.in.read() >= 0; question++) {
+                ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+                long all = Arrays.stream(threads.getAllThreadIds())
+                        .filter(id -> id != Thread.currentThread().getId())
+                        .map(id -> Math.max(0, threads.getThreadAllocatedBytes(id)))
+                        .sum();
+                System.out.println(answerTo(question) + all);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.turnout.benchmarks.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.benchmarks.table.Figure.Missing;
+import io.turnout.benchmarks.table.Figure.Score;
+import io.turnout.benchmarks.table.Line.Peer;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class TableTest {
+    @Test
+    void theTargetIsHeldAgainstTheBestPeerAndANearMissIsAMiss() {
+        Line cost = new Line(
+                "match",
+                new Score(50, "ns", 0.0004),
+                List.of(
+                        new Peer("slow", new Score(1234, "ns", 700), 0),
+                        new Peer("quick", new Score(199.9, "ns", 500), 0)),
+                4);
+        Line rate = new Line(
+                "wire",
+                new Score(2_345_678, "/s", Double.NaN),
+                List.of(
+                        new Peer("absent", Missing.NOT_INSTALLED, 20),
+                        new Peer("present", new Score(100_000, "/s", Double.NaN), 0)),
+                10);
+
+        assertThat(Table.of(List.of(cost, rate))).isEqualTo("""
+                | Work  |      Turnout | B/event | Peer    |    Its figure | Ratio | Target    |
+                | ----- | ------------ | ------- | ------- | ------------- | ----- | --------- |
+                | match |        50 ns |   0.000 | quick   |        200 ns | 3.99x | 4x MISSED |
+                |       |              |         | slow    |      1,230 ns | 24.6x |           |
+                | wire  | 2,350,000 /s |         | present |    100,000 /s | 23.4x | 10x met   |
+                |       |              |         | absent  | not installed |       | 20x       |
+                """);
+    }
+}
