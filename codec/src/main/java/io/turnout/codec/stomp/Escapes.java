@@ -32,7 +32,7 @@ final class Escapes {
     /**
      * Writes a name or value so that it cannot end its header or frame, and returns where it ends. That needs more than
      * the versions define: without escapes a line feed, and a colon in a name, are escaped all the same; and NUL, for
-     * which there is no escape, becomes U+FFFD.
+     * which there is no escape, becomes U+FFFD. The target needs a word to spare.
      */
     static int encode(byte[] source, int from, int to, byte[] target, int offset, StompVersion version, boolean name) {
         int length = to - from;
@@ -44,7 +44,15 @@ final class Escapes {
             if (marks == 0) {
                 return offset + length;
             }
+        } else if (from + Long.BYTES <= source.length
+                && Words.firstMarked(copyWord(source, from, target, offset)) >= length) {
+            return offset + length;
         }
+        return encodeEach(source, from, to, target, offset, version, name);
+    }
+
+    private static int encodeEach(
+            byte[] source, int from, int to, byte[] target, int offset, StompVersion version, boolean name) {
         int end = offset;
         for (int at = from; at < to; at++) {
             byte next = source[at];

@@ -15,6 +15,8 @@ import java.util.Arrays;
  */
 public final class StompEncoder {
     private static final int MAX_NUMBER_BYTES = 20;
+    private static final long EIGHT_DIGITS = 100_000_000;
+    private static final long ASCII_ZEROS = 0x3030303030303030L;
 
     /** A body up to this size joins its head, so that the frame is one copy into the buffer. */
     private static final int SMALL_BODY = 256;
@@ -22,6 +24,7 @@ public final class StompEncoder {
     private final Slice utf8 = new Slice();
     private byte[] head = new byte[256];
     private int length;
+    private int valueStart;
     private StompVersion version = StompVersion.V1_2;
     private StompVersion escapes = version;
 
@@ -60,6 +63,7 @@ public final class StompEncoder {
     public StompEncoder name(StompHeader name) {
         reserve(Vocabulary.SPAN);
         length = StompHeader.VOCABULARY.write(name, head, length);
+        valueStart = length;
         return this;
     }
 
@@ -82,26 +86,30 @@ public final class StompEncoder {
     }
 
     public StompEncoder append(long number) {
-        reserve(MAX_NUMBER_BYTES);
         if (number < 0) {
-            head[length++] = '-';
+            put('-');
+            // The last digit goes apart, since Long.MIN_VALUE has no opposite.
+            return (number > -10 ? this : append(-(number / 10))).put((char) ('0' - number % 10));
         }
-        long rest = number < 0 ? number : -number; // negative, since Long.MIN_VALUE has no opposite
-        int digits = 1;
-        for (long bound = -10; rest <= bound && digits < MAX_NUMBER_BYTES - 1; bound *= 10) {
-            digits++;
+        if (number >= EIGHT_DIGITS) {
+            return append(number / EIGHT_DIGITS).putDigits(Words.digitsOf(number % EIGHT_DIGITS), 0);
         }
-        for (int at = length + digits - 1; at >= length; at--) {
-            long quotient = rest / 10;
-            head[at] = (byte) ('0' + quotient * 10 - rest);
-            rest = quotient;
-        }
-        length += digits;
-        return this;
+        long digits = Words.digitsOf(number);
+        return putDigits(digits, Math.min(Long.numberOfTrailingZeros(digits) / Byte.SIZE, Long.BYTES - 1));
     }
 
     public StompEncoder endHeader() {
         return put('\n');
+    }
+
+    /** Adds a header with the value of the well-known one that has just ended. */
+    public StompEncoder repeatAs(StompHeader name) {
+        int from = valueStart;
+        int size = length - from;
+        name(name).reserve(size);
+        System.arraycopy(head, from, head, length, size);
+        length += size;
+        return this;
     }
 
     /** Returns the frame so far, for {@link #resume}. This allocates. */
@@ -167,8 +175,15 @@ public final class StompEncoder {
 
     private void escape(Slice text, boolean name) {
         int from = text.offset();
-        reserve(text.length() * Escapes.MAX_GROWTH);
+        reserve(text.length() * Escapes.MAX_GROWTH + Long.BYTES);
         length = Escapes.encode(text.array(), from, from + text.length(), head, length, escapes, name);
+    }
+
+    private StompEncoder putDigits(long digits, int skipped) {
+        reserve(Long.BYTES);
+        Words.put(head, length, (digits | ASCII_ZEROS) >>> (skipped * Byte.SIZE));
+        length += Long.BYTES - skipped;
+        return this;
     }
 
     private StompEncoder put(char ascii) {

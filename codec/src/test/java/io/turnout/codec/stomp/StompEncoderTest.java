@@ -9,10 +9,11 @@ import io.turnout.codec.stomp.StompDecoderTest.Frame;
 import io.turnout.engine.Slice;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class StompEncoderTest {
     private final StompEncoder encoder = new StompEncoder();
@@ -32,11 +33,22 @@ class StompEncoderTest {
         assertThat(out.toString(UTF_8)).isEqualTo("CONNECT\npasscode:a:b\\c\n\n\0");
     }
 
-    @ParameterizedTest
-    @ValueSource(longs = {0, 9, 10, -1, 999_999_999_999_999_999L, Long.MAX_VALUE, Long.MIN_VALUE})
-    void writesNumbers(long number) {
-        encoder.begin(StompCommand.ACK).header(StompHeader.ID, number).end(out);
-        assertThat(out.toString(UTF_8)).isEqualTo("ACK\nid:" + number + "\n\n\0");
+    @Test
+    void writesNumbers() {
+        Random random = new Random(3);
+        Stream.of(
+                        LongStream.rangeClosed(-11, 10_000),
+                        LongStream.iterate(10, power -> power * 10).limit(18).flatMap(n -> LongStream.of(n - 1, n, -n)),
+                        random.longs(10_000).map(number -> number >> random.nextInt(Long.SIZE)),
+                        LongStream.of(Long.MAX_VALUE, Long.MIN_VALUE))
+                .flatMapToLong(numbers -> numbers)
+                .forEach(number -> {
+                    encoder.begin(StompCommand.ACK)
+                            .header(StompHeader.ID, number)
+                            .repeatAs(StompHeader.ACK);
+                    encoder.end(out.clear());
+                    assertThat(out.toString(UTF_8)).isEqualTo("ACK\nid:" + number + "\nack:" + number + "\n\n\0");
+                });
     }
 
     @ParameterizedTest

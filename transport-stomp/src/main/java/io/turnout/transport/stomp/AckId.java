@@ -24,7 +24,7 @@ final class AckId {
             letter--;
         }
         tag = letter <= id.offset() ? -1 : StompFrame.parseDigits(bytes, letter + 1, end);
-        if (tag <= 0 || StompFrame.parseDigits(bytes, id.offset(), letter) < 0) {
+        if (tag <= 0 || StompFrame.parseDigits(bytes, letter - 1, letter) < 0) {
             throw new StompException("'" + id + "' names no message that awaits an ACK");
         }
         cumulative = bytes[letter] == CUMULATIVE;

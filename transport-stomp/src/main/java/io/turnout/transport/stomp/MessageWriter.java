@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the MESSAGE frames of one connection. */
 final class MessageWriter {
-    private static final Slice QUEUE = Slice.of("/queue/");
-    private static final Slice TOPIC = Slice.of("/topic/");
-    private static final Slice EXCHANGE = Slice.of("/exchange/");
-    private static final Slice CUMULATIVE = Slice.of(String.valueOf(AckId.CUMULATIVE));
-    private static final Slice INDIVIDUAL = Slice.of(String.valueOf(AckId.INDIVIDUAL));
+    private static final Slice QUEUE = padded("/queue/");
+    private static final Slice TOPIC = padded("/topic/");
+    private static final Slice EXCHANGE = padded("/exchange/");
+    private static final Slice CUMULATIVE = padded(String.valueOf(AckId.CUMULATIVE));
+    private static final Slice INDIVIDUAL = padded(String.valueOf(AckId.INDIVIDUAL));
 
     private final Outbox outbox;
     private final StompEncoder encoder;
@@ -52,12 +52,16 @@ final class MessageWriter {
         } else {
             appendAckId(template.ackMode(), delivery);
             if (hasAckHeader) {
-                encoder.name(StompHeader.ACK);
-                appendAckId(template.ackMode(), delivery);
+                encoder.repeatAs(StompHeader.ACK);
             }
         }
         headers.write(delivery.properties(), encoder);
         outbox.send(delivery.body());
+    }
+
+    /** The encoder copies a short text in one step if its array holds a whole word. */
+    private static Slice padded(String ascii) {
+        return new Slice().wrap(Slice.of(ascii + " ".repeat(Long.BYTES)).array(), 0, ascii.length());
     }
 
     private Slice start(@Nullable String id, @Nullable String destination, boolean redelivered) {
