@@ -24,7 +24,7 @@ public final class ArtemisMain {
                 .setJMXManagementEnabled(false)
                 .addAcceptorConfiguration(
                         "stomp",
-                        "tcp://127.0.0.1:" + arguments[0] + "?protocols=STOMP;multicastPrefix=/topic/;connectionTtl=-1"
+                        "tcp://127.0.0.1:" + arguments[0] + "?protocols=STOMP;multicastPrefix=/topic/"
                                 + ";stompMinLargeMessageSize=" + Integer.MAX_VALUE);
         configuration.setBrokerInstance(new File(arguments[1]));
         new EmbeddedActiveMQ().setConfiguration(configuration).start();

@@ -5,6 +5,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /**
  * Runs a Java broker's main class. For each byte on standard input it prints how much the other threads have allocated,
@@ -15,6 +17,11 @@ public final class Hosted {
 
     /** Takes the main class, then its arguments. */
     public static void main(String[] arguments) throws ReflectiveOperationException {
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {
+            thread.getThreadGroup().uncaughtException(thread, failure);
+            Runtime.getRuntime().halt(1);
+        });
+        Logger.getLogger("").setLevel(Level.WARNING); // at INFO, Artemis audits every message
         new Thread(Hosted::answer).start();
         Class.forName(arguments[0]).getMethod("main", String[].class).invoke(null, (Object)
                 Arrays.copyOfRange(arguments, 1, arguments.length));

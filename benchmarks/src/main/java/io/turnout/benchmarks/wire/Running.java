@@ -33,6 +33,11 @@ final class Running implements AutoCloseable {
         return process.isAlive();
     }
 
+    /** Returns what a Java broker printed before it ended. */
+    String lastWords() {
+        return hosted == null || isAlive() ? "" : "\n" + hosted.result().stderr();
+    }
+
     Duration cpuTime() {
         return process.info().totalCpuDuration().orElseThrow();
     }

@@ -26,7 +26,7 @@ final class Trials implements AutoCloseable {
 
     private static final Duration WARM_UP = Duration.ofSeconds(2);
     private static final Duration MEASURED = Duration.ofSeconds(2);
-    private static final Duration START_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration START_TIMEOUT = Duration.ofSeconds(30);
     private static final int STARTS = 5;
 
     private final Broker broker;
@@ -106,7 +106,7 @@ final class Trials implements AutoCloseable {
                 return new Generator(protocol, process.port(protocol), load);
             } catch (ConnectException e) {
                 if (!process.isAlive() || System.nanoTime() - deadline > 0) {
-                    throw new IOException("the broker did not start", e);
+                    throw new IOException("the broker did not start" + process.lastWords(), e);
                 }
                 LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
             }
