@@ -40,11 +40,11 @@ final class Words {
     /** Returns the eight decimal digits of a number below 10^8, one to a byte and the most significant first. */
     static long digitsOf(long number) {
         long high = number / 10_000;
-        long fours = high | (number - high * 10_000) << 32;
-        long hundreds = (fours * 10_486 >>> 20) & 0x0000007F0000007FL; // each half divided by 100
-        long twos = hundreds | (fours - hundreds * 100) << 16;
-        long tens = (twos * 103 >>> 10) & 0x000F000F000F000FL; // each quarter divided by 10
-        return tens | (twos - tens * 10) << 8;
+        long fours = high | ((number - high * 10_000) << 32);
+        long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL; // each half divided by 100
+        long twos = hundreds | ((fours - hundreds * 100) << 16);
+        long tens = ((twos * 103) >>> 10) & 0x000F000F000F000FL; // each quarter divided by 10
+        return tens | ((twos - tens * 10) << 8);
     }
 
     private static long markBelow(long word, int bound) {
