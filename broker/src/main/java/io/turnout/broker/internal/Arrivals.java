@@ -149,7 +149,7 @@ final class Arrivals implements RingReader.Visitor {
             }
         } else if (kind != ORPHAN) {
             Confirms session = confirms.get((int) (next >> KIND_BITS));
-            if (arrival.persistent || arrival.storedDurably) {
+            if (arrival.storedDurably || arrival.properties.isPersistent()) {
                 session.needSync();
             }
             session.onRouted(kind == NUMBERED, accepted);

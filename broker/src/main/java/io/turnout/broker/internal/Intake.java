@@ -37,7 +37,7 @@ final class Intake {
 
     // The publish under way.
     private int flags;
-    private boolean persistent;
+    private boolean mayBePersistent;
     private boolean unroutable;
 
     Intake(BrokerCore core, List<MessageHook> hooks) {
@@ -101,7 +101,7 @@ final class Intake {
             core.arrivals.expectOrphan(isTracked());
         } else if (isTracked()) {
             core.arrivals.expectPublish(session.confirms, (flags & Traffic.CONFIRM) != 0);
-        } else if (persistent) {
+        } else if (mayBePersistent) {
             session.confirms.needSync();
         }
     }
@@ -125,9 +125,9 @@ final class Intake {
         inlet.begin(exchange.exchange, key);
         int count = inlet.route(key, properties);
         Slice stored = properties;
-        persistent = false;
+        mayBePersistent = false;
         if (properties.length() > 0 && !parsed.isEmpty()) {
-            persistent = parsed.isPersistent();
+            mayBePersistent = parsed.has(Property.DELIVERY_MODE); // which spares parsing, at the cost of a rare sync
             boolean blind = false;
             if (parsed.has(Property.HEADERS)) {
                 count = routeCopies(inlet, parsed.headers().get(CC), properties, count);

@@ -87,12 +87,12 @@ final class Queue extends Resource {
 
     /** Adds a held entry, and returns its place. */
     long store(Arrival arrival) {
-        long ttl = settings.stream ? settings.ttlMillis : Math.min(settings.ttlMillis, arrival.ttlMillis);
+        long ttl = settings.stream ? settings.ttlMillis : Math.min(settings.ttlMillis, arrival.ttlMillis());
         hasMortals |= ttl != Arrival.FOR_EVER;
         return contents.add(
                 arrival,
-                Math.min(arrival.priority, settings.maxPriority),
-                arrival.persistent || settings.keepsEverything(),
+                Math.min(arrival.properties.priority(), settings.maxPriority),
+                isKept() && (settings.keepsEverything() || arrival.properties.isPersistent()),
                 ttl == Arrival.FOR_EVER ? ttl : core.nowMillis() + ttl);
     }
 

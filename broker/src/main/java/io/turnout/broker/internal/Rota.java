@@ -17,17 +17,21 @@ final class Rota {
 
     private int size;
 
+    /** The link that was added to an empty rota, while it stays alone. Most queues have just that. */
+    private @Nullable Link alone;
+
     boolean isEmpty() {
         return size == 0;
     }
 
     void add(Link link) {
         lineOf(link.consumer.priority).addLast(link);
-        size++;
+        alone = size++ == 0 ? link : null;
     }
 
     void remove(Link link) {
         if (lineOf(link.consumer.priority).remove(link)) {
+            alone = null;
             size--;
         }
         for (int i = levels.size() - 1; i >= 0 && link.isClosed(); i--) {
@@ -39,11 +43,16 @@ final class Rota {
 
     void clear() {
         levels.clear();
+        alone = null;
         size = 0;
     }
 
     @Nullable
     Link nextReady() {
+        return alone != null && alone.consumer.isReady() ? alone : search();
+    }
+
+    private @Nullable Link search() {
         for (int i = 0; i < levels.size(); i++) {
             ArrayDeque<Link> line = levels.get(i).line();
             for (Link link = line.peekFirst(); link != null; link = line.peekFirst()) {
@@ -51,6 +60,7 @@ final class Rota {
                     return link;
                 }
                 line.removeFirst();
+                alone = null;
                 size--;
                 link.consumer.park(link);
             }

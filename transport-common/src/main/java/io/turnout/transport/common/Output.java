@@ -42,7 +42,7 @@ final class Output {
         buffer = null;
         int length = full.readableBytes();
         // Buffers follow the traffic, so that thousands of quiet sockets take little and a busy one writes seldom.
-        long wanted = Math.max(2L * length, nextBytes - nextBytes / 4);
+        long wanted = Math.max(4L * length, nextBytes - nextBytes / 4);
         nextBytes = (int) Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, wanted));
         channel.write(full, channel.voidPromise());
         return length;

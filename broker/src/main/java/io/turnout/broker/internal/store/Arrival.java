@@ -14,9 +14,7 @@ public final class Arrival {
 
     public final Message message = new Message();
     public final EventProperties properties = new EventProperties();
-    public boolean persistent;
-    public int priority;
-    public long ttlMillis;
+    
 
     /** Whether a queue has stored this message to outlast a restart. */
     public boolean storedDurably;
@@ -45,15 +43,13 @@ public final class Arrival {
         message.wrap(event);
         recorded = isRecorded;
         storedDurably = false;
-        persistent = false;
-        priority = 0;
-        ttlMillis = FOR_EVER;
-        if (!properties.wrap(message.properties).isEmpty()) {
-            persistent = properties.isPersistent();
-            priority = properties.priority();
-            Slice expiration = properties.expiration();
-            long millis = expiration == null ? -1 : parseExpiration(expiration);
-            ttlMillis = millis < 0 ? FOR_EVER : millis;
-        }
+        properties.wrap(message.properties);
+    }
+
+    /** Returns the message's own time to live. One that is not valid can come only from in process, and is ignored. */
+    public long ttlMillis() {
+        Slice expiration = properties.expiration();
+        long millis = expiration == null ? -1 : parseExpiration(expiration);
+        return millis < 0 ? FOR_EVER : millis;
     }
 }
