@@ -93,6 +93,24 @@ class MemoryTest {
     }
 
     @Test
+    void aConsumerThatNeverAcknowledgesCannotFillTheHeap() {
+        try (Rig rig = Rig.of(engine -> null, 4 * LIMIT)) {
+            Peer peer = rig.connect()
+                    .queue("q")
+                    .bind("q", "amq.fanout", "")
+                    .queue("r")
+                    .bind("r", "amq.fanout", "");
+            Inbox unlimited = peer.consume("q", 0);
+            Inbox limited = rig.connect().consume("r", 20_000);
+            IntStream.range(0, 10_000).forEach(i -> peer.publish("amq.fanout", "", ""));
+            assertThat(limited.bodies()).hasSize(10_000);
+            assertThat(unlimited.bodies()).hasSizeBetween(1024, 9000);
+            peer.session.ack(0, Span.SESSION);
+            assertThat(unlimited.bodies()).hasSize(10_000);
+        }
+    }
+
+    @Test
     void whatTheJournalLeavesOutStaysInMemory(@TempDir Path directory) {
         try (Rig rig =
                 Rig.of(engine -> Journal.builder(directory).record("kept").attach(engine), LIMIT)) {

@@ -47,6 +47,7 @@ public final class BrokerCore implements BrokerRuntime {
     final Stamper stamper = new Stamper();
     final long memoryLimitBytes;
     long transactionBytes;
+    long unsettledDeliveries;
 
     private final Logins logins;
     private final InstantSource clock;

@@ -44,7 +44,7 @@ final class BrokerSession implements Session {
         this.client = client;
         this.listener = listener;
         confirms = new Confirms(core, listener);
-        deliveries = new Deliveries(core.storage, confirms);
+        deliveries = new Deliveries(core, confirms);
         declarations = new Declarations(client);
     }
 

@@ -4,7 +4,6 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
-import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Span;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +24,12 @@ final class Deliveries {
         }
     }
 
+    /** What a session may always hold, however many deliveries the other sessions leave unsettled. */
+    private static final int ASSURED = 1024;
+
     final Parking overPrefetch = new Parking();
 
-    private final Storage storage;
+    private final BrokerCore core;
     private final Confirms confirms;
     private final Unsettled unsettled = new Unsettled();
     private final Registry<QueueConsumer> consumers = new Registry<>();
@@ -35,8 +37,8 @@ final class Deliveries {
     private int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
 
-    Deliveries(Storage storage, Confirms confirms) {
-        this.storage = storage;
+    Deliveries(BrokerCore core, Confirms confirms) {
+        this.core = core;
         this.confirms = confirms;
     }
 
@@ -53,8 +55,13 @@ final class Deliveries {
         overPrefetch.release();
     }
 
-    boolean hasRoom() {
-        return withConsumers < prefetch;
+    /** Consumers that set no limit and never acknowledge would fill the heap, so together they have one after all. */
+    boolean hasRoom(boolean consumerHasLimit) {
+        return withConsumers < prefetch
+                && (withConsumers < ASSURED
+                        || consumerHasLimit
+                        || prefetch != Integer.MAX_VALUE
+                        || core.unsettledDeliveries < core.memoryLimitBytes / 4 / Unsettled.MOST_BYTES_EACH);
     }
 
     long nextTag() {
@@ -66,6 +73,7 @@ final class Deliveries {
         unsettled.add(++lastTag, place, consumerId);
         if (consumerId != NO_CONSUMER) {
             withConsumers++;
+            core.unsettledDeliveries++;
         }
         return lastTag;
     }
@@ -89,6 +97,7 @@ final class Deliveries {
                 transaction.addSettlement(unsettled.tag(index), verdict);
             }
         }
+        unsettled.trim();
     }
 
     /** Ends a transaction's reservation, with a verdict or, for a rollback, with none. */
@@ -107,6 +116,7 @@ final class Deliveries {
         unsettled.remove(index);
         if (consumerId != NO_CONSUMER) {
             consumers.get(consumerId).onSettled();
+            core.unsettledDeliveries--;
             if (--withConsumers < prefetch) {
                 overPrefetch.release();
             }
@@ -114,7 +124,7 @@ final class Deliveries {
         if (place == Contents.NONE) {
             return;
         }
-        Queue queue = (Queue) storage.contentsOf(place).owner();
+        Queue queue = (Queue) core.storage.contentsOf(place).owner();
         if (verdict == Verdict.REQUEUE) {
             queue.requeue(place);
         } else if (verdict == Verdict.DISCARD) {

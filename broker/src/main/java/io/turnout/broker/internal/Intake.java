@@ -89,9 +89,6 @@ final class Intake {
         if (interception != null && !stageIntercepted(session, interception)) {
             return;
         }
-        if (unroutable) {
-            session.listener.onReturned(returnEnvelope.wrap(returned, 0, false));
-        }
         inlet.commit();
         core.arrivals.onCommitted();
         if ((flags & Traffic.CONFIRM) != 0) {
@@ -103,6 +100,9 @@ final class Intake {
             core.arrivals.expectPublish(session.confirms, (flags & Traffic.CONFIRM) != 0);
         } else if (mayBePersistent) {
             session.confirms.needSync();
+        }
+        if (unroutable && session.isOpen()) {
+            session.listener.onReturned(returnEnvelope.wrap(returned, 0, false));
         }
     }
 

@@ -60,7 +60,8 @@ final class QueueConsumer implements Consumer {
     }
 
     boolean isReady() {
-        return session.canWrite() && (noAck || (unsettled < prefetch && session.deliveries.hasRoom()));
+        return session.canWrite()
+                && (noAck || (unsettled < prefetch && session.deliveries.hasRoom(prefetch != Integer.MAX_VALUE)));
     }
 
     /** Keeps a link until what made this consumer unready is gone. */
@@ -94,6 +95,7 @@ final class QueueConsumer implements Consumer {
     public void setPrefetch(int count) {
         prefetch = count > 0 ? count : Integer.MAX_VALUE;
         overPrefetch.release();
+        session.deliveries.overPrefetch.release();
     }
 
     @Override

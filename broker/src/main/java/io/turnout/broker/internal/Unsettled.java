@@ -7,6 +7,10 @@ package io.turnout.broker.internal;
 final class Unsettled {
     static final int ABSENT = -1;
 
+    /** A row, and the spare rows that growing leaves for it. */
+    static final int MOST_BYTES_EACH = 72;
+
+    private static final int LONGS_KEPT = 1 << 20;
     private static final int TAG = 0;
     private static final int PLACE = 1;
     /** The consumer's id in the high half, and the state in the low. */
@@ -40,6 +44,15 @@ final class Unsettled {
         rows[at + PLACE] = place;
         rows[at + HOLDER] = (long) consumerId << 32 | OPEN;
         count++;
+    }
+
+    /** Gives back the memory of a burst, once nothing is unsettled. */
+    void trim() {
+        if (count == 0 && rows.length > LONGS_KEPT) {
+            rows = new long[0];
+            first = 0;
+            end = 0;
+        }
     }
 
     /** Returns the index of an open or reserved delivery, or {@link #ABSENT}. */
@@ -99,7 +112,7 @@ final class Unsettled {
 
     private void pack() {
         int wanted = Math.max(4, 2 * count) * WIDTH;
-        long[] target = rows.length < wanted ? new long[2 * wanted] : rows;
+        long[] target = rows.length < wanted ? new long[wanted / 2 * 3] : rows;
         int kept = 0;
         for (int index = first; index < end; index++) {
             if (state(index) != SETTLED) {

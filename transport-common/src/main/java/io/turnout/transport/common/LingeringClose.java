@@ -4,8 +4,10 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelOutboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
 import io.netty.channel.socket.SocketChannel;
+import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Closes a socket's output first, and its input when the peer follows or a moment has passed. Closing both at once with
@@ -15,17 +17,22 @@ import java.util.concurrent.TimeUnit;
 final class LingeringClose extends ChannelOutboundHandlerAdapter {
     private static final long LINGER_MILLIS = 1000;
 
-    private boolean aborted;
+    private @Nullable ChannelHandlerContext own;
 
-    /** Makes every later close immediate. */
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        own = context;
+    }
+
+    /** Closes the socket now, past any handler that would first want to say goodbye. */
     void abort() {
-        aborted = true;
+        Objects.requireNonNull(own).close();
     }
 
     @Override
     public void close(ChannelHandlerContext context, ChannelPromise promise) {
         SocketChannel channel = (SocketChannel) context.channel();
-        if (aborted || !channel.isActive()) {
+        if (!channel.isActive()) {
             context.close(promise);
             return;
         }

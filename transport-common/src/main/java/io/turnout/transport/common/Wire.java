@@ -210,7 +210,6 @@ final class Wire extends ChannelInboundHandlerAdapter {
             client.setWritable(false);
         }
         closer.abort();
-        channel.close();
     }
 
     boolean isClosing() {

@@ -14,7 +14,6 @@ public final class Arrival {
 
     public final Message message = new Message();
     public final EventProperties properties = new EventProperties();
-    
 
     /** Whether a queue has stored this message to outlast a restart. */
     public boolean storedDurably;

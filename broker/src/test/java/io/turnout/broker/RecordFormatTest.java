@@ -1,0 +1,117 @@
+package io.turnout.broker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.engine.Engine;
+import io.turnout.engine.Publisher;
+import io.turnout.engine.properties.FieldTable;
+import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Recovers from records written out by hand after {@code docs/queues.md}. Every later release must still read them. */
+class RecordFormatTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void versionOneIsRead() {
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            Publisher publisher = engine.publisher();
+            Stream.of("zero", "one", "two", "three").forEach(body -> publisher.publish("k", body.getBytes(UTF_8)));
+            try (RecordLog log = ((JournalAccess) journal).openRecordLog(() -> {})) {
+                log.hold(0, 0);
+                byte[] none = {};
+                define(log, 1, Map.of("kind", "exchange", "vhost", "/", "name", "x", "type", "fanout"));
+                define(
+                        log,
+                        2,
+                        Map.of("kind", "queue", "vhost", "/", "name", "q", "auto-delete", false, "arguments", none));
+                define(
+                        log,
+                        3,
+                        Map.of(
+                                "kind",
+                                "binding",
+                                "vhost",
+                                "/",
+                                "name",
+                                "q",
+                                "destination-kind",
+                                "queue",
+                                "source",
+                                "x",
+                                "pattern",
+                                "",
+                                "arguments",
+                                none));
+                define(log, 4, Map.of("kind", "queue", "vhost", "/", "name", "deleted", "arguments", none));
+                define(log, 4, Map.of());
+                // Queue 2, priority 0: positions 0 to 3 hold events 0 to 3, and the last expired in 1970.
+                append(log, RecordKind.ENQUEUE, "0102 07 04 00 00 00  00  00  40 02");
+                // Position 1 is removed.
+                append(log, RecordKind.ACK, "0103 01 04 00");
+                // Event 2 is copied forward, here with other bytes, and position 2 moves to the copy.
+                long ticket = append(
+                        log,
+                        RecordKind.MESSAGE,
+                        "0104 0000000000000002 0000000000000000 00000000 00000004 01 01 78 6b 636f7079");
+                append(log, RecordKind.ENQUEUE, "0102 0f 04 00 04 %02x".formatted(2 * ticket));
+            }
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().publish("x", "", "live");
+            assertThat(peer.drainItems("q"))
+                    .extracting(item -> item.exchange() + " " + item.body() + " " + item.redelivered())
+                    .containsExactly("amq.topic zero true", "x copy true", "x live false");
+            assertThat(peer.has("deleted")).isFalse();
+        }
+    }
+
+    @Test
+    void aLaterVersionIsRefusedAndLeftAsItIs() {
+        try (Engine engine = Engine.start();
+                RecordLog log = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            append(log, RecordKind.TOPOLOGY, "0201");
+        }
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try (Engine engine = Engine.start()) {
+                BrokerSettings settings = new BrokerSettings(
+                        Journal.attach(engine, directory),
+                        Users.of(),
+                        List.of(),
+                        List.of(),
+                        Rig.MEMORY,
+                        InstantSource.system());
+                assertThatThrownBy(() -> BrokerRuntime.open(engine, settings, () -> {}))
+                        .hasMessageContaining("version 2");
+            }
+        }
+    }
+
+    private static void define(RecordLog log, long id, Map<String, ?> table) {
+        append(
+                log,
+                RecordKind.TOPOLOGY,
+                "0101%016x".formatted(id) + HexFormat.of().formatHex(FieldTable.encode(table)));
+    }
+
+    private static long append(RecordLog log, RecordKind kind, String hex) {
+        byte[] payload = HexFormat.of().parseHex(hex.replace(" ", ""));
+        return log.append(kind, RecordLog.NONE, payload, 0, payload.length);
+    }
+}
