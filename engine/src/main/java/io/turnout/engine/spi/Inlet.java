@@ -15,11 +15,14 @@ public interface Inlet {
     void begin(Exchange exchange, Slice key);
 
     /**
-     * Adds what the exchange's bindings choose for a key: the event's own, then any {@code CC} or {@code BCC}.
+     * Adds what the exchange's bindings choose for the event's own key.
      *
      * @param properties valid AMQP properties, or empty; only a headers exchange reads them
      * @return how many destinations the event has so far, in-process subscriptions included
      */
+    int route(Slice properties);
+
+    /** As {@link #route(Slice)}, for another key, such as a {@code CC} or {@code BCC}. */
     int route(Slice key, Slice properties);
 
     /** Adds one destination, whatever the bindings say. */

@@ -36,6 +36,12 @@ final class LoopInlet implements Inlet {
     }
 
     @Override
+    public int route(Slice properties) {
+        staging.router.route(Objects.requireNonNull(exchange), staging.key, properties);
+        return staging.router.destinations().size();
+    }
+
+    @Override
     public int route(Slice key, Slice properties) {
         staging.router.route(Objects.requireNonNull(exchange), key, properties);
         return staging.router.destinations().size();

@@ -1,0 +1,39 @@
+package io.turnout.benchmarks.embedded;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** Counts what one handler is given, and lets the publisher wait until it has had a whole round. */
+final class Arrivals {
+    // Far apart in one array, so that the two threads share a cache line only at the end of a round.
+    private static final int COUNT = 16;
+    private static final int ROUNDS = 32;
+    private static final int AWAITED = 48;
+
+    private final AtomicLongArray cells = new AtomicLongArray(64);
+    private final int roundSize;
+
+    Arrivals(int roundSize) {
+        this.roundSize = roundSize;
+    }
+
+    /** Takes the body's first byte, so that every contestant has to read the body. */
+    void arrive(byte first) {
+        if (first != Route.MARK) {
+            throw new IllegalStateException("the body arrived changed");
+        }
+        long count = cells.getPlain(COUNT) + 1;
+        if (count == roundSize) {
+            count = 0;
+            cells.setRelease(ROUNDS, cells.getPlain(ROUNDS) + 1);
+        }
+        cells.setPlain(COUNT, count);
+    }
+
+    void awaitRound() {
+        long awaited = cells.getPlain(AWAITED) + 1;
+        cells.setPlain(AWAITED, awaited);
+        while (cells.getAcquire(ROUNDS) < awaited) {
+            Thread.onSpinWait();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package io.turnout.benchmarks.embedded;
+
+import io.turnout.engine.Engine;
+import io.turnout.engine.WaitStrategy;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.infra.BenchmarkParams;
+
+/** Gives each benchmark method the route of the contestant that it is named after. */
+@State(Scope.Thread)
+@Fork(1)
+@Warmup(iterations = 3, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 4, time = 500, timeUnit = TimeUnit.MILLISECONDS)
+@SuppressWarnings("NullAway.Init") // JMH runs the set-up first
+public abstract class RouteContest {
+    final Arrivals arrivals;
+    Route route;
+
+    RouteContest(int roundSize) {
+        arrivals = new Arrivals(roundSize);
+    }
+
+    @Setup
+    public void open(BenchmarkParams params) throws Exception {
+        String contestant =
+                params.getBenchmark().substring(params.getBenchmark().lastIndexOf('.') + 1);
+        route = switch (contestant) {
+            case "turnout" -> new TurnoutRoute(Engine.builder(), false, arrivals);
+            case "turnoutResolved" -> new TurnoutRoute(Engine.builder(), true, arrivals);
+            case "turnoutBatched" -> new TurnoutRoute.Batched(arrivals);
+            case "turnoutSpinning" ->
+                new TurnoutRoute(Engine.builder().waitStrategy(WaitStrategy.BUSY_SPIN), true, arrivals);
+            case "vertx" -> new VertxRoute(arrivals);
+            case "guava" -> new GuavaRoute(arrivals);
+            case "artemis" -> new ArtemisRoute(arrivals);
+            case "aeron" -> new AeronRoute(arrivals);
+            case "disruptor" -> new DisruptorRoute(arrivals);
+            default -> throw new IllegalArgumentException("no contestant " + contestant);
+        };
+    }
+
+    @TearDown
+    public void close() throws Exception {
+        route.close();
+    }
+}
