@@ -41,13 +41,13 @@ public final class EngineBuilder {
 
     /** Sets how much heap, allocated at the start, unread events may fill before publishers wait. The default is 8 MiB. */
     public EngineBuilder ringBytes(long bytes) {
-        ringBytes = inRange("ringBytes", bytes, 0, 1L << 40);
+        ringBytes = inRange("ringBytes", bytes, 0, 1L << 33);
         return this;
     }
 
     /** Sets how much handlers may publish while the ring is full, past which they throw. The default is 64 MiB. */
     public EngineBuilder spillBytes(long bytes) {
-        spillBytes = inRange("spillBytes", bytes, 0, 1L << 34);
+        spillBytes = inRange("spillBytes", bytes, 0, 1L << 33);
         return this;
     }
 

@@ -11,7 +11,10 @@ import org.openjdk.jmh.annotations.State;
 @Row(name = "Match five # on 60 words", target = 1)
 @State(Scope.Thread)
 public class LoopsBenchmark extends Contest {
-    private final byte[] key = ("a.".repeat(59) + "a").getBytes(US_ASCII);
+    private static final int WORDS = 60;
+
+    private final byte[] key = ("a.".repeat(WORDS - 1) + "------").getBytes(US_ASCII);
+    private int number;
 
     @Override
     void prepare() {
@@ -20,16 +23,25 @@ public class LoopsBenchmark extends Contest {
 
     @Benchmark
     public int turnout() throws Exception {
-        return table.match(key, 0, key.length);
+        return matchNext();
     }
 
     @Benchmark
     public int qpid() throws Exception {
-        return table.match(key, 0, key.length);
+        return matchNext();
     }
 
     @Benchmark
     public int artemis() throws Exception {
+        return matchNext();
+    }
+
+    /** Changes the last word each time, so that no cache can answer. */
+    private int matchNext() throws Exception {
+        number++;
+        for (int at = 2 * (WORDS - 1), bits = number; at < key.length; at++, bits >>>= 4) {
+            key[at] = (byte) ('c' + (bits & 15));
+        }
         return table.match(key, 0, key.length);
     }
 }

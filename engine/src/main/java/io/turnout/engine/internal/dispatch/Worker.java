@@ -23,11 +23,11 @@ final class Worker {
     private static final long SPIN_NANOS = 20_000;
     private static final long AWAKE_NANOS = 50_000;
     private static final int SPINS_PER_CLOCK_READING = 16;
-    /**
-     * A reader on a publisher's heels takes away every cache line that the publisher is about to write, and so slows it
-     * several times over. When events stream in, the reader holds back for this long.
-     */
-    private static final long HOLD_BACK_NANOS = 4_000;
+    private static final long HOLD_BACK_NANOS_PER_EVENT = 300;
+    private static final long LONGEST_HOLD_BACK_NANOS = 40_000;
+    private static final long LONGEST_SPINNING_HOLD_BACK_NANOS = 4_000;
+    /** Fewer events than this in a row are no stream. */
+    private static final int STREAM = 3;
 
     private final String name;
     private final WaitStrategy strategy;
@@ -72,20 +72,21 @@ final class Worker {
     }
 
     private void run(Duty duty) {
-        int busyRounds = 0;
+        long streamed = 0;
         int idleRounds = 0;
         long idleSince = 0;
         while (!stopped) {
             int events = duty.work();
             if (events > 0) {
-                busyRounds++;
+                streamed += events;
                 idleRounds = 0;
-                if (events < BATCH && events + busyRounds > 3) {
-                    holdBack();
+                if (events < BATCH && streamed >= STREAM && strategy != WaitStrategy.SLEEPING) {
+                    holdBack(streamed * HOLD_BACK_NANOS_PER_EVENT);
+                    streamed = 0;
                 }
                 continue;
             }
-            busyRounds = 0;
+            streamed = 0;
             if (strategy == WaitStrategy.SLEEPING) {
                 sleep(duty);
             } else if (strategy == WaitStrategy.BUSY_SPIN || ++idleRounds % SPINS_PER_CLOCK_READING != 0) {
@@ -117,9 +118,18 @@ final class Worker {
         }
     }
 
-    private static void holdBack() {
+    /**
+     * A reader on a publisher's heels takes away each cache line that the publisher is about to write, and halves its
+     * speed. So the reader holds back, for a time that grows only while events come faster than about 3 million a second.
+     */
+    private void holdBack(long wantedNanos) {
+        boolean spinning = strategy == WaitStrategy.BUSY_SPIN;
+        long nanos = Math.min(wantedNanos, spinning ? LONGEST_SPINNING_HOLD_BACK_NANOS : LONGEST_HOLD_BACK_NANOS);
         long start = System.nanoTime();
-        while (System.nanoTime() - start < HOLD_BACK_NANOS) {
+        if (nanos == LONGEST_HOLD_BACK_NANOS) {
+            Thread.yield();
+        }
+        while (System.nanoTime() - start < nanos) {
             Thread.onSpinWait();
         }
     }

@@ -4,31 +4,42 @@ import java.util.Arrays;
 
 /** A reusable set of small non-negative numbers, in the order added. Clearing costs its size, not its range. */
 public final class IdSet {
-    private int[] ids = new int[16];
-    private long[] present = new long[16];
+    /** Up to this many ids are searched in turn; more are also marked in a bit set. */
+    private static final int FEW = 8;
+
+    private int[] ids = new int[2 * FEW];
+    private long[] marks = new long[16];
     private int size;
+    private int marked;
 
     /** Returns false if the id was already here. */
     public boolean add(int id) {
-        int word = id >>> 6;
-        if (word >= present.length) {
-            present = Arrays.copyOf(present, 2 * word);
+        if (size >= FEW) {
+            return addToMany(id);
         }
-        long bits = present[word];
-        if ((bits & (1L << id)) != 0) {
-            return false;
-        }
-        present[word] = bits | (1L << id);
-        if (size == ids.length) {
-            ids = Arrays.copyOf(ids, 2 * size);
+        for (int i = 0; i < size; i++) {
+            if (ids[i] == id) {
+                return false;
+            }
         }
         ids[size++] = id;
         return true;
     }
 
+    /** Adds ids that differ from each other, to an empty set. */
+    public void fill(int[] source, int from, int count) {
+        if (count > ids.length) {
+            ids = new int[2 * count];
+        }
+        for (int i = 0; i < count; i++) {
+            ids[i] = source[from + i];
+        }
+        size = count;
+    }
+
     public void clear() {
-        for (int i = 0; i < size; i++) {
-            present[ids[i] >>> 6] = 0;
+        while (marked > 0) {
+            marks[ids[--marked] >>> 6] = 0;
         }
         size = 0;
     }
@@ -40,5 +51,30 @@ public final class IdSet {
     /** Returns the backing array, whose first {@link #size} elements are the ids. */
     public int[] ids() {
         return ids;
+    }
+
+    private boolean addToMany(int id) {
+        while (marked < size) {
+            mark(ids[marked++]);
+        }
+        if (!mark(id)) {
+            return false;
+        }
+        if (size == ids.length) {
+            ids = Arrays.copyOf(ids, 2 * size);
+        }
+        ids[size++] = id;
+        marked++;
+        return true;
+    }
+
+    private boolean mark(int id) {
+        int word = id >>> 6;
+        if (word >= marks.length) {
+            marks = Arrays.copyOf(marks, 2 * word);
+        }
+        long before = marks[word];
+        marks[word] = before | (1L << id);
+        return (before & (1L << id)) == 0;
     }
 }

@@ -16,10 +16,12 @@ import java.util.Arrays;
  * at each node at most once per word, so no pattern costs more than its words times the key's.
  */
 public final class Matcher {
+    /** A state stays, and leads to itself, a word and a star, the last two each with a {@code #}. */
+    private static final int MOST_SUCCESSORS = 6;
+
     /** The nodes that the walk has reached, word after word. A {@code #}, which takes any word, is negated. */
     private int[] states = new int[64];
 
-    private int stateCount;
     private final IdSet reachedUnderLoop = new IdSet();
     private boolean looping;
     private long[] lists = new long[16];
@@ -43,83 +45,85 @@ public final class Matcher {
 
     private void findLists(Tables tables, PaddedKey key) {
         listCount = 0;
-        int length = key.length();
-        int exactFilter = low(tables.get(EXACT_ROOT, LITERALS));
-        if (exactFilter != 0) {
-            long hash = key.hash(0, length);
-            if ((exactFilter & Tables.filterBit(hash)) != 0) {
-                accept(tables, tables.child(EXACT_ROOT, key, 0, length, hash));
-            }
+        long hash = key.hash();
+        if (low(tables.get(EXACT_ROOT, LITERALS)) != 0) {
+            accept(tables, tables.child(EXACT_ROOT, key, 0, key.length(), key.digest(), hash));
         }
         if (looping) {
             looping = false;
             reachedUnderLoop.clear();
         }
-        stateCount = 0;
-        enter(tables, WILD_ROOT);
+        int length = key.length();
         int first = 0;
-        for (int start = length == 0 ? 1 : 0; start <= length && first < stateCount; ) { // the empty key has no words
-            int end = key.wordEnd(start);
-            int last = stateCount;
-            step(tables, first, last, key, start, end);
-            first = last;
+        int count = enter(tables, WILD_ROOT, 0);
+        for (int start = length == 0 ? 1 : 0; start <= length && first < count; ) { // the empty key has no words
+            long piece = key.fullPiece(start);
+            int before = PaddedKey.bytesBeforeDot(piece);
+            int end = before < Long.BYTES ? start + before : key.wordEnd(start + Long.BYTES);
+            long digest = before < Long.BYTES ? PaddedKey.lastPiece(piece, before) : key.digest(start, end);
+            hash = PaddedKey.hash(digest);
+            int last = count;
+            if (MOST_SUCCESSORS * last > states.length) {
+                states = Arrays.copyOf(states, 2 * MOST_SUCCESSORS * last);
+            }
+            do {
+                int node = states[first];
+                if (node < 0) {
+                    states[count++] = node;
+                    node = -node;
+                }
+                if ((low(tables.get(node, LITERALS)) & Tables.filterBit(hash)) != 0) {
+                    int child = tables.child(node, key, start, end, digest, hash);
+                    if (child != NONE) {
+                        count = enter(tables, child, count);
+                    }
+                }
+                int star = high(tables.get(node, WILDCARDS));
+                if (star > NONE) {
+                    count = enter(tables, star, count);
+                }
+            } while (++first != last);
             start = end + 1;
         }
-        for (int i = first; i < stateCount; i++) {
-            accept(tables, Math.abs(states[i]));
+        for (; first != count; first++) {
+            accept(tables, Math.abs(states[first]));
         }
     }
 
-    private void step(Tables tables, int first, int last, PaddedKey key, int start, int end) {
-        long hash = key.hash(start, end);
-        int filterBit = Tables.filterBit(hash);
-        for (int i = first; i < last; i++) {
-            int node = states[i];
-            if (node < 0) {
-                push(node);
-                node = -node;
-            }
-            if ((low(tables.get(node, LITERALS)) & filterBit) != 0) {
-                int child = tables.child(node, key, start, end, hash);
-                if (child != NONE) {
-                    enter(tables, child);
-                }
-            }
-            int star = high(tables.get(node, WILDCARDS));
-            if (star > NONE) {
-                enter(tables, star);
-            }
-        }
-    }
-
-    private void enter(Tables tables, int node) {
-        push(node);
+    /** Adds the node's states at {@code count}, and returns the new count. */
+    private int enter(Tables tables, int node, int count) {
+        states[count] = node;
         int loop = low(tables.get(node, WILDCARDS));
-        // Only a node below another # can be reached twice.
-        if (loop > NONE && (!looping || reachedUnderLoop.add(loop))) {
-            if (low(tables.get(loop, LITERALS)) == 0 && high(tables.get(loop, WILDCARDS)) <= NONE) {
-                accept(tables, loop); // a final # takes whatever follows
-            } else {
-                looping = true;
-                push(-loop);
-            }
+        if (loop <= NONE) {
+            return count + 1;
         }
+        boolean leadsOnlyToLoop = !takesWords(tables, node) && tables.get(node, LIST) == 0;
+        return enterLoop(tables, loop, leadsOnlyToLoop ? count : count + 1);
     }
 
-    private void push(int state) {
-        if (stateCount == states.length) {
-            states = Arrays.copyOf(states, 2 * stateCount);
+    private static boolean takesWords(Tables tables, int node) {
+        return low(tables.get(node, LITERALS)) != 0 || high(tables.get(node, WILDCARDS)) > NONE;
+    }
+
+    private int enterLoop(Tables tables, int loop, int count) {
+        if (looping && !reachedUnderLoop.add(loop)) { // only a node below another # can be reached twice
+            return count;
         }
-        states[stateCount++] = state;
+        if (!takesWords(tables, loop)) {
+            accept(tables, loop); // a final # takes whatever follows
+            return count;
+        }
+        looping = true;
+        states[count] = -loop;
+        return count + 1;
     }
 
     private void accept(Tables tables, int node) {
-        long list = tables.get(node, LIST);
-        if (low(list) != 0) {
+        if (tables.get(node, LIST) != 0) {
             if (listCount == lists.length) {
                 lists = Arrays.copyOf(lists, 2 * listCount);
             }
-            lists[listCount++] = list;
+            lists[listCount++] = tables.list(node);
         }
     }
 }

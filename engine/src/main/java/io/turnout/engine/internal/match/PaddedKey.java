@@ -23,6 +23,7 @@ public final class PaddedKey {
 
     private final byte[] bytes = new byte[MAX_LENGTH * Utf8.MAX_BYTES_PER_CHAR + Long.BYTES];
     private int length;
+    private long digest;
 
     /** Returns the bytes of a pattern, or refuses one that is too long. */
     public static byte[] encodePattern(String pattern) {
@@ -35,8 +36,7 @@ public final class PaddedKey {
         if (key.length() > MAX_LENGTH) {
             throw tooLong("key", key.toString().getBytes(UTF_8).length);
         }
-        length = checkLength("key", Utf8.encode(key, bytes, 0));
-        return this;
+        return end(checkLength("key", Utf8.encode(key, bytes, 0)));
     }
 
     public PaddedKey set(Slice key) {
@@ -44,9 +44,8 @@ public final class PaddedKey {
     }
 
     public PaddedKey set(byte[] source, int offset, int count) {
-        length = checkLength("key", count);
-        System.arraycopy(source, offset, bytes, 0, count);
-        return this;
+        System.arraycopy(source, offset, bytes, 0, checkLength("key", count));
+        return end(count);
     }
 
     public byte[] bytes() {
@@ -59,38 +58,56 @@ public final class PaddedKey {
 
     /** Returns a hash of the whole key, which differs from one run to the next. */
     public long hash() {
-        return hash(0, length);
+        return hash(digest());
+    }
+
+    long digest() {
+        if (digest == 0) {
+            digest = digest(0, length);
+        }
+        return digest;
     }
 
     /** Returns the position of the first dot from {@code start} on, or else the length. */
     int wordEnd(int start) {
-        for (int at = start; at < length; at += Long.BYTES) {
-            long others = (long) LONGS.get(bytes, at) ^ DOTS;
-            long dots = (others - LOW_BITS) & ~others & HIGH_BITS;
-            if (dots != 0) {
-                return Math.min(length, at + (Long.numberOfTrailingZeros(dots) >>> 3));
+        for (int at = start; ; at += Long.BYTES) {
+            int before = bytesBeforeDot(fullPiece(at));
+            if (before < Long.BYTES) {
+                return at + before;
             }
         }
-        return length;
     }
 
-    /** Returns the eight bytes from {@code at}, which must all lie within the key. */
+    /** Returns how many of a piece's bytes come before its first dot: eight if it has none. */
+    static int bytesBeforeDot(long piece) {
+        long others = piece ^ DOTS;
+        return Long.numberOfTrailingZeros((others - LOW_BITS) & ~others & HIGH_BITS) >>> 3;
+    }
+
+    /** Returns the eight bytes from {@code at}. */
     long fullPiece(int at) {
         return (long) LONGS.get(bytes, at);
     }
 
-    /** Returns a word's last zero to seven bytes with their count on top, so that no two words give equal pieces. */
-    long lastPiece(int at, int count) {
-        return (fullPiece(at) & ((1L << (count << 3)) - 1)) | ((long) count << 56);
+    /** Returns a word's last zero to seven bytes under their count plus one, which no other word, nor blank memory, equals. */
+    static long lastPiece(long piece, int count) {
+        return (piece & ((1L << (count << 3)) - 1)) | ((count + 1L) << 56);
     }
 
-    long hash(int start, int end) {
-        long hash = SEED;
-        int at = start;
-        for (; end - at >= Long.BYTES; at += Long.BYTES) {
-            hash = mix(hash ^ fullPiece(at));
+    /** Returns a word's last piece if that is all of it, and otherwise a digest of it that no such piece equals. */
+    long digest(int start, int end) {
+        if (end - start < Long.BYTES) {
+            return lastPiece(fullPiece(start), end - start);
         }
-        return mix(hash ^ lastPiece(at, end - at));
+        long sum = end - start;
+        for (int at = start; end - at > Long.BYTES; at += Long.BYTES) {
+            sum = Long.rotateLeft(sum, 23) + mix(fullPiece(at) ^ SEED);
+        }
+        return (Long.rotateLeft(sum, 23) + mix(fullPiece(end - Long.BYTES) ^ SEED)) | Long.MIN_VALUE;
+    }
+
+    static long hash(long digest) {
+        return mix(digest ^ SEED);
     }
 
     /** Tells whether the bytes from start to end are those that {@link #storePieces} put at {@code from}. */
@@ -102,7 +119,7 @@ public final class PaddedKey {
                 return false;
             }
         }
-        return pieces[piece] == lastPiece(at, end - at);
+        return pieces[piece] == lastPiece(fullPiece(at), end - at);
     }
 
     /** Writes the bytes from start to end as pieces, and returns the index after them. */
@@ -112,14 +129,20 @@ public final class PaddedKey {
         for (; end - at >= Long.BYTES; at += Long.BYTES) {
             pieces[piece++] = fullPiece(at);
         }
-        pieces[piece] = lastPiece(at, end - at);
+        pieces[piece] = lastPiece(fullPiece(at), end - at);
         return piece + 1;
     }
 
     /** Spreads a number's bits. */
     public static long mix(long value) {
-        long product = value * GOLDEN_RATIO;
-        return product ^ (product >>> 32);
+        return (value * GOLDEN_RATIO) ^ Math.multiplyHigh(value, GOLDEN_RATIO);
+    }
+
+    private PaddedKey end(int count) {
+        bytes[count] = '.'; // so that the last word ends like the others
+        length = count;
+        digest = 0;
+        return this;
     }
 
     public static int checkLength(String what, int length) {

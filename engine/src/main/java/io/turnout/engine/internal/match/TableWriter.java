@@ -30,7 +30,7 @@ final class TableWriter<E extends Trie.Entry> {
     private static final int LIST_CAPACITY = 3;
 
     private Tables tables =
-            new Tables(new long[FIRST_NODES * STRIDE], new int[2 * FIRST_NODES], new long[0], new int[0]);
+            new Tables(new long[FIRST_NODES * STRIDE], new int[edgeSlots(FIRST_NODES)], new long[0], new int[0]);
     private int[] notes = new int[FIRST_NODES * NOTES];
     /** The entry behind each element of the tables' targets. */
     private Trie.@Nullable Entry[] owners = {};
@@ -106,6 +106,11 @@ final class TableWriter<E extends Trie.Entry> {
         return entries;
     }
 
+    /** While it is cheap, the table is so sparse that the processor can predict that a look-up finds an empty slot. */
+    private static int edgeSlots(int nodes) {
+        return Math.max(2 * nodes, (int) Math.min(16L * nodes, 1 << 17));
+    }
+
     private static boolean hasWildcard(PaddedKey pattern) {
         for (int start = 0, end; start < pattern.length(); start = end + 1) {
             end = pattern.wordEnd(start);
@@ -166,13 +171,14 @@ final class TableWriter<E extends Trie.Entry> {
     }
 
     private int literalChild(int parent, PaddedKey pattern, int start, int end) {
-        long wordHash = pattern.hash(start, end);
-        int child = tables.child(parent, pattern, start, end, wordHash);
+        long digest = pattern.digest(start, end);
+        long wordHash = PaddedKey.hash(digest);
+        int child = tables.child(parent, pattern, start, end, digest, wordHash);
         if (child == NONE) {
             int length = end - start;
             child = newNode(parent, length < Long.BYTES ? 0 : length / Long.BYTES + 1);
             if (length < Long.BYTES) {
-                tables.nodes[child * STRIDE + WORD] = pattern.lastPiece(start, length);
+                tables.nodes[child * STRIDE + WORD] = digest;
             } else {
                 tables.set(child, WORD, Integer.MIN_VALUE | length, pieceCount);
                 pieceCount = pattern.storePieces(start, end, tables.pieces, pieceCount);
@@ -226,7 +232,7 @@ final class TableWriter<E extends Trie.Entry> {
         int growth = nodesFit ? 1 : 2;
         tables = new Tables(
                 Arrays.copyOf(old.nodes, growth * old.nodes.length),
-                nodesFit ? old.edges.clone() : new int[2 * old.edges.length],
+                nodesFit ? old.edges.clone() : new int[edgeSlots(2 * old.nodes.length / STRIDE)],
                 Arrays.copyOf(old.pieces, Math.max(old.pieces.length, 2 * (pieceCount + pieces))),
                 Arrays.copyOf(old.targets, Math.max(old.targets.length, 2 * (targetCount + targets))));
         owners = Arrays.copyOf(owners, tables.targets.length);

@@ -4,8 +4,9 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
 /**
- * A trie as flat arrays, which any thread reads without a lock. The one writer fills a part in before a releasing store
- * makes it reachable, and never puts a part to another use: it grows and compacts by making new tables.
+ * A trie as flat arrays, which any thread reads without a lock. The one writer never puts a part to another use: it
+ * grows and compacts by making new tables. A node that a reader sees only partly written matches nothing, so the walk
+ * uses plain reads. Only a list, which moves with standing targets in it, needs release and acquire.
  *
  * <p>A node is four longs, the last three of them pairs of ints:
  *
@@ -30,7 +31,6 @@ final class Tables {
     static final int LIST = 3;
 
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
-    private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
 
     final long[] nodes;
     /** Literal edges, by open addressing. An entry is the edge's hash, with the child in place of the low bits. */
@@ -47,7 +47,11 @@ final class Tables {
     }
 
     long get(int node, int field) {
-        return (long) LONGS.getAcquire(nodes, node * STRIDE + field);
+        return nodes[node * STRIDE + field];
+    }
+
+    long list(int node) {
+        return (long) LONGS.getAcquire(nodes, node * STRIDE + LIST);
     }
 
     void set(int node, int field, int high, int low) {
@@ -55,17 +59,20 @@ final class Tables {
     }
 
     /** Returns the child of {@code parent} for the key's bytes from start to end, or {@link #NONE}. */
-    int child(int parent, PaddedKey key, int start, int end, long wordHash) {
+    int child(int parent, PaddedKey key, int start, int end, long digest, long wordHash) {
         int hash = edgeHash(parent, wordHash);
         int mask = edges.length - 1;
-        for (int slot = hash & mask; ; slot = (slot + 1) & mask) {
-            int entry = (int) INTS.getAcquire(edges, slot);
+        for (int slot = hash; ; slot++) {
+            int entry = edges[slot & mask];
             if (entry == NONE) {
                 return NONE;
             }
             int node = entry & mask;
-            if (((entry ^ hash) & ~mask) == 0 && high(get(node, LITERALS)) == parent && holds(node, key, start, end)) {
-                return node;
+            if (((entry ^ hash) & ~mask) == 0 && high(get(node, LITERALS)) == parent) {
+                long word = get(node, WORD);
+                if (digest > 0 ? word == digest : holdsLong(word, key, start, end)) {
+                    return node;
+                }
             }
         }
     }
@@ -76,24 +83,19 @@ final class Tables {
         while (edges[slot] != NONE) {
             slot = (slot + 1) & mask;
         }
-        INTS.setRelease(edges, slot, (hash & ~mask) | child);
+        edges[slot] = (hash & ~mask) | child;
     }
 
-    private boolean holds(int node, PaddedKey key, int start, int end) {
-        long word = nodes[node * STRIDE + WORD];
-        int length = end - start;
-        if (length < Long.BYTES) {
-            return word == key.lastPiece(start, length);
-        }
-        return high(word) == (Integer.MIN_VALUE | length) && key.equalsPieces(start, end, pieces, low(word));
+    private boolean holdsLong(long word, PaddedKey key, int start, int end) {
+        return high(word) == (Integer.MIN_VALUE | (end - start)) && key.equalsPieces(start, end, pieces, low(word));
     }
 
     static int edgeHash(int parent, long wordHash) {
-        return (int) PaddedKey.mix(wordHash + parent);
+        return (int) wordHash + parent * 0x9E3779B1;
     }
 
     static int filterBit(long wordHash) {
-        return 1 << (int) (wordHash >>> 59);
+        return 1 << (int) (wordHash >>> 40);
     }
 
     static long pair(int high, int low) {

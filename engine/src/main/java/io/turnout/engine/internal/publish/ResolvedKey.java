@@ -4,39 +4,33 @@ import io.turnout.engine.Key;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.route.ExchangeNode;
-import java.util.Arrays;
+import io.turnout.engine.internal.ring.Address;
 
-/** A key with its bytes, and the destinations that it had under some routing version. */
+/** A key that keeps its own {@link Address}. */
 final class ResolvedKey implements Key {
-    static final class Route {
-        final int[] destinations;
-        volatile long validAt;
-
-        Route(int[] destinations, long validAt) {
-            this.destinations = destinations;
-            this.validAt = validAt;
-        }
-    }
+    private static final byte[] UNROUTED = new byte[Address.size(0, 0)];
 
     final ExchangeNode exchange;
-    final byte[] bytes;
-    volatile Route route = new Route(new int[0], -1);
+    /** Once here, only its version changes. No engine is ever at the version 0 that it starts with. */
+    volatile byte[] address = UNROUTED;
+
     private final String text;
 
     ResolvedKey(ExchangeNode exchange, CharSequence key) {
-        PaddedKey encoded = new PaddedKey().set(key);
         this.exchange = exchange;
-        bytes = Arrays.copyOf(encoded.bytes(), encoded.length());
         text = key.toString();
+        new PaddedKey().set(text); // refuses a bad key now, not at its first use
     }
 
     /** Allocates only if this key's own destinations changed. A race between threads costs at most another match. */
-    void remember(IdSet found, long version) {
-        Route known = route;
-        if (Arrays.equals(known.destinations, 0, known.destinations.length, found.ids(), 0, found.size())) {
-            known.validAt = version;
+    void remember(long version, IdSet matches, PaddedKey key) {
+        byte[] known = address;
+        if (known != UNROUTED && Address.hasMatches(known, 0, matches)) {
+            Address.setVersion(known, 0, version);
         } else {
-            route = new Route(Arrays.copyOf(found.ids(), found.size()), version);
+            byte[] fresh = new byte[Address.size(matches.size(), key.length())];
+            Address.write(fresh, 0, version, matches, key);
+            address = fresh;
         }
     }
 

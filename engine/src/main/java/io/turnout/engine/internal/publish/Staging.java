@@ -1,7 +1,8 @@
 package io.turnout.engine.internal.publish;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.internal.match.IdSet;
+import io.turnout.engine.internal.ring.Address;
+import org.jspecify.annotations.Nullable;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
@@ -15,6 +16,9 @@ final class Staging {
     final Router router;
     final RingWriter writer;
     private final int maxBodyBytes;
+    private @Nullable TextCache texts;
+    /** While they do not, hashing a string to look it up would be wasted. */
+    private boolean keysRepeat;
 
     Staging(Router router, RingWriter writer, int maxBodyBytes) {
         this.router = router;
@@ -31,43 +35,43 @@ final class Staging {
 
     /** Stages an event under {@link #key}, for the router's destinations. Returns where its body goes. */
     int stageRouted(ExchangeNode exchange, Slice properties, int bodyLength) {
-        IdSet found = router.destinations();
-        return writer.stage(
-                exchange.origin(),
-                router.version(),
-                found.ids(),
-                found.size(),
-                key.bytes(),
-                key.length(),
-                properties,
-                checked(bodyLength));
+        return writer.stage(exchange.origin(), router.version(), router.destinations(), key, properties, checked(bodyLength));
     }
 
     /** Routes and stages an event. Returns where its body goes. */
     int stage(ExchangeNode exchange, CharSequence text, Slice properties, int bodyLength) {
+        long version = exchange.topologyVersion();
         if (text instanceof ResolvedKey resolved) {
-            return stageResolved(exchange, resolved, properties, bodyLength);
+            byte[] address = resolved.address;
+            if (Address.version(address, 0) == version && resolved.exchange.equals(exchange)) {
+                return writer.stage(exchange.origin(), version, address, 0, properties, checked(bodyLength));
+            }
+        } else if (keysRepeat && texts != null && text instanceof String string && !exchange.isDeleted()) {
+            int at = texts.find(exchange.id(), string);
+            if (at != TextCache.ABSENT && Address.version(texts.addresses, at) == version) {
+                return writer.stage(exchange.origin(), version, texts.addresses, at, properties, checked(bodyLength));
+            }
         }
-        key.set(text);
-        route(exchange, properties);
+        routeAndRemember(exchange, text, properties);
         return stageRouted(exchange, properties, bodyLength);
     }
 
-    private int stageResolved(ExchangeNode exchange, ResolvedKey resolved, Slice properties, int bodyLength) {
-        byte[] bytes = resolved.bytes;
-        long version = resolved.exchange.topologyVersion();
-        ResolvedKey.Route route = resolved.route;
-        if (route.validAt == version && resolved.exchange.equals(exchange)) {
-            int[] ids = route.destinations;
-            return writer.stage(
-                    exchange.origin(), version, ids, ids.length, bytes, bytes.length, properties, checked(bodyLength));
-        }
-        key.set(bytes, 0, bytes.length);
+    private void routeAndRemember(ExchangeNode exchange, CharSequence text, Slice properties) {
+        key.set(text);
         route(exchange, properties);
-        if (resolved.exchange.equals(exchange) && !router.readHeaders()) {
-            resolved.remember(router.destinations(), router.version());
+        if (text instanceof ResolvedKey resolved) {
+            if (resolved.exchange.equals(exchange) && !router.readHeaders()) {
+                resolved.remember(router.version(), router.destinations(), key);
+            }
+        } else if (text instanceof String string) {
+            keysRepeat = router.wasCached();
+            if (keysRepeat) {
+                if (texts == null) {
+                    texts = new TextCache();
+                }
+                texts.put(exchange.id(), string, router.version(), router.destinations(), key);
+            }
         }
-        return stageRouted(exchange, properties, bodyLength);
     }
 
     private int checked(int bodyLength) {

@@ -20,7 +20,7 @@ final class ChunkPool {
     private volatile @Nullable Chunk[] byId = new Chunk[1024];
     private int idCount;
     private final IntArrayList freeIds = new IntArrayList();
-    /** Used newest first, since those are still in the processor's cache. */
+    /** Used oldest first: memory that has left the readers' caches is the quicker to write. */
     private final ArrayDeque<Chunk> spare;
 
     private final List<Chunk> spareLarge = new ArrayList<>();
@@ -33,7 +33,7 @@ final class ChunkPool {
         spare = new ArrayDeque<>(count);
         inFlight = new ArrayDeque<>(count);
         for (int i = 0; i < count; i++) {
-            spare.push(create(Chunk.STANDARD_BYTES));
+            spare.add(create(Chunk.STANDARD_BYTES));
         }
     }
 
@@ -44,7 +44,7 @@ final class ChunkPool {
 
     Chunk take(int minimumBytes) {
         if (minimumBytes <= Chunk.STANDARD_BYTES) {
-            return spare.isEmpty() ? create(Chunk.STANDARD_BYTES) : spare.pop();
+            return spare.isEmpty() ? create(Chunk.STANDARD_BYTES) : spare.remove();
         }
         int size = BitUtil.findNextPositivePowerOfTwo(minimumBytes - LARGE_HEADROOM) + LARGE_HEADROOM;
         for (int i = spareLarge.size() - 1; i >= 0; i--) {
@@ -74,7 +74,7 @@ final class ChunkPool {
 
     void giveBack(Chunk chunk) {
         if (!chunk.isLarge()) {
-            spare.push(chunk);
+            spare.add(chunk);
             return;
         }
         spareLarge.add(chunk);

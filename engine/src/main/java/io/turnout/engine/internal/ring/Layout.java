@@ -27,6 +27,9 @@ final class Layout {
     /** A flag of the layout's own, above those in {@code EventFlags}. */
     static final int EXTENDED = 0x80;
 
+    static final int ALIGNMENT = 8;
+
+    private static final int OFFSET_BITS = Integer.numberOfTrailingZeros(Chunk.STANDARD_BYTES / ALIGNMENT);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
@@ -56,17 +59,17 @@ final class Layout {
         return (flags & EXTENDED) == 0 ? HEADER_BYTES : EXTENDED_HEADER_BYTES;
     }
 
-    /** Returns what a ring slot holds: the place of an event. */
-    static long place(Chunk chunk, int offset) {
-        return ((long) chunk.id << 32) | Integer.toUnsignedLong(offset);
+    /** Returns what a ring slot holds: the place of an event. Only a standard chunk has events past its start. */
+    static int place(Chunk chunk, int offset) {
+        return (chunk.id << OFFSET_BITS) | (offset / ALIGNMENT);
     }
 
-    static int chunkId(long place) {
-        return (int) (place >>> 32);
+    static int chunkId(int place) {
+        return place >>> OFFSET_BITS;
     }
 
-    static int offset(long place) {
-        return (int) place;
+    static int offset(int place) {
+        return (place & ((1 << OFFSET_BITS) - 1)) * ALIGNMENT;
     }
 
     static long getLong(byte[] bytes, int at) {

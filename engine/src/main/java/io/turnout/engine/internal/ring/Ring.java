@@ -25,30 +25,31 @@ import java.util.function.LongSupplier;
 public final class Ring {
     static final long FULL = -1;
     /** The slot of an event that was refused after it had claimed one. */
-    static final long VOID = -1;
+    static final int VOID = -1;
 
     final MultiProducerSequencer sequencer;
     final Signals signals = new Signals();
     final ChunkPool chunks;
     final LongSupplier clock;
     private final HandlerScope handlers = new HandlerScope();
-    private final long[] slots;
+    private final int[] slots;
     /** What all readers had passed when last asked. It alone gates writers, so readers come and go safely. */
     private final Sequence floor = new Sequence();
 
     private final long budgetBytes;
     private final long spillLimitBytes;
     private final Spill spill = new Spill();
-    private final long[] unspilled = new long[1];
+    private final int[] unspilled = new int[1];
     private long spilledBytes;
     private volatile Cursor[] cursors = {};
-    private volatile long base;
+    /** Set before any event, so the ring itself carries it to other threads. */
+    private long base;
 
     public Ring(int size, long budgetBytes, long spillLimitBytes, LongSupplier clock) {
         // Readers wait in their own ways; this strategy is the one that costs publishers nothing.
         sequencer = new MultiProducerSequencer(size, new BusySpinWaitStrategy());
         sequencer.addGatingSequences(floor);
-        slots = new long[size];
+        slots = new int[size];
         chunks = new ChunkPool(budgetBytes);
         this.budgetBytes = budgetBytes;
         this.spillLimitBytes = spillLimitBytes;
@@ -100,7 +101,7 @@ public final class Ring {
         return base + index;
     }
 
-    long placeAt(long index) {
+    int placeAt(long index) {
         return slots[(int) index & (slots.length - 1)];
     }
 
@@ -109,7 +110,7 @@ public final class Ring {
      *
      * @param untilClosed whether this publisher, like any handler, may go on while the engine drains
      */
-    long offer(long[] places, int count, boolean untilClosed) {
+    long offer(int[] places, int count, boolean untilClosed) {
         int raised = signals.get();
         if ((raised & (CONGESTED | CLOSING)) != 0) {
             if (refuses(raised, untilClosed)) {
@@ -133,13 +134,13 @@ public final class Ring {
     }
 
     /** As {@link #offer}, after taking back all that the readers have passed. */
-    long offerAfterRelief(long[] places, int count, boolean untilClosed) {
+    long offerAfterRelief(int[] places, int count, boolean untilClosed) {
         relieve();
         return offer(places, count, untilClosed);
     }
 
     /** Takes the events without waiting, for a caller that the ring itself may be waiting for. */
-    synchronized void spill(long[] places, int count, boolean bounded) {
+    synchronized void spill(int[] places, int count, boolean bounded) {
         if (signals.any(CLOSED)) {
             throw closed();
         }
@@ -233,7 +234,7 @@ public final class Ring {
         }
     }
 
-    private void publish(long[] places, int count, long last, boolean refused, int raised) {
+    private void publish(int[] places, int count, long last, boolean refused, int raised) {
         for (int i = 0; i < count; i++) {
             long index = last - count + 1 + i;
             slots[(int) index & (slots.length - 1)] = refused ? VOID : places[i];

@@ -140,7 +140,7 @@ public abstract class RingScanner {
     }
 
     private boolean moveTo(long target) {
-        long place = ring.placeAt(target);
+        int place = ring.placeAt(target);
         if (place == Ring.VOID) {
             return false;
         }

@@ -2,7 +2,10 @@ package io.turnout.engine.internal.ring;
 
 import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
+import io.turnout.engine.internal.match.IdSet;
+import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.spi.EventFlags;
+import org.agrona.BitUtil;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +16,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RingWriter {
     private static final int MAX_BATCH = 256;
+    private static final int WARM_BYTES = 4096;
     private static final byte[] NO_BYTES = {};
 
     private final Ring ring;
-    private final long[] committed;
+    private final int[] committed;
     private final IdleStrategy backoff = new BackoffIdleStrategy(0, 20, 20_000, 1_000_000);
     private final boolean neverWaits;
     private int committedCount;
@@ -24,8 +28,9 @@ public final class RingWriter {
     private @Nullable Chunk chunk;
     private byte[] bytes = NO_BYTES;
     private int position;
+    private int warmUntil;
     private int originCount;
-    private long stagedPlace;
+    private int stagedPlace;
     private int stagedEnd;
 
     private int flags;
@@ -40,7 +45,7 @@ public final class RingWriter {
     public RingWriter(Ring ring, boolean neverWaits) {
         this.ring = ring;
         this.neverWaits = neverWaits;
-        committed = new long[Math.min(MAX_BATCH, ring.size())];
+        committed = new int[Math.min(MAX_BATCH, ring.size())];
     }
 
     /** Sets the numbers of the next event to be staged. */
@@ -51,42 +56,21 @@ public final class RingWriter {
     }
 
     /** Writes all but the body, over any event that was not committed. Returns where in {@link #bytes} the body goes. */
-    public int stage(
-            Origin origin,
-            long version,
-            int[] matches,
-            int matchCount,
-            byte[] key,
-            int keyLength,
-            Slice properties,
-            int bodyLength) {
-        int propertiesLength = properties.length();
-        int keyOffset = Layout.headerBytes(flags) + matchCount * Integer.BYTES;
-        int bodyOffset = keyOffset + keyLength + propertiesLength;
-        int size = (bodyOffset + bodyLength + 7) & -8;
-        Chunk target = chunk;
-        if (target == null || size > bytes.length - position || committedCount == committed.length || isLarge()) {
-            target = makeRoom(size);
-        }
-        byte[] out = bytes;
-        int at = position;
-        Layout.putLong(out, at + Layout.VERSION, version);
-        Layout.putLong(out, at + Layout.LENGTHS, ((long) bodyLength << 32) | propertiesLength);
-        Layout.putLong(out, at + Layout.COUNTS, Layout.counts(matchCount, indexOf(target, origin), flags, keyLength));
-        if ((flags & Layout.EXTENDED) != 0) {
-            Layout.putLong(out, at + Layout.SUPPLIED_TIME, suppliedTime);
-            Layout.putLong(out, at + Layout.TAG, tag);
-        }
-        for (int i = 0, match = at + Layout.headerBytes(flags); i < matchCount; i++, match += Integer.BYTES) {
-            Layout.putInt(out, match, matches[i]);
-        }
-        System.arraycopy(key, 0, out, at + keyOffset, keyLength);
-        if (propertiesLength > 0) {
-            properties.copyTo(out, at + keyOffset + keyLength);
-        }
-        stagedPlace = Layout.place(target, at);
-        stagedEnd = at + size;
-        return at + bodyOffset;
+    public int stage(Origin origin, long version, IdSet matches, PaddedKey key, Slice properties, int bodyLength) {
+        int addressSize = matches.size() * Integer.BYTES + key.length();
+        long counts = Layout.counts(matches.size(), 0, 0, key.length());
+        int addressAt = stageHeader(origin, version, counts, addressSize, properties, bodyLength);
+        Address.writeContent(bytes, addressAt, matches, key);
+        return addressAt + addressSize + properties.length();
+    }
+
+    /** As the other {@code stage}, from an {@link Address} that holds for this version. */
+    public int stage(Origin origin, long version, byte[] address, int at, Slice properties, int bodyLength) {
+        long counts = Address.counts(address, at);
+        int addressSize = Layout.matchCount(counts) * Integer.BYTES + Layout.keyLength(counts);
+        int addressAt = stageHeader(origin, version, counts, addressSize, properties, bodyLength);
+        System.arraycopy(address, at + Address.CONTENT, bytes, addressAt, addressSize);
+        return addressAt + addressSize + properties.length();
     }
 
     public byte[] bytes() {
@@ -119,7 +103,7 @@ public final class RingWriter {
             position = Layout.offset(committed[0]);
             throw refused;
         }
-        releaseIfLarge();
+        afterSending();
         return index == Ring.FULL ? Publisher.DEFERRED : ring.sequenceOf(index);
     }
 
@@ -134,7 +118,7 @@ public final class RingWriter {
         }
         committedCount = 0;
         position = stagedEnd;
-        releaseIfLarge();
+        afterSending();
         return true;
     }
 
@@ -161,16 +145,53 @@ public final class RingWriter {
         chunk = null;
         bytes = NO_BYTES;
         position = 0;
+        warmUntil = 0;
         originCount = 0;
+    }
+
+    /** Writes the header and properties, and returns where the address goes between them. */
+    private int stageHeader(Origin origin, long version, long counts, int addressSize, Slice properties, int bodyLength) {
+        int headerBytes = Layout.headerBytes(flags);
+        int propertiesLength = properties.length();
+        int size = BitUtil.align(headerBytes + addressSize + propertiesLength + bodyLength, Layout.ALIGNMENT);
+        Chunk target = chunk;
+        if (target == null || size > bytes.length - position || committedCount == committed.length || isLarge()) {
+            target = makeRoom(size);
+        }
+        byte[] out = bytes;
+        int at = position;
+        Layout.putLong(out, at + Layout.COUNTS, counts | Layout.counts(0, indexOf(target, origin), flags, 0));
+        Layout.putLong(out, at + Layout.LENGTHS, ((long) bodyLength << 32) | propertiesLength);
+        Layout.putLong(out, at + Layout.VERSION, version);
+        if (headerBytes == Layout.EXTENDED_HEADER_BYTES) {
+            Layout.putLong(out, at + Layout.SUPPLIED_TIME, suppliedTime);
+            Layout.putLong(out, at + Layout.TAG, tag);
+        }
+        if (propertiesLength > 0) {
+            properties.copyTo(out, at + headerBytes + addressSize);
+        }
+        stagedPlace = Layout.place(target, at);
+        stagedEnd = at + size;
+        return at + headerBytes;
     }
 
     private boolean isLarge() {
         return bytes.length > Chunk.STANDARD_BYTES;
     }
 
-    private void releaseIfLarge() {
+    /**
+     * The lines ahead were last read by another core, and claiming a slot waits until this one has won back those that
+     * it wrote. Touching many at once, now that the event is on its way, pays for that wait once rather than each time.
+     */
+    private void afterSending() {
         if (isLarge()) {
             release();
+        } else if (position + WARM_BYTES / 8 > warmUntil) {
+            int from = Math.max(position, warmUntil);
+            warmUntil = Math.min(bytes.length, from + WARM_BYTES);
+            for (int at = from; at < warmUntil; at += BitUtil.CACHE_LINE_LENGTH) {
+                bytes[at] = 0;
+            }
         }
     }
 

@@ -2,10 +2,10 @@ package io.turnout.engine.internal.ring;
 
 /** The places of events that wait for room in the ring, first in, first out. Guarded by the ring. */
 final class Spill {
-    /** In place of an offset: the chunk's writer is done with it, and all its events came before this. */
-    static final int END_OF_CHUNK = -1;
+    /** An offset at which no event fits: the chunk's writer is done with it, and all its events came before this. */
+    static final int END_OF_CHUNK = Chunk.STANDARD_BYTES - Layout.ALIGNMENT;
 
-    private long[] places = new long[1024];
+    private int[] places = new int[1024];
     private int head;
     private int tail;
 
@@ -13,12 +13,12 @@ final class Spill {
         return head == tail;
     }
 
-    void add(long place) {
+    void add(int place) {
         if (tail == places.length) {
             int size = tail - head;
-            long[] old = places;
+            int[] old = places;
             if (size > old.length / 2) {
-                places = new long[2 * old.length];
+                places = new int[2 * old.length];
             }
             System.arraycopy(old, head, places, 0, size);
             head = 0;
@@ -27,7 +27,7 @@ final class Spill {
         places[tail++] = place;
     }
 
-    long first() {
+    int first() {
         return places[head];
     }
 

@@ -21,6 +21,7 @@ public final class ExchangeNode implements Exchange {
     /** What other exchanges' bindings lead to. */
     final Target target;
 
+    private final int id;
     private final Namespace virtualHost;
     private final Origin origin;
     private final ExchangeType type;
@@ -33,10 +34,16 @@ public final class ExchangeNode implements Exchange {
         this.type = type;
         origin = new Origin(virtualHost.name(), name);
         target = topology.newTarget(name, null, this, false);
+        id = target.id;
     }
 
     public Origin origin() {
         return origin;
+    }
+
+    /** Returns a number that no other exchange has under the same version. */
+    public int id() {
+        return id;
     }
 
     public long topologyVersion() {

@@ -3,6 +3,7 @@ package io.turnout.engine.internal.route;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Slice;
 import io.turnout.engine.internal.match.IdSet;
+import io.turnout.engine.internal.match.MatchCache;
 import io.turnout.engine.internal.match.Matcher;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
@@ -13,12 +14,15 @@ import io.turnout.engine.spi.Destination;
 public final class Router {
     private final Topology topology;
     private final Matcher matcher = new Matcher();
+    private final MatchCache cache = new MatchCache();
     private final Targets targets = new Targets();
     private final IdSet destinations = targets.destinations();
     private final IdSet exchanges = targets.exchanges();
     private final EventProperties parsed = new EventProperties();
     private final PaddedKey otherKey = new PaddedKey();
     private long version;
+    private boolean fresh;
+    private boolean wasCached;
     private boolean anyKeyMatched;
     private boolean tookAlternate;
     private boolean readHeaders;
@@ -31,6 +35,7 @@ public final class Router {
     public void begin() {
         version = topology.version();
         destinations.clear();
+        fresh = true;
         anyKeyMatched = false;
         tookAlternate = false;
         readHeaders = false;
@@ -38,6 +43,20 @@ public final class Router {
 
     /** Adds the destinations of one of the event's keys. The alternate serves only if none of its keys matches. */
     public void route(ExchangeNode first, PaddedKey key, Slice properties) {
+        boolean cached = fresh && cache.isActive() && !first.isDeleted();
+        fresh = false;
+        wasCached = cached && cache.find(first.id(), version, key, destinations);
+        if (wasCached) {
+            anyKeyMatched = destinations.size() > 0;
+            return;
+        }
+        search(first, key, properties);
+        if (cached && !readHeaders && anyKeyMatched == (destinations.size() > 0)) {
+            cache.offer(first.id(), version, key, destinations);
+        }
+    }
+
+    private void search(ExchangeNode first, PaddedKey key, Slice properties) {
         exchanges.clear();
         if (match(first, key, properties)) {
             anyKeyMatched = true;
@@ -59,6 +78,7 @@ public final class Router {
     }
 
     public void add(Destination destination) {
+        fresh = false;
         Target target = (Target) destination;
         if (topology.target(target.id, version) == target) {
             destinations.add(target.id);
@@ -71,6 +91,11 @@ public final class Router {
 
     public long version() {
         return version;
+    }
+
+    /** Tells whether the last key was one that this router has seen lately. */
+    public boolean wasCached() {
+        return wasCached;
     }
 
     /** Tells whether an event with the same key and other headers might go elsewhere. */
