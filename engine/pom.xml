@@ -12,6 +12,8 @@
 
   <properties>
     <module.name>io.turnout.engine</module.name>
+    <!-- Only for the test that publishes from Agrona's UnsafeBuffer. The examples run the engine with no flag. -->
+    <test.flags>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</test.flags>
   </properties>
 
   <dependencies>

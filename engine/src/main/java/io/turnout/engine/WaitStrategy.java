@@ -6,7 +6,7 @@ public enum WaitStrategy {
     BUSY_SPIN,
     /** Spins briefly, then offers the core to other threads, but never sleeps. */
     YIELDING,
-    /** Stays awake for 50 microseconds, then sleeps until a publisher wakes it. The default. */
+    /** Spins for 30 microseconds, then sleeps until a publisher wakes it. The default. */
     SPIN_THEN_SLEEP,
     /** Sleeps at once. */
     SLEEPING

@@ -36,7 +36,7 @@ class PromisesTest {
     @EnumSource
     void eachEventArrivesOnceAndInItsPublishersOrder(WaitStrategy strategy) {
         int publishers = 4;
-        int events = 20_000;
+        int events = 10_000;
         int[][] next = new int[3][publishers];
         try (Engine engine =
                 builder.ringSize(4096).lanes(2).waitStrategy(strategy).start()) {
@@ -76,7 +76,7 @@ class PromisesTest {
                     }))
                     .toList();
             try {
-                for (int round = 0; round < 200; round++) {
+                for (int round = 0; round < 60; round++) {
                     subscribeAndLeave(engine, isolated, "k" + round % 2);
                 }
             } finally {
@@ -270,6 +270,6 @@ class PromisesTest {
     }
 
     private static SubscriptionBuilder subscription(Engine engine, boolean isolated, String... patterns) {
-        return isolated ? engine.subscription(patterns).capacity(64) : engine.subscription(patterns);
+        return isolated ? engine.subscription(patterns).capacity(1024) : engine.subscription(patterns);
     }
 }

@@ -20,8 +20,7 @@ final class Worker {
 
     static final int BATCH = 256;
 
-    private static final long SPIN_NANOS = 20_000;
-    private static final long AWAKE_NANOS = 50_000;
+    private static final long SPIN_NANOS = 30_000;
     private static final int SPINS_PER_CLOCK_READING = 16;
     private static final long HOLD_BACK_NANOS_PER_EVENT = 300;
     private static final long LONGEST_HOLD_BACK_NANOS = 40_000;
@@ -100,10 +99,14 @@ final class Worker {
     }
 
     private void idle(Duty duty, long idleNanos) {
-        if (idleNanos > AWAKE_NANOS && strategy != WaitStrategy.YIELDING) {
-            sleep(duty);
-        } else if (idleNanos > SPIN_NANOS) {
+        if (idleNanos < SPIN_NANOS) {
+            return;
+        }
+        // No yielding before sleep: a thread that yields its core cannot be woken back onto it, as a sleeper can.
+        if (strategy == WaitStrategy.YIELDING) {
             Thread.yield();
+        } else {
+            sleep(duty);
         }
     }
 

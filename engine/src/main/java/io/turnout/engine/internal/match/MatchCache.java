@@ -71,7 +71,8 @@ public final class MatchCache {
     }
 
     private int store(int exchangeId, long version, PaddedKey key, IdSet found) {
-        if (entriesUsed + HEADER_LONGS + key.length() / Long.BYTES >= ENTRY_LONGS || idsUsed + found.size() > ids.length) {
+        if (entriesUsed + HEADER_LONGS + key.length() / Long.BYTES >= ENTRY_LONGS
+                || idsUsed + found.size() > ids.length) {
             Arrays.fill(slots, 0);
             entriesUsed = 1;
             idsUsed = 0;

@@ -99,7 +99,7 @@ public final class PaddedKey {
         if (end - start < Long.BYTES) {
             return lastPiece(fullPiece(start), end - start);
         }
-        long sum = end - start;
+        long sum = (long) end - start;
         for (int at = start; end - at > Long.BYTES; at += Long.BYTES) {
             sum = Long.rotateLeft(sum, 23) + mix(fullPiece(at) ^ SEED);
         }

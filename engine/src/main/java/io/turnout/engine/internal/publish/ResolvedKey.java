@@ -3,8 +3,8 @@ package io.turnout.engine.internal.publish;
 import io.turnout.engine.Key;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
-import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.ring.Address;
+import io.turnout.engine.internal.route.ExchangeNode;
 
 /** A key that keeps its own {@link Address}. */
 final class ResolvedKey implements Key {

@@ -1,12 +1,12 @@
 package io.turnout.engine.internal.publish;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.internal.ring.Address;
-import org.jspecify.annotations.Nullable;
 import io.turnout.engine.internal.match.PaddedKey;
+import io.turnout.engine.internal.ring.Address;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Router;
+import org.jspecify.annotations.Nullable;
 
 /** Joins one thread's router to its ring writer. */
 final class Staging {
@@ -35,7 +35,8 @@ final class Staging {
 
     /** Stages an event under {@link #key}, for the router's destinations. Returns where its body goes. */
     int stageRouted(ExchangeNode exchange, Slice properties, int bodyLength) {
-        return writer.stage(exchange.origin(), router.version(), router.destinations(), key, properties, checked(bodyLength));
+        return writer.stage(
+                exchange.origin(), router.version(), router.destinations(), key, properties, checked(bodyLength));
     }
 
     /** Routes and stages an event. Returns where its body goes. */

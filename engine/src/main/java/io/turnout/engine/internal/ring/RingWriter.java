@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RingWriter {
     private static final int MAX_BATCH = 256;
-    private static final int WARM_BYTES = 4096;
+    private static final int WARM_LEAD_BYTES = 512;
+    private static final int STREAMING_WARM_BYTES = 4096;
+    private static final long STREAMING_GAP_NANOS = 1000;
     private static final byte[] NO_BYTES = {};
 
     private final Ring ring;
@@ -29,6 +31,8 @@ public final class RingWriter {
     private byte[] bytes = NO_BYTES;
     private int position;
     private int warmUntil;
+    private long lastSendTime;
+    private boolean streaming;
     private int originCount;
     private int stagedPlace;
     private int stagedEnd;
@@ -150,7 +154,8 @@ public final class RingWriter {
     }
 
     /** Writes the header and properties, and returns where the address goes between them. */
-    private int stageHeader(Origin origin, long version, long counts, int addressSize, Slice properties, int bodyLength) {
+    private int stageHeader(
+            Origin origin, long version, long counts, int addressSize, Slice properties, int bodyLength) {
         int headerBytes = Layout.headerBytes(flags);
         int propertiesLength = properties.length();
         int size = BitUtil.align(headerBytes + addressSize + propertiesLength + bodyLength, Layout.ALIGNMENT);
@@ -186,9 +191,9 @@ public final class RingWriter {
     private void afterSending() {
         if (isLarge()) {
             release();
-        } else if (position + WARM_BYTES / 8 > warmUntil) {
+        } else if (position + WARM_LEAD_BYTES > warmUntil) {
             int from = Math.max(position, warmUntil);
-            warmUntil = Math.min(bytes.length, from + WARM_BYTES);
+            warmUntil = Math.min(bytes.length, position + (streaming ? STREAMING_WARM_BYTES : WARM_LEAD_BYTES));
             for (int at = from; at < warmUntil; at += BitUtil.CACHE_LINE_LENGTH) {
                 bytes[at] = 0;
             }
@@ -221,6 +226,8 @@ public final class RingWriter {
 
     private void stampTime() {
         long now = ring.clock.getAsLong();
+        streaming = now - lastSendTime < STREAMING_GAP_NANOS * committedCount;
+        lastSendTime = now;
         for (int i = 0; i < committedCount; i++) {
             Layout.putLong(bytes, Layout.offset(committed[i]) + Layout.RECORDED_TIME, now);
         }

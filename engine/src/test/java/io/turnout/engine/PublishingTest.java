@@ -1,0 +1,185 @@
+package io.turnout.engine;
+
+import static io.turnout.engine.Fixtures.EMPTY;
+import static io.turnout.engine.Fixtures.await;
+import static io.turnout.engine.Fixtures.inThread;
+import static io.turnout.engine.Fixtures.number;
+import static io.turnout.engine.Fixtures.range;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.engine.Fixtures.Collector;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.agrona.concurrent.UnsafeBuffer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PublishingTest {
+    private final Engine engine = Engine.start();
+    private final Publisher publisher = engine.publisher();
+    private final Collector got = new Collector();
+    private Subscription everything;
+
+    @BeforeEach
+    void subscribe() {
+        everything = engine.subscribe("#", got);
+    }
+
+    @AfterEach
+    void closeEngine() {
+        engine.close();
+    }
+
+    @Test
+    void everyKindOfBodyArrivesWithConsecutiveSequences() {
+        byte[] bytes = "..body..".getBytes(UTF_8);
+        ByteBuffer direct = ByteBuffer.allocateDirect(8).put(bytes).position(2).limit(6);
+        List<Long> sequences = List.of(
+                publisher.publish("k", bytes, 2, 4),
+                publisher.publish("k", ByteBuffer.wrap(bytes, 2, 4).asReadOnlyBuffer()),
+                publisher.publish("k", direct),
+                publisher.publish("k", new UnsafeBuffer(bytes), 2, 4),
+                publisher.publish("k", new Slice().wrap(bytes, 2, 4)));
+        engine.close();
+        assertThat(direct.position()).isEqualTo(2);
+        assertThat(got.events)
+                .extracting(event -> event.body().toString())
+                .hasSize(5)
+                .containsOnly("body");
+        assertThat(got.events).extracting(Event::sequence).isEqualTo(sequences).containsExactly(0L, 1L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void bodiesOfMixedSizesSurviveTheReuseOfMemory() {
+        everything.close();
+        Queue<byte[]> sent = new ConcurrentLinkedQueue<>();
+        Subscription checker = engine.subscribe(
+                "#",
+                event -> assertThat(event.body().contentEquals(Slice.of(sent.remove())))
+                        .isTrue());
+        Random random = new Random(1);
+        Batch batch = publisher.batch();
+        for (int i = 0; i < 5_000; i++) {
+            byte[] body = new byte[random.nextInt(1 << random.nextInt(19))];
+            random.nextBytes(body);
+            if (random.nextInt(10) == 0) {
+                publisher.claim("abandoned", random.nextInt(40_000));
+            }
+            sent.add(body);
+            (random.nextBoolean() ? batch : publisher).publish("k", body);
+        }
+        batch.close();
+        engine.close();
+        assertThat(checker.delivered()).isEqualTo(5_000);
+        assertThat(checker.failed()).isZero();
+    }
+
+    @Test
+    void anOpenClaimDelaysNoOtherThread() {
+        Claim claim = publisher.claim("claimed", Integer.BYTES);
+        inThread(() -> publisher.publish("other", number(1))).join();
+        await(() -> got.events.size() == 1);
+        claim.body().putInt(0, 2);
+        assertThatThrownBy(() -> claim.body().putLong(0, 2)).isInstanceOf(IndexOutOfBoundsException.class);
+        claim.commit();
+        engine.close();
+        assertThat(got.numbers()).containsExactly(1, 2);
+    }
+
+    @Test
+    void aCancelledOrSpentClaimThrows() {
+        Claim cancelled = publisher.claim("never", 1);
+        Slice room = cancelled.body();
+        publisher.publish("instead", EMPTY);
+        assertThatThrownBy(cancelled::commit).hasMessageContaining("cancelled");
+        assertThatThrownBy(() -> room.putByte(0, (byte) 1)).isInstanceOf(IllegalStateException.class);
+        Claim spent = publisher.claim("once", 0);
+        spent.commit();
+        assertThatThrownBy(spent::commit).isInstanceOf(IllegalStateException.class);
+        engine.close();
+        assertThat(got.keys()).containsExactly("instead", "once");
+    }
+
+    @Test
+    void aBatchIsHeldUntilItClosesAndMayBeOfAnyLength() {
+        try (Batch batch = publisher.batch()) {
+            assertThat(batch.publish("k", number(1))).isEqualTo(Publisher.DEFERRED);
+            inThread(() -> publisher.publish("k", number(0))).join();
+            assertThat(batch.flush()).isOne();
+            range(2, 100_000).forEach(i -> batch.publish("k", number(i)));
+        }
+        engine.close();
+        assertThat(got.numbers()).isEqualTo(range(0, 100_000));
+    }
+
+    @Test
+    void resolvedAndCachedKeysFollowTheBindings() {
+        everything.close();
+        Publisher direct = engine.publisher(engine.exchange("amq.direct"));
+        List<CharSequence> keys = List.of("a.b", new KeyBuilder("a.b"), publisher.resolve("a.b"));
+        Runnable publishAll = () -> range(0, 500)
+                .forEach(i -> keys.forEach(key -> {
+                    publisher.publish(key, EMPTY);
+                    direct.publish(key, EMPTY);
+                }));
+        publishAll.run();
+        Subscription first = engine.subscribe("a.*", event -> {});
+        publishAll.run();
+        Subscription second = engine.subscription("a.b")
+                .exchange(engine.exchange("amq.direct"))
+                .start(got);
+        publishAll.run();
+        engine.close();
+        assertThat(first.delivered()).isEqualTo(3_000);
+        assertThat(second.delivered()).isEqualTo(1_500);
+        assertThat(got.events).extracting(Event::exchange).containsOnly("amq.direct");
+    }
+
+    @Test
+    void moreRepeatingKeysThanTheCachesHoldAreRoutedRightly() {
+        everything.close();
+        List<Subscription> byDigit = new ArrayList<>();
+        range(0, 10)
+                .forEach(digit -> byDigit.add(engine.subscribe(
+                        "*." + digit,
+                        event -> assertThat(event.word(0)
+                                        .contentEquals("n" + event.body().getInt(0)))
+                                .isTrue())));
+        List<String> keys =
+                range(0, 20_000).stream().map(i -> "n" + i + "." + i % 10).toList();
+        for (int i = 0; i < 200_000; i++) {
+            int index = i / 4 % keys.size();
+            publisher.publish(keys.get(index), number(index));
+        }
+        engine.close();
+        assertThat(byDigit).extracting(Subscription::delivered).containsOnly(20_000L);
+        assertThat(byDigit).extracting(Subscription::failed).containsOnly(0L);
+    }
+
+    @Test
+    void keysAreBuiltFromParts() {
+        KeyBuilder key = new KeyBuilder("psim.event");
+        publisher.publish(key.word("CAM").word(-12).word('é').word("😀"), EMPTY);
+        publisher.publish(key.reset().word(""), EMPTY);
+        publisher.publish(new KeyBuilder().word("").word(1), EMPTY);
+        assertThatThrownBy(() -> key.word("1.2")).hasMessage("the word '1.2' holds a dot");
+        assertThatThrownBy(() -> publisher.publish("\uD83D", EMPTY)).hasMessageContaining("half a surrogate pair");
+        engine.close();
+        assertThat(got.keys()).containsExactly("psim.event.CAM.-12.é.😀", "psim.event.", ".1");
+    }
+
+    @Test
+    void manyShortLivedThreadsPublish() {
+        range(0, 100)
+                .forEach(i -> inThread(() -> publisher.publish("k", number(i))).join());
+        engine.close();
+        assertThat(got.numbers()).isEqualTo(range(0, 100));
+    }
+}
