@@ -27,6 +27,7 @@
     <module>integrations</module>
     <module>server</module>
     <module>testkit</module>
+    <module>examples</module>
     <module>architecture-tests</module>
     <module>benchmarks</module>
   </modules>

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 /** Counts the bytes allocated by the publishing thread and all of the engine's. */
 class AllocationTest {
     private static final double MOST_BYTES_PER_EVENT = 0.01;
+    private static final long LOADED_AT = System.nanoTime();
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final Engine engine = Engine.start();
@@ -70,10 +71,13 @@ class AllocationTest {
         Exchange headers = engine.exchange("amq.headers");
         engine.exchange("amq.topic").bind(headers, "#");
         CompletableFuture<Void> filled = new CompletableFuture<>();
-        Subscription reader = engine.subscription().bind(headers, Map.of()).capacity(1024).start(event -> {
-            filled.join();
-            readAll(event);
-        });
+        Subscription reader = engine.subscription()
+                .bind(headers, Map.of())
+                .capacity(1024)
+                .start(event -> {
+                    filled.join();
+                    readAll(event);
+                });
         // A mailbox takes its memory as it first fills, and keeps it.
         IntStream.range(0, 1025).forEach(i -> publisher.publish("fill", body));
         Fixtures.await(() -> reader.delivered() + reader.backlog() == 1025);
@@ -120,6 +124,8 @@ class AllocationTest {
 
     private static long garbageOf(int events, Subscription reader, IntConsumer publishOne) {
         publish(events / 2, reader, publishOne);
+        // The timer loads classes on its first round, a second after the first engine starts.
+        Fixtures.await(() -> System.nanoTime() - LOADED_AT > 1_500_000_000L);
         long[] threads = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("turnout-") || thread.equals(Thread.currentThread()))
                 .mapToLong(Thread::getId)
