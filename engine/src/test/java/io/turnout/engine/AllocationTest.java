@@ -18,7 +18,6 @@ import org.junit.jupiter.api.Test;
 /** Counts the bytes allocated by the publishing thread and all of the engine's. */
 class AllocationTest {
     private static final double MOST_BYTES_PER_EVENT = 0.01;
-    private static final long LOADED_AT = System.nanoTime();
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     private final Engine engine = Engine.start();
@@ -124,8 +123,6 @@ class AllocationTest {
 
     private static long garbageOf(int events, Subscription reader, IntConsumer publishOne) {
         publish(events / 2, reader, publishOne);
-        // The timer loads classes on its first round, a second after the first engine starts.
-        Fixtures.await(() -> System.nanoTime() - LOADED_AT > 1_500_000_000L);
         long[] threads = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().startsWith("turnout-") || thread.equals(Thread.currentThread()))
                 .mapToLong(Thread::getId)

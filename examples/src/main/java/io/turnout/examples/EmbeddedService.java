@@ -8,6 +8,7 @@ import io.turnout.transport.common.WireServer;
 import io.turnout.transport.stomp.Stomp;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 
@@ -26,8 +27,8 @@ public final class EmbeddedService {
 
             WireServer server = WireServer.builder(engine)
                     .journal(journal)
-                    .listen(Amqp.protocol(), new InetSocketAddress("127.0.0.1", 0))
-                    .listen(Stomp.protocol(), new InetSocketAddress("127.0.0.1", 0))
+                    .listen(Amqp.protocol(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                    .listen(Stomp.protocol(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                     .start();
             System.out.println("AMQP port " + server.address("amqp").getPort());
             System.out.println("STOMP port " + server.address("stomp").getPort());

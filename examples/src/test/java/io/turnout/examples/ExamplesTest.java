@@ -80,7 +80,7 @@ class ExamplesTest {
             factory.setHost("127.0.0.1");
             factory.setPort(port(service, "AMQP port "));
             try (Connection amqp = factory.newConnection();
-                    Socket stomp = new Socket(InetAddress.getByName("127.0.0.1"), port(service, "STOMP port "))) {
+                    Socket stomp = new Socket(InetAddress.getLoopbackAddress(), port(service, "STOMP port "))) {
                 Channel channel = amqp.createChannel();
                 String queue = channel.queueDeclare().getQueue();
                 channel.queueBind(queue, "amq.topic", "shipped.#");

@@ -25,9 +25,9 @@ final class Housekeeper implements AutoCloseable {
         return timer;
     }
 
+    /** Runs the task at once too, so that the classes that it needs are not loaded later, amid traffic. */
     void repeat(Runnable task, Duration interval) {
-        Future<?> unused =
-                timer.scheduleWithFixedDelay(task, interval.toNanos(), interval.toNanos(), TimeUnit.NANOSECONDS);
+        Future<?> unused = timer.scheduleWithFixedDelay(task, 0, interval.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     @Override
