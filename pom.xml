@@ -24,6 +24,14 @@
     <module>transport-common</module>
     <module>transport-amqp</module>
     <module>transport-stomp</module>
+    <module>bus/core</module>
+    <module>bus/embedded</module>
+    <module>bus/stomp</module>
+    <module>bus/rmq</module>
+    <module>bus/zmq</module>
+    <module>bus/example-nats</module>
+    <module>bus/tests</module>
+    <module>bridge</module>
     <module>integrations</module>
     <module>server</module>
     <module>testkit</module>
@@ -82,6 +90,36 @@
       </dependency>
       <dependency>
         <groupId>io.turnout</groupId>
+        <artifactId>turnout-bridge</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-bus</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-bus-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-bus-stomp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-bus-rmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
+        <artifactId>turnout-bus-zmq</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
         <artifactId>turnout-transport-stomp</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -135,6 +173,11 @@
         <groupId>org.hdrhistogram</groupId>
         <artifactId>HdrHistogram</artifactId>
         <version>2.2.2</version>
+      </dependency>
+      <dependency>
+        <groupId>org.awaitility</groupId>
+        <artifactId>awaitility</artifactId>
+        <version>4.3.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

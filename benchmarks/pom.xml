@@ -82,6 +82,14 @@
     </dependency>
 
     <!-- Peers: bus -->
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-embedded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-zmq</artifactId>
+    </dependency>
 
     <!-- Peers: wire -->
     <dependency>

@@ -18,6 +18,24 @@
   <dependencies>
     <dependency>
       <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-embedded</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-stomp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-rmq</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-transport-amqp</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
       <artifactId>turnout-broker</artifactId>
     </dependency>
     <dependency>

@@ -18,6 +18,30 @@
   <dependencies>
     <dependency>
       <groupId>io.turnout</groupId>
+      <artifactId>turnout-bridge</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-embedded</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-rmq</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-stomp</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-bus-zmq</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
       <artifactId>turnout-transport-amqp</artifactId>
     </dependency>
     <dependency>
@@ -70,6 +94,11 @@
     <dependency>
       <groupId>io.turnout</groupId>
       <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

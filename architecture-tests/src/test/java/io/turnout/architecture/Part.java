@@ -16,7 +16,11 @@ enum Part {
             "transport.stomp",
             "io.turnout.engine io.turnout.broker io.turnout.codec.stomp io.turnout.transport.common io.netty org.agrona"
                     + " org.apache.activemq.artemis.selector org.apache.activemq.artemis.api.core"),
-    INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus"),
+    BUS(
+            "bus",
+            "io.turnout.engine io.turnout.codec.stomp com.fasterxml.jackson io.netty com.rabbitmq.client org.yaml.snakeyaml org.zeromq zmq"),
+    BRIDGE("bridge", "io.turnout.engine io.turnout.journal io.turnout.bus"),
+    INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus com.fasterxml.jackson"),
     SERVER(
             "server",
             "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.codec io.turnout.transport"

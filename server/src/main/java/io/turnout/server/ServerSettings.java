@@ -159,6 +159,11 @@ public final class ServerSettings {
         return this;
     }
 
+    /** Returns the patterns that the journal records, or none if it records everything. */
+    public List<String> recorded() {
+        return recorded;
+    }
+
     /** Adds something to start once the server listens, and to close before its listeners and journal. */
     public ServerSettings attach(Function<TurnoutServer, AutoCloseable> start) {
         attachments.add(start);

@@ -5,7 +5,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A private RabbitMQ on free loopback ports, run by {@code tools/rabbitmq-node}. Log in as guest/guest.
@@ -18,6 +20,7 @@ public final class RabbitMqNode implements AutoCloseable {
     private final Scratch scratch = Scratch.create();
     private final Path script = scratch.copy(RabbitMqNode.class, "rabbitmq-node");
     private final int[] ports = Ports.free(4);
+    private final Map<String, String> environment = new HashMap<>();
     // The node is detached, so it would outlive an interrupted test run.
     private final Thread stopOnExit = new Thread(this::remove);
 
@@ -30,15 +33,40 @@ public final class RabbitMqNode implements AutoCloseable {
 
     /** Starts a node, with any more lines for its {@code rabbitmq.conf}, and returns once it accepts connections. */
     public static RabbitMqNode start(String... configuration) {
+        return startWithPlugins(List.of(), configuration);
+    }
+
+    /** As {@link #start}, with more plugins than STOMP's. */
+    public static RabbitMqNode startWithPlugins(List<String> plugins, String... configuration) {
         RabbitMqNode node = new RabbitMqNode();
-        Runtime.getRuntime().addShutdownHook(node.stopOnExit);
+        node.environment.put("PLUGINS", String.join(",", plugins));
+        return node.launch(configuration);
+    }
+
+    /** Starts another node in a cluster with this one, which must be closed last. */
+    public RabbitMqNode startPeer() {
+        RabbitMqNode peer = new RabbitMqNode();
+        peer.environment.put("NODE_NAME", "peer" + peer.amqpPort());
+        peer.environment.put("EPMD_PORT", "" + ports[2]);
         try {
-            Files.write(node.directory().resolve("extra.conf"), List.of(configuration));
+            Files.copy(directory().resolve(".erlang.cookie"), peer.directory().resolve(".erlang.cookie"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        node.resume();
-        return node;
+        return peer.launch(
+                "cluster_formation.peer_discovery_backend = classic_config",
+                "cluster_formation.classic_config.nodes.1 = private@localhost");
+    }
+
+    private RabbitMqNode launch(String... configuration) {
+        Runtime.getRuntime().addShutdownHook(stopOnExit);
+        try {
+            Files.write(directory().resolve("extra.conf"), List.of(configuration));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        resume();
+        return this;
     }
 
     /** Returns the AMQP port on 127.0.0.1. */
@@ -79,6 +107,7 @@ public final class RabbitMqNode implements AutoCloseable {
         start.environment().put("EPMD_PORT", "" + ports[2]);
         start.environment().put("DIST_PORT", "" + ports[3]);
         start.environment().put("START_TIMEOUT", "" + START_TIMEOUT.toSeconds());
+        start.environment().putAll(environment);
         Program.start(start).within(START_TIMEOUT.plusMinutes(1)).output();
     }
 

@@ -1,5 +1,6 @@
 package io.turnout.server.cli;
 
+import io.turnout.bus.BusException;
 import io.turnout.journal.JournalException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -35,6 +36,7 @@ final class Failures {
         boolean expected = failure instanceof IOException
                 || failure instanceof UncheckedIOException
                 || failure instanceof JournalException
+                || failure instanceof BusException
                 || failure instanceof IllegalArgumentException
                 || failure instanceof IllegalStateException;
         if (!expected) {

@@ -68,6 +68,7 @@ public final class Turnout {
         commands.put("send", new SendCommand(terminal));
         commands.put("route", new RouteCommand(terminal));
         commands.put("replay", new ReplayCommand(terminal));
+        commands.put("platform", new PlatformCommand(terminal));
         commands.put("journal", new JournalCommand(terminal));
         commands.put("bench", new BenchCommand(terminal));
         return commands;

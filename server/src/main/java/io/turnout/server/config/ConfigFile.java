@@ -16,7 +16,17 @@ public final class ConfigFile {
      */
     public static ServerSettings read(Path file) throws IOException {
         Section root = Section.read(
-                file, "data", "memory", "virtual-hosts", "gridappsd", "journal", "amqp", "stomp", "limits", "user");
+                file,
+                "data",
+                "memory",
+                "virtual-hosts",
+                "gridappsd",
+                "journal",
+                "amqp",
+                "stomp",
+                "limits",
+                "user",
+                "bridge");
         ServerSettings settings = new ServerSettings();
         storage(root, settings);
         root.values("virtual-hosts", settings::virtualHosts);
@@ -27,6 +37,7 @@ public final class ConfigFile {
         root.section("limits", "body-size", "queue-memory", "handshake-time")
                 .ifPresent(limits -> limits(limits, settings));
         UserSections.apply(root, settings);
+        BridgeSections.apply(root, settings);
         return settings;
     }
 

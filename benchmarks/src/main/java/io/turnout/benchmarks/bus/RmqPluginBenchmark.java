@@ -1,0 +1,33 @@
+package io.turnout.benchmarks.bus;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ConnectionFactory;
+import io.turnout.benchmarks.Row;
+import io.turnout.bus.Destination;
+import io.turnout.transport.amqp.Amqp;
+import org.openjdk.jmh.annotations.Benchmark;
+
+/** The rmq plugin, beside RabbitMQ's client with no acknowledgements. */
+@Row(name = "Bus plugin, rmq", target = 0.9)
+public class RmqPluginBenchmark extends Traffic {
+    @Benchmark
+    public void turnout() throws Exception {
+        sendBatch(() -> throughPlugin("amqp://127.0.0.1:" + serve(Amqp.protocol())));
+    }
+
+    @Benchmark
+    public void bare() throws Exception {
+        sendBatch(() -> {
+            ConnectionFactory factory = new ConnectionFactory();
+            factory.setHost("127.0.0.1");
+            factory.setPort(serve(Amqp.protocol()));
+            factory.setAutomaticRecoveryEnabled(false);
+            Channel consumer = own(factory.newConnection()).createChannel();
+            String queue = consumer.queueDeclare().getQueue();
+            consumer.queueBind(queue, Destination.TOPICS, PATTERN);
+            consumer.basicConsume(queue, true, (tag, delivery) -> onReceived(), tag -> {});
+            Channel publisher = own(factory.newConnection()).createChannel();
+            return () -> publisher.basicPublish(Destination.TOPICS, KEY, null, BODY);
+        });
+    }
+}

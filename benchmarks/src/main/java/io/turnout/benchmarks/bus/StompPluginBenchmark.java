@@ -1,0 +1,92 @@
+package io.turnout.benchmarks.bus;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.turnout.benchmarks.Row;
+import io.turnout.codec.stomp.StompCommand;
+import io.turnout.codec.stomp.StompDecoder;
+import io.turnout.codec.stomp.StompEncoder;
+import io.turnout.codec.stomp.StompHeader;
+import io.turnout.codec.stomp.StompLimits;
+import io.turnout.engine.Slice;
+import io.turnout.transport.stomp.Stomp;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
+import org.openjdk.jmh.annotations.Benchmark;
+
+/** The stomp plugin, beside its codec on plain sockets: no acknowledgements, and one write for each message sent. */
+@Row(name = "Bus plugin, stomp", target = 0.9)
+public class StompPluginBenchmark extends Traffic {
+    @Benchmark
+    public void turnout() throws Exception {
+        sendBatch(() -> throughPlugin("stomp://guest:guest@127.0.0.1:" + serve(Stomp.protocol())));
+    }
+
+    @Benchmark
+    public void bare() throws Exception {
+        sendBatch(() -> {
+            int port = serve(Stomp.protocol());
+            Client subscriber = own(new Client(port));
+            subscriber.write("SUBSCRIBE\nid:1\nreceipt:1\ndestination:/topic/" + PATTERN);
+            subscriber.read();
+            new Thread(subscriber::count).start();
+            Client publisher = own(new Client(port));
+            StompEncoder encoder = new StompEncoder();
+            ByteBuf out = Unpooled.buffer();
+            Slice body = Slice.of(BODY);
+            return () -> {
+                encoder.begin(StompCommand.SEND)
+                        .header(StompHeader.DESTINATION, "/topic/" + KEY)
+                        .end(out.clear(), body);
+                out.readBytes(publisher.socket.getOutputStream(), out.readableBytes());
+            };
+        });
+    }
+
+    private final class Client implements AutoCloseable {
+        private final Socket socket;
+        private final StompDecoder decoder = new StompDecoder(StompLimits.DEFAULT);
+        private final ByteBuf in = Unpooled.buffer(128 * 1024);
+
+        Client(int port) throws IOException {
+            socket = new Socket(InetAddress.getLoopbackAddress(), port);
+            write("CONNECT\naccept-version:1.2\nhost:/\nlogin:guest\npasscode:guest");
+            read();
+        }
+
+        void write(String head) throws IOException {
+            socket.getOutputStream().write((head + "\n\n\0").getBytes(UTF_8));
+        }
+
+        void read() throws IOException {
+            while (!decoder.decode(in)) {
+                if (in.discardSomeReadBytes().writeBytes(socket.getInputStream(), 64 * 1024) < 0) {
+                    throw new EOFException();
+                }
+            }
+        }
+
+        void count() {
+            try {
+                while (true) {
+                    read();
+                    onReceived();
+                }
+            } catch (IOException e) {
+                if (!socket.isClosed()) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+
+        @Override
+        public void close() throws IOException {
+            socket.close();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package io.turnout.bridge;
+
+import static io.turnout.bridge.Site.eventually;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.engine.Engine;
+import io.turnout.engine.ExchangeType;
+import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.testsupport.ActiveMqNode;
+import io.turnout.testsupport.Cable;
+import io.turnout.transport.amqp.Amqp;
+import io.turnout.transport.common.WireServer;
+import io.turnout.transport.stomp.Stomp;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Two sites, linked through a third engine. */
+class BridgeTest {
+    @TempDir
+    Path directory;
+
+    @AutoClose
+    private final Engine hub = Engine.start();
+
+    private final InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private final WireServer server = WireServer.builder(hub)
+            .listen(Amqp.protocol(), anyPort)
+            .listen(Stomp.protocol(), anyPort)
+            .start();
+
+    @ParameterizedTest
+    @ValueSource(strings = {"amqp", "stomp"})
+    void outagesAndRestartsAtEitherEndLoseNothing(String protocol) throws Exception {
+        try (Cable cable = new Cable(server.address(protocol).getPort())) {
+            String address = address(protocol, cable.port());
+            try (Site receiver = site("receiver")) {
+                eventually(receiver.bridge(address, bridge -> bridge.inbound("n.#"))::isConnected);
+            }
+            cable.cut();
+            try (Site sender = site("sender")) {
+                sender.engine.publisher().publish("n.x", "before the bridge".getBytes(UTF_8));
+                sender.bridge(address, bridge -> bridge.outbound("n.#"));
+                sender.publish(0, 100);
+                eventually(() -> !sender.errors.isEmpty());
+            }
+            cable.mend();
+            try (Site sender = site("sender");
+                    Site receiver = site("receiver")) {
+                sender.publish(100, 200);
+                Bridge out = sender.bridge(address, bridge -> bridge.outbound("n.#"));
+                receiver.bridge(address, bridge -> bridge.inbound("n.#"));
+                receiver.awaitAll(200);
+
+                sender.publish(200, 5_000);
+                cable.cut();
+                eventually(() -> !out.isConnected());
+                sender.publish(5_000, 6_000);
+                cable.mend();
+                receiver.awaitAll(6_000);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"amqp", "stomp"})
+    void bothWaysAtOnceNothingLoopsOrComesTwice(String protocol) {
+        checkBothWays(address(protocol, server.address(protocol).getPort()), "", "");
+    }
+
+    @Test
+    @Tag("interop")
+    void throughActiveMq() throws InterruptedException {
+        try (ActiveMqNode node = ActiveMqNode.start()) {
+            checkBothWays(address("stomp", node.stompPort()), "?client-id=one", "?client-id=two");
+        }
+    }
+
+    @Test
+    void theCursorPassesWhatStaysHomeAndStopsAtWhatIsRefused() {
+        try (Site site = site("site")) {
+            site.bridge(
+                    address("amqp", server.address("amqp").getPort()),
+                    bridge -> bridge.outbound("n.#").remoteExchange("late"));
+            long private1 = site.engine.publisher().publish("private", new byte[0]);
+            eventually(() -> site.journal.cursor("bridge.bridge").position() == private1);
+            site.engine
+                    .publisher()
+                    .draft("n.x")
+                    .properties(new PropertiesBuilder().userId("local"))
+                    .publish(new byte[0]);
+            eventually(() -> !site.errors.isEmpty());
+            assertThat(site.errors.peek()).hasMessageContaining("late");
+            assertThat(site.journal.cursor("bridge.bridge").position()).isEqualTo(private1);
+
+            hub.declareExchange("late", ExchangeType.TOPIC);
+            eventually(() -> site.journal.cursor("bridge.bridge").position() > private1);
+        }
+    }
+
+    private void checkBothWays(String address, String oneSuffix, String twoSuffix) {
+        try (Site one = site("one");
+                Site two = site("two")) {
+            eventually(one.bridge(
+                    address + oneSuffix, bridge -> bridge.outbound("n.#").inbound("n.#"))::isConnected);
+            eventually(two.bridge(
+                    address + twoSuffix, bridge -> bridge.outbound("n.#").inbound("n.*", "n.#"))::isConnected);
+            for (int round = 0; round < 6; round++) { // an echo of one round would show in a later one
+                int count = round + 1;
+                (round % 2 == 0 ? one : two).publish(round, count);
+                eventually(() -> one.bodies.size() >= count && two.bodies.size() >= count);
+            }
+
+            assertThat(one.bodies).containsExactly("0", "1", "2", "3", "4", "5");
+            assertThat(two.bodies).containsExactly("0", "1", "2", "3", "4", "5");
+        }
+    }
+
+    private Site site(String name) {
+        return new Site(directory.resolve(name));
+    }
+
+    private static String address(String protocol, int port) {
+        return protocol + "://guest:guest@127.0.0.1:" + port;
+    }
+}

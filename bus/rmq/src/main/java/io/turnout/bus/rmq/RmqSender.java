@@ -1,0 +1,97 @@
+package io.turnout.bus.rmq;
+
+import com.rabbitmq.client.AMQP.BasicProperties;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import io.turnout.bus.BusException;
+import io.turnout.bus.Destination;
+import io.turnout.bus.Message;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentNavigableMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The channel that a link publishes on, and the confirms that it awaits. Safe for any thread. */
+final class RmqSender {
+    /** Opens channels. */
+    interface Channels {
+        Channel open() throws IOException;
+    }
+
+    private final Channels channels;
+    private final Consumer<Throwable> onLost;
+    private final ConcurrentNavigableMap<Long, CompletableFuture<Void>> unconfirmed = new ConcurrentSkipListMap<>();
+    private Channel channel;
+    private boolean confirming;
+    private volatile boolean refused;
+
+    RmqSender(Channels channels, Consumer<Throwable> onLost) throws IOException {
+        this.channels = channels;
+        this.onLost = onLost;
+        channel = open();
+    }
+
+    /** Publishes, and completes {@code confirm}, if there is one, with the broker's answer. */
+    synchronized void publish(Message message, @Nullable CompletableFuture<Void> confirm) throws IOException {
+        BasicProperties properties = RmqProperties.decode(message.encodedProperties());
+        Destination to = message.destination();
+        // The library counts a publish before it checks it, which would put later confirms out of step.
+        RmqLink.requireShort(to.key());
+        int frameMax = channel.getConnection().getFrameMax();
+        if (frameMax > 0 && message.encodedProperties().length > frameMax - 20) {
+            throw new BusException("the message's properties do not fit the broker's frames of " + frameMax + " bytes");
+        }
+        try {
+            // RabbitMQ 3 refuses for good a channel that first met a quorum queue while that had no leader.
+            if (refused && unconfirmed.isEmpty()) {
+                channel.abort();
+                channel = open();
+                confirming = false;
+                refused = false;
+            }
+            if (confirm != null) {
+                if (!confirming) {
+                    channel.confirmSelect();
+                    confirming = true;
+                }
+                unconfirmed.put(channel.getNextPublishSeqNo(), confirm);
+            }
+            channel.basicPublish(to.exchange(), to.key(), properties, message.body());
+        } catch (ShutdownSignalException e) {
+            throw new IOException(RmqLink.reason(e), e);
+        }
+    }
+
+    private Channel open() throws IOException {
+        Channel fresh = channels.open();
+        fresh.addConfirmListener((tag, multiple) -> settle(tag, multiple, null), (tag, multiple) -> {
+            refused = true;
+            settle(tag, multiple, new BusException("the broker refused the message"));
+        });
+        fresh.addShutdownListener(signal -> {
+            BusException cause = new BusException(RmqLink.reason(signal), signal);
+            if (signal.isHardError() || !signal.isInitiatedByApplication()) {
+                onLost.accept(cause);
+            }
+            settle(Long.MAX_VALUE, true, cause);
+        });
+        return fresh;
+    }
+
+    private void settle(long tag, boolean multiple, @Nullable BusException failure) {
+        Map<Long, CompletableFuture<Void>> settled = unconfirmed.subMap(multiple ? 0 : tag, true, tag, true);
+        for (Iterator<CompletableFuture<Void>> all = settled.values().iterator(); all.hasNext(); ) {
+            CompletableFuture<Void> confirm = all.next();
+            all.remove();
+            if (failure == null) {
+                confirm.complete(null);
+            } else {
+                confirm.completeExceptionally(failure);
+            }
+        }
+    }
+}

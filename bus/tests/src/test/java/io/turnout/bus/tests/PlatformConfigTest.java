@@ -1,0 +1,83 @@
+package io.turnout.bus.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.bus.BusSettings;
+import io.turnout.bus.vip.PlatformConfig;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlatformConfigTest {
+    @TempDir
+    Path home;
+
+    @Test
+    void withNoFileTheBusIsZmqAndAuthenticationIsOn() {
+        PlatformConfig config = PlatformConfig.read(home);
+
+        assertThat(config.bus()).isEqualTo("zmq");
+        assertThat(config.authenticates()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "[volttron]\nmessage-bus = rmq\ninstance-name = site\nvip-address = amqp://h:1\nallow-auth = False\n",
+                "\uFEFF[VOLTTRON]\r\n message_bus=RMQ # ours\r\nInstance-Name: \"site\"\r\n; x\r\nvip-address=amqp://h:1\r\nallow-auth=no",
+                "message-bus = rmq\n[other]\ninstance-name = no\n[volttron]\ninstance-name='site'\nvip-address=amqp://h:1\nallow-auth=0"
+            })
+    void everySpellingGivesTheSameSettings(String text) throws IOException {
+        PlatformConfig config = read(text);
+
+        assertThat(config.bus()).isEqualTo("rmq");
+        assertThat(config.instance()).isEqualTo("site");
+        assertThat(config.addresses()).map(BusSettings::toString).containsExactly("amqp://h:1");
+        assertThat(config.authenticates()).isFalse();
+        assertThat(config.unused()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            message-bus = kafka     | line 3: unknown message-bus 'kafka'; the plugins on the class path offer: embedded, nats, rmq, stomp, zmq
+            allow-auth = maybe      | line 3: 'maybe' is neither True nor False
+            instance-name = other   | line 3: instance-name has another value on line 2
+            vip-address = localhost | line 3: a bus address needs a scheme
+            vip-address =           | line 3: vip-address has no value
+            message bus rmq         | line 3: expected 'name = value'
+            """)
+    void aFaultNamesItsLine(String line, String message) {
+        assertThatThrownBy(() -> read("[volttron]\ninstance-name = site\n" + line))
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void aMisspeltSectionOrSettingIsNotPassedOver() throws IOException {
+        assertThatThrownBy(() -> read("[voltron]\nmessage-bus = rmq")).hasMessageContaining("no [volttron] section");
+        assertThat(read("[volttron]\nmesage-bus = rmq").unused()).containsExactly("mesage-bus");
+    }
+
+    @Test
+    void rabbitMqsOwnFileGivesTheAddress() throws IOException {
+        Files.writeString(
+                home.resolve("rabbitmq_config.yml"), "host: broker\nssl: 'false'\namqp-port: 5673\npass: secret\n");
+        BusSettings bus = read("[volttron]\nmessage-bus=rmq\ninstance-name=site\nallow-auth=False")
+                .agent("a")
+                .bus();
+
+        assertThat(bus).hasToString("amqp://broker:5673/volttron");
+        assertThat(bus.user()).isEqualTo("site-admin");
+        assertThat(bus.password()).isEqualTo("secret");
+    }
+
+    private PlatformConfig read(String text) throws IOException {
+        Files.writeString(home.resolve("config"), text);
+        return PlatformConfig.read(home);
+    }
+}

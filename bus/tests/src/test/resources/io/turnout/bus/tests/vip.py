@@ -1,0 +1,101 @@
+"""Checks a router frame by frame. Arguments: its address, and its home if it uses CURVE."""
+import base64
+import json
+import pathlib
+import sys
+
+import zmq
+
+address, home = sys.argv[1:3]
+context = zmq.Context()
+
+
+def key(file, name):
+    return base64.urlsafe_b64decode(json.loads(pathlib.Path(home, file).read_text())[name] + "=")
+
+
+class Peer:
+    def __init__(self, identity, owner=None):
+        self.socket = context.socket(zmq.DEALER)
+        self.socket.identity = identity.encode()
+        self.socket.rcvtimeo = 30_000
+        self.socket.linger = 0
+        if home:
+            keys = f"keystores/{owner or identity}/keystore.json"
+            self.socket.curve_serverkey = key("keystore", "public")
+            self.socket.curve_publickey = key(keys, "public")
+            self.socket.curve_secretkey = key(keys, "secret")
+        self.socket.connect(address)
+
+    def send(self, *frames):
+        self.socket.send_multipart([frame.encode("latin-1") for frame in frames])
+
+    def receive(self):
+        return [frame.decode("latin-1") for frame in self.socket.recv_multipart()]
+
+    def ask(self, subsystem, *args, peer=""):
+        self.send(peer, "VIP1", "", "7", subsystem, *args)
+        answer = self.receive()
+        expect(answer[3], "7")
+        return answer[4:]
+
+
+def expect(actual, expected):
+    assert actual == expected, f"{actual!r} != {expected!r}"
+
+
+one = Peer("one")
+expect(one.ask("hello", "hello"), ["hello", "welcome", "1.0", "router", "one"])
+two = Peer("two")
+expect(two.ask("ping", "drop", "x"), ["ping", "pong", "x"])
+expect(one.receive(), ["", "VIP1", "", "", "peerlist", "add", "two"])
+expect(one.ask("peerlist", "list"), ["peerlist", "listing", "java", "one", "two"])
+expect(one.ask("peerlist"), ["peerlist", "error", "missing operation"])
+expect(one.ask("query", "instance-name"), ["query", "", "site"])
+expect(one.ask("query", "addresses"), ["query", "", json.dumps([address])])
+expect(one.ask("teleport"), ["error", "93", "Protocol not supported", "", "teleport"])
+expect(one.ask("RPC", "{}", peer="nobody"), ["error", "113", "No route to host", "nobody", "RPC"])
+
+# Frames pass unchanged, but for the sender's name, whatever user it claims.
+odd = ["007", "1.50", "", "\x00\xff", '{ "a" : 1 }']
+one.send("two", "VIP1", "java", "42", "custom", *odd)
+expect(two.receive(), ["one", "VIP1", "one", "42", "custom", *odd])
+
+request = {"jsonrpc": "2.0", "id": 1.5, "method": "add", "params": {"*args": [2], "**kwargs": {"b": 3}}}
+expect(json.loads(one.ask("RPC", json.dumps(request), peer="java")[1]), {"jsonrpc": "2.0", "id": 1.5, "result": 5})
+
+for prefix in "dev", "devices/":
+    expect(two.ask("pubsub", "subscribe", json.dumps({"prefix": prefix, "bus": ""})), ["pubsub", "request_response", "\x01"])
+envelope = {"bus": "", "headers": {}, "message": [1]}
+for claim in {}, {"sender": "java"}:
+    expect(one.ask("pubsub", "publish", "devices/x", json.dumps(envelope | claim))[2], "\x01\0\0\0")
+    delivery = two.receive()
+    expect(delivery[4:7], ["pubsub", "publish", "devices/x"])
+    expect(json.loads(delivery[7]), envelope | {"sender": "one"})
+expect(one.ask("pubsub", "publish", "devices/x", json.dumps(envelope | {"bus": "other"}))[2], "\0\0\0\0")
+two.ask("pubsub", "unsubscribe", json.dumps({"internal": {"prefix": ["dev"], "bus": ""}}))
+listing = json.dumps({"prefix": "", "bus": "", "subscribed": True, "reverse": False})
+expect(json.loads(two.ask("pubsub", "list", listing)[2]), [["", "devices/", True]])
+two.send("", "VIP1", "", "", "pubsub", "synchronize", "connected", json.dumps({"subscriptions": {"internal": {"": ["a"]}}}))
+expect(json.loads(two.ask("pubsub", "list", listing)[2]), [["", "a", True]])
+
+for malformed in (
+    ["two"],
+    ["", "VIP1", ""],
+    ["two", "VIP2", "", "7", "ping"],
+    ["", "VIP1", "", "7", "pubsub"],
+    ["", "VIP1", "", "7", "pubsub", "publish", "a"],
+    ["", "VIP1", "", "7", "pubsub", "publish", "a", '{"bus": "", "headers": {}, "message": '],
+    ["", "VIP1", "", "7", "pubsub", "publish", "a", '{"bus": "", "headers": {}, "message": ' + "[" * 5000],
+    ["", "VIP1", "", "7", "pubsub", "subscribe", "[]"],
+):
+    one.send(*malformed)
+    expect(one.receive()[4:6], ["error", "22"])
+expect(two.ask("ping", "ping"), ["ping", "pong"])
+
+two.socket.close()
+expect(one.receive()[4:], ["peerlist", "drop", "two"])
+if home:
+    expect(Peer("admin", owner="one").ask("ping", "ping", peer="java")[:2], ["error", "13"])
+    expect(one.ask("pubsub", "publish", "a", json.dumps(envelope), peer="java")[:2], ["error", "13"])
+print("ok")
