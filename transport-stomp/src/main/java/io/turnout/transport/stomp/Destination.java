@@ -71,6 +71,15 @@ final class Destination {
         return all;
     }
 
+    /** Decodes a name. Bytes that are not UTF-8 would turn into another name, where no message arrives. */
+    static String decode(Slice name) {
+        String text = name.toString();
+        if (!name.contentEquals(text)) {
+            throw new StompException("the destination '" + text + "' is not valid UTF-8");
+        }
+        return text;
+    }
+
     /** Starts on a header's value, which stepping may overwrite. */
     Destination parse(Slice header) {
         bytes = header.array();

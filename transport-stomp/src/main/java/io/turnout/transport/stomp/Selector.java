@@ -84,6 +84,8 @@ final class Selector implements Predicate<Delivery>, Filterable {
             case "JMSType", "type" -> textOf(Property.TYPE);
             case "JMSXUserID", "user-id" -> textOf(Property.USER_ID);
             case "JMSXAppID", "app-id" -> textOf(Property.APP_ID);
+            case "reply-to" -> textOf(Property.REPLY_TO);
+            case "expiration" -> textOf(Property.EXPIRATION);
             case "content-type" -> textOf(Property.CONTENT_TYPE);
             case "content-encoding" -> textOf(Property.CONTENT_ENCODING);
             default -> null;

@@ -58,12 +58,12 @@ final class Sender {
         switch (destination.kind()) {
             case QUEUE -> {
                 if (!topology.hasRecipient(name)) {
-                    QueueHeaders.declareQueue(topology, name.toString(), new Headers(frame));
+                    QueueHeaders.declareQueue(topology, Destination.decode(name), new Headers(frame));
                 }
             }
             case EXISTING_QUEUE -> {
                 if (!topology.hasRecipient(name)) {
-                    topology.checkQueue(name.toString());
+                    topology.checkQueue(Destination.decode(name));
                 }
             }
             case TEMPORARY -> {

@@ -4,6 +4,7 @@ import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Session;
 import io.turnout.codec.stomp.StompException;
 import io.turnout.codec.stomp.StompFrame;
+import io.turnout.codec.stomp.StompHeader;
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.PatternSet;
 import io.turnout.transport.stomp.Destination.Kind;
@@ -39,7 +40,7 @@ final class Subscriptions {
 
     void subscribe(StompFrame frame) {
         Headers headers = new Headers(frame);
-        String destination = headers.require("destination");
+        String destination = Destination.decode(frame.value(StompHeader.DESTINATION, new Slice()));
         int suffix = destination.indexOf(OFFSET_SUFFIX);
         if (suffix >= 0) {
             headers =

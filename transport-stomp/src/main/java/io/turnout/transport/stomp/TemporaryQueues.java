@@ -51,7 +51,7 @@ final class TemporaryQueues {
         if (lastUsed != null && destination.contentEquals(lastUsed.destination)) {
             return lastUsed.queue;
         }
-        String name = destination.toString();
+        String name = Destination.decode(destination);
         Temporary temporary = byDestination.get(name);
         if (temporary == null) {
             temporary = declare(name);

@@ -10,6 +10,7 @@ import io.netty.handler.codec.MessageToMessageCodec;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolConfig;
@@ -36,7 +37,7 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
                 new HttpServerCodec(),
                 new HttpObjectAggregator(0),
                 new UpgradeGuard(origins),
-                new WebSocketServerProtocolHandler(CONFIG),
+                new ControlFrames(),
                 new WebSocketFraming());
     }
 
@@ -54,6 +55,20 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
         }
         if (out.isEmpty()) {
             out.add(frames.retain()); // an empty write still has a promise to keep
+        }
+    }
+
+    /** Netty's handshake and control frames, but with no pongs piling up for a peer that pings and never reads. */
+    private static final class ControlFrames extends WebSocketServerProtocolHandler {
+        ControlFrames() {
+            super(CONFIG);
+        }
+
+        @Override
+        protected void decode(ChannelHandlerContext context, WebSocketFrame frame, List<Object> out) throws Exception {
+            if (!(frame instanceof PingWebSocketFrame) || context.channel().isWritable()) {
+                super.decode(context, frame, out);
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 package io.turnout.transport.stomp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.transport.stomp.Peer.Frame;
+import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +73,14 @@ class DestinationsTest extends ServerFixture {
                         .error()
                         .body())
                 .contains("255");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SEND\ndestination:/queue/café", "SUBSCRIBE\nid:1\ndestination:/topic/café"})
+    void aNameInAnotherEncodingIsRefused(String head) throws IOException {
+        Peer peer = client();
+        peer.socket.getOutputStream().write((head + "\n\n\0").getBytes(ISO_8859_1));
+        assertThat(peer.error().body()).contains("not valid UTF-8");
     }
 
     @Test

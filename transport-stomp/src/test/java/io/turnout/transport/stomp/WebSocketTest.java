@@ -5,6 +5,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.netty.buffer.Unpooled;
+import io.netty.channel.embedded.EmbeddedChannel;
 import io.turnout.transport.common.WireServer;
 import java.io.IOException;
 import java.net.Socket;
@@ -74,6 +76,30 @@ class WebSocketTest extends ServerFixture implements WebSocket.Listener {
         subscribed("0,0").sendText("HELLO\n\n\0", true).join();
         assertThat(next()).startsWith("ERROR").contains("unknown command");
         assertThat(next()).isEqualTo("closed 1000");
+    }
+
+    @Test
+    void pingsAreAnsweredOnlyWhileThePeerReads() {
+        EmbeddedChannel channel = new EmbeddedChannel();
+        WebSocketFraming.addTo(channel.pipeline(), Origins.of(List.of()));
+        String upgrade = """
+                GET / HTTP/1.1\r
+                Host: localhost\r
+                Connection: Upgrade\r
+                Upgrade: websocket\r
+                Sec-WebSocket-Version: 13\r
+                Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+                \r
+                """;
+        byte[] ping = {(byte) 0x89, (byte) 0x80, 0, 0, 0, 0};
+        channel.writeInbound(Unpooled.copiedBuffer(upgrade, ISO_8859_1));
+        channel.releaseOutbound();
+        channel.writeInbound(Unpooled.copiedBuffer(ping));
+        assertThat(channel.releaseOutbound()).isTrue();
+
+        channel.unsafe().outboundBuffer().setUserDefinedWritability(1, false);
+        channel.writeInbound(Unpooled.copiedBuffer(ping));
+        assertThat(channel.outboundMessages()).isEmpty();
     }
 
     @Test
