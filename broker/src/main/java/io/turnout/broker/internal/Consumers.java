@@ -3,6 +3,8 @@ package io.turnout.broker.internal;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +58,10 @@ final class Consumers {
         if (links.isEmpty()) {
             queue.onLastConsumerGone();
         } else if (wasFirst && queue.settings.singleActiveConsumer) {
-            activate(links.get(0));
+            Link next = Collections.max(links, Comparator.comparingInt(waiting -> waiting.consumer.priority));
+            links.remove(next);
+            links.add(0, next);
+            activate(next);
         }
     }
 
