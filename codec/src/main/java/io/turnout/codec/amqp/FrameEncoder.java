@@ -17,11 +17,15 @@ import java.util.function.IntFunction;
  * <p>Frames are put together in a small array, so that a short message reaches the output in one copy.
  */
 public final class FrameEncoder {
+    /** Enough for the longest {@code basic.deliver}. */
     private static final int STAGE_BYTES = 1024;
+
     private static final int MAX_SHORT_STRING_BYTES = 255;
 
-    /** Room kept behind staged content for the framing that may follow it before the next check. */
-    private static final int FRAMING_BYTES = 2 * Frames.OVERHEAD;
+    /** Room kept behind what is staged for the framing that may follow it before the next check. */
+    private static final int FRAMING_BYTES = 2 * Frames.OVERHEAD + Frames.PROPERTIES_OFFSET;
+
+    private static final Slice NO_PROPERTIES = Slice.of(new byte[Short.BYTES]);
 
     private final IntFunction<ByteBuf> output;
     private byte[] stage = new byte[STAGE_BYTES];
@@ -50,8 +54,7 @@ public final class FrameEncoder {
     /** Starts a method, and drops any that was started and not sent. */
     public FrameEncoder method(int onChannel, Method method) {
         channel = onChannel;
-        staged = 0;
-        startFrame(Frames.METHOD, 0);
+        staged = startFrame(0, Frames.METHOD, 0);
         return uint32(method.classId() << Short.SIZE | method.methodId());
     }
 
@@ -86,13 +89,7 @@ public final class FrameEncoder {
     }
 
     public FrameEncoder shortString(Slice text) {
-        int length = text.length();
-        if (length > MAX_SHORT_STRING_BYTES) {
-            throw new IllegalArgumentException("a short string cannot hold " + length + " bytes");
-        }
-        int at = claim(1 + length);
-        stage[at] = (byte) length;
-        text.copyTo(stage, at + 1);
+        putShortString(claim(1 + text.length()), text);
         return this;
     }
 
@@ -122,8 +119,7 @@ public final class FrameEncoder {
 
     /** Sends the method. */
     public void send() {
-        endMethod();
-        flush();
+        flush(endMethod(staged));
     }
 
     /**
@@ -132,56 +128,99 @@ public final class FrameEncoder {
      * @param properties property flags and list, or no bytes for none
      */
     public void send(Slice properties, Slice body) {
-        endMethod();
+        sendContent(endMethod(staged), properties, body);
+    }
+
+    /** Sends a {@code basic.deliver} and its content as the calls above would, with fewer steps and checks. */
+    public void deliver(
+            Recipient to, long tag, boolean redelivered, Slice exchange, Slice key, Slice properties, Slice body) {
+        channel = to.channel;
+        int at = to.frameStart.length;
+        System.arraycopy(to.frameStart, 0, stage, 0, at);
+        Frames.LONGS.set(stage, at, tag);
+        stage[at + Long.BYTES] = (byte) (redelivered ? 1 : 0);
+        at = putShortString(putShortString(at + Long.BYTES + 1, exchange), key);
+        sendContent(endMethod(at), properties, body);
+    }
+
+    /** Encodes what every delivery to one consumer starts with. */
+    public Recipient recipient(int onChannel, String consumerTag) {
+        method(onChannel, Method.BASIC_DELIVER).shortString(consumerTag);
+        return new Recipient(onChannel, Arrays.copyOf(stage, staged));
+    }
+
+    /** A consumer, as {@link #deliver} takes it. */
+    public static final class Recipient {
+        private final int channel;
+        private final byte[] frameStart;
+
+        private Recipient(int channel, byte[] frameStart) {
+            this.channel = channel;
+            this.frameStart = frameStart;
+        }
+    }
+
+    // The methods below take the place in the stage to write at, and return the next.
+
+    private void sendContent(int start, Slice properties, Slice body) {
+        Slice list = properties.length() == 0 ? NO_PROPERTIES : properties;
         int bodySize = body.length();
-        int propertyBytes = properties.length();
-        startFrame(Frames.CONTENT_HEADER, Frames.PROPERTIES_OFFSET + Math.max(propertyBytes, Short.BYTES));
-        uint32(Frames.BASIC_CLASS << Short.SIZE).int64(bodySize);
-        if (propertyBytes == 0) {
-            uint16(0);
+        int at = startFrame(start, Frames.CONTENT_HEADER, Frames.PROPERTIES_OFFSET + list.length());
+        Frames.INTS.set(stage, at, Frames.BASIC_CLASS << Short.SIZE);
+        Frames.LONGS.set(stage, at + Frames.BODY_SIZE_OFFSET, (long) bodySize);
+        at = endFrameWith(at + Frames.PROPERTIES_OFFSET, list.array(), list.offset(), list.length());
+        int sent = 0;
+        while (bodySize - sent > maxPayloadBytes) {
+            at = bodyFrame(at, body, sent, maxPayloadBytes);
+            sent += maxPayloadBytes;
+        }
+        flush(bodySize == 0 ? at : bodyFrame(at, body, sent, bodySize - sent));
+    }
+
+    private int bodyFrame(int at, Slice body, int from, int count) {
+        return endFrameWith(startFrame(at, Frames.CONTENT_BODY, count), body.array(), body.offset() + from, count);
+    }
+
+    private int startFrame(int at, int type, int payloadSize) {
+        Frames.LONGS.set(stage, at, (long) type << 56 | (long) channel << 40 | (long) payloadSize << 8);
+        return at + Frames.PAYLOAD_OFFSET;
+    }
+
+    private int endMethod(int at) {
+        Frames.INTS.set(stage, Frames.SIZE_OFFSET, at - Frames.PAYLOAD_OFFSET);
+        stage[at] = Frames.END;
+        return at + 1;
+    }
+
+    private int endFrameWith(int at, byte[] bytes, int offset, int length) {
+        int end = 0;
+        if (length <= stage.length - at - FRAMING_BYTES) {
+            System.arraycopy(bytes, offset, stage, at, length);
+            end = at + length;
         } else {
-            content(properties.array(), properties.offset(), propertyBytes);
+            output.apply(at + length + 1).writeBytes(stage, 0, at).writeBytes(bytes, offset, length);
         }
-        octet(Frames.END);
-        for (int sent = 0; sent < bodySize; ) {
-            int count = Math.min(bodySize - sent, maxPayloadBytes);
-            startFrame(Frames.CONTENT_BODY, count);
-            content(body.array(), body.offset() + sent, count);
-            octet(Frames.END);
-            sent += count;
+        stage[end] = Frames.END;
+        return end + 1;
+    }
+
+    private int putShortString(int at, Slice text) {
+        int length = text.length();
+        if (length > MAX_SHORT_STRING_BYTES) {
+            throw new IllegalArgumentException("a short string cannot hold " + length + " bytes");
         }
-        flush();
+        stage[at] = (byte) length;
+        text.copyTo(stage, at + 1);
+        return at + 1 + length;
     }
 
-    private void startFrame(int type, int payloadSize) {
-        int at = claim(Frames.PAYLOAD_OFFSET);
-        stage[at] = (byte) type;
-        Frames.SHORTS.set(stage, at + Frames.CHANNEL_OFFSET, (short) channel);
-        Frames.INTS.set(stage, at + Frames.SIZE_OFFSET, payloadSize);
-    }
-
-    private void endMethod() {
-        Frames.INTS.set(stage, Frames.SIZE_OFFSET, staged - Frames.PAYLOAD_OFFSET);
-        octet(Frames.END);
-    }
-
-    private void content(byte[] bytes, int offset, int length) {
-        if (length <= stage.length - staged - FRAMING_BYTES) {
-            System.arraycopy(bytes, offset, stage, staged, length);
-            staged += length;
-        } else {
-            output.apply(staged + length + 1).writeBytes(stage, 0, staged).writeBytes(bytes, offset, length);
-            staged = 0;
-        }
-    }
-
-    private void flush() {
-        output.apply(staged).writeBytes(stage, 0, staged);
+    private void flush(int length) {
+        output.apply(length).writeBytes(stage, 0, length);
     }
 
     private int claim(int count) {
         int at = staged;
-        if (count > stage.length - at) {
+        if (count > stage.length - at - FRAMING_BYTES) {
             stage = Arrays.copyOf(stage, at + count + STAGE_BYTES);
         }
         staged = at + count;

@@ -109,6 +109,37 @@ class FrameCodecTest {
     }
 
     @Test
+    void aDeliveryOfAnyShapeIsWhatTheClientWouldWrite() throws IOException {
+        Random random = new Random(4);
+        for (int round = 0; round < 5_000; round++) {
+            int channel = random.nextInt(65_536);
+            String name = "n".repeat(round % 2 == 0 ? 255 : random.nextInt(256));
+            String text = "h".repeat(random.nextInt(1100));
+            byte[] body = body(1 + random.nextInt(1100));
+            write(new AMQImpl.Basic.Deliver(name, round, round % 3 == 0, name, name).toFrame(channel));
+            write(new AMQP.BasicProperties.Builder()
+                    .headers(Map.of("h", text))
+                    .build()
+                    .toFrame(channel, body.length));
+            write(Frame.fromBodyFragment(channel, ByteBuffer.wrap(body), 0, body.length));
+            byte[] theirs = ByteBufUtil.getBytes(wire);
+            wire.clear();
+
+            encoder.deliver(
+                    encoder.recipient(channel, name),
+                    round,
+                    round % 3 == 0,
+                    Slice.of(name),
+                    Slice.of(name),
+                    new PropertiesBuilder().header("h", text).encoded(),
+                    Slice.of(body));
+
+            assertThat(ByteBufUtil.getBytes(wire)).isEqualTo(theirs);
+            wire.clear();
+        }
+    }
+
+    @Test
     void everyMethodHasTheClientsNameAndLayout() throws IOException {
         for (Method method : Method.values()) {
             encoder.method(1, method);

@@ -15,6 +15,9 @@ public final class EventProperties {
     static final int TRANSIENT = 1;
     static final int PERSISTENT = 2;
     private static final int UNDEFINED_FLAGS = 0b11;
+    private static final int HEADERS_FLAG = Property.HEADERS.flag;
+    private static final int TIMESTAMP_FLAG = Property.TIMESTAMP.flag;
+    private static final int OCTET_FLAGS = Property.DELIVERY_MODE.flag | Property.PRIORITY.flag;
 
     private final Slice encoded = new Slice();
     private final int[] starts = new int[Property.COUNT];
@@ -52,11 +55,12 @@ public final class EventProperties {
      * @throws MalformedPropertiesException if they are not properties, or the headers nest too deep
      */
     public EventProperties validate() {
-        if (encoded.length() > 0) {
+        int flags = flags();
+        if (encoded.length() > 0 && !onlyOctets(flags)) {
             index();
-            if (has(Property.HEADERS)) {
+            if ((flags & HEADERS_FLAG) != 0) {
                 int start = starts[Property.HEADERS.index];
-                FieldLayout.validate(encoded, start + Integer.BYTES, endOf(Property.HEADERS, start), true, 1);
+                FieldLayout.validate(encoded, start + Integer.BYTES, endOf(HEADERS_FLAG, start), true, 1);
             }
         }
         return this;
@@ -185,7 +189,7 @@ public final class EventProperties {
     /** Copies a present property's encoding. */
     void writeTo(FieldWriter writer, Property property) {
         int start = startOf(property);
-        writer.raw(encoded.array(), encoded.offset() + start, endOf(property, start) - start);
+        writer.raw(encoded.array(), encoded.offset() + start, endOf(property.flag, start) - start);
     }
 
     private @Nullable Object valueOf(Property property) {
@@ -198,7 +202,17 @@ public final class EventProperties {
     }
 
     private int octet(Property property) {
-        return has(property) ? encoded.getByte(startOf(property)) & 0xFF : 0;
+        int flags = flags();
+        if ((flags & property.flag) == 0) {
+            return 0;
+        }
+        boolean first = Integer.highestOneBit(flags) == property.flag && onlyOctets(flags);
+        return encoded.getByte(first ? Short.BYTES : startOf(property)) & 0xFF;
+    }
+
+    /** Tells whether the bytes rightly hold no more than a delivery mode and a priority, which needs no index. */
+    private boolean onlyOctets(int flags) {
+        return (flags & ~OCTET_FLAGS) == 0 && encoded.length() == Short.BYTES + Integer.bitCount(flags);
     }
 
     private int startOf(Property property) {
@@ -208,6 +222,7 @@ public final class EventProperties {
         return starts[property.index];
     }
 
+    /** Works on flags, not on {@link Property} objects: every message from a socket passes through here. */
     private void index() {
         int remaining = flags();
         if ((remaining & UNDEFINED_FLAGS) != 0) {
@@ -215,10 +230,10 @@ public final class EventProperties {
         }
         int at = Short.BYTES;
         while (remaining != 0) {
-            Property property = Property.firstOf(remaining);
-            remaining ^= property.flag;
-            starts[property.index] = at;
-            at = endOf(property, at);
+            int flag = Integer.highestOneBit(remaining);
+            remaining ^= flag;
+            starts[Property.indexOf(flag)] = at;
+            at = endOf(flag, at);
         }
         if (at != encoded.length()) {
             throw new MalformedPropertiesException((encoded.length() - at) + " bytes follow the last property");
@@ -226,18 +241,20 @@ public final class EventProperties {
         indexed = true;
     }
 
-    private int endOf(Property property, int start) {
+    private int endOf(int flag, int start) {
         int room = encoded.length() - start;
         long size;
-        if (property.isText()) {
-            size = 1L + (room < 1 ? 0 : encoded.getByte(start) & 0xFF);
-        } else if (property == Property.HEADERS) {
+        if ((flag & OCTET_FLAGS) != 0) {
+            size = 1;
+        } else if (flag == HEADERS_FLAG) {
             size = Integer.BYTES + (room < Integer.BYTES ? 0 : Integer.toUnsignedLong(encoded.getInt(start)));
+        } else if (flag == TIMESTAMP_FLAG) {
+            size = Long.BYTES;
         } else {
-            size = property == Property.TIMESTAMP ? Long.BYTES : 1;
+            size = 1L + (room < 1 ? 0 : encoded.getByte(start) & 0xFF);
         }
         if (size > room) {
-            throw new MalformedPropertiesException("the property " + property + " is cut short");
+            throw new MalformedPropertiesException("the property " + Property.firstOf(flag) + " is cut short");
         }
         return start + (int) size;
     }

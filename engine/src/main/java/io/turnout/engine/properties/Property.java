@@ -30,7 +30,11 @@ public enum Property {
 
     /** Returns the first property that these flags mark as present. */
     static Property firstOf(int flags) {
-        return ALL[Integer.numberOfLeadingZeros(flags) - Short.SIZE];
+        return ALL[indexOf(flags)];
+    }
+
+    static int indexOf(int flags) {
+        return Integer.numberOfLeadingZeros(flags) - Short.SIZE;
     }
 
     /** Tells whether this property holds text, of at most 255 bytes. */

@@ -54,6 +54,13 @@ class EventPropertiesTest {
         assertThat(none.headers()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource({"0000, 0, 0", "100002, 2, 0", "080007, 0, 7", "18000107, 1, 7"})
+    void aDeliveryModeAndAPriorityAreReadAloneOrTogether(String bytes, int mode, int priority) {
+        assertThat(hex(bytes).validate().deliveryMode()).isEqualTo(mode);
+        assertThat(hex(bytes).priority()).isEqualTo(priority);
+    }
+
     @Test
     void aCopyCanBeChanged() {
         EventProperties original = all();
@@ -101,6 +108,8 @@ class EventPropertiesTest {
         "80000561, content-type is cut short",
         "2000ffffffff, headers is cut short",
         "000000, 1 bytes follow",
+        "180002, priority is cut short",
+        "10000200, 1 bytes follow",
         "20000000000301613f, unknown type 0x3F",
         "200000000007016153ffffffff, runs past the end"
     })

@@ -121,7 +121,7 @@ final class AmqpChannel {
 
     private void flow(boolean active) {
         if (!active) {
-            throw new BrokerException(ReplyCode.NOT_IMPLEMENTED, "active=false; limit deliveries with basic.qos");
+            throw new BrokerException(ReplyCode.NOT_IMPLEMENTED, "active=false");
         }
         replies.start(Method.CHANNEL_FLOW_OK).bit(true).send();
     }

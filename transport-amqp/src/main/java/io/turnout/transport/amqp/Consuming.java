@@ -8,8 +8,8 @@ import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Session;
 import io.turnout.codec.amqp.Arguments;
+import io.turnout.codec.amqp.FrameEncoder;
 import io.turnout.codec.amqp.Method;
-import io.turnout.engine.Slice;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -91,26 +91,30 @@ final class Consuming {
     }
 
     private final class Subscriber implements Receiver {
-        private final Slice tag;
+        private final String tag;
+        private final FrameEncoder encoder = replies.encoder();
+        private final FrameEncoder.Recipient recipient;
 
         Subscriber(String tag) {
-            this.tag = Slice.of(tag);
+            this.tag = tag;
+            recipient = encoder.recipient(replies.channel(), tag);
         }
 
         @Override
         public void onDelivery(Delivery delivery) {
-            replies.start(Method.BASIC_DELIVER)
-                    .shortString(tag)
-                    .int64(delivery.tag())
-                    .bit(delivery.redelivered())
-                    .shortString(delivery.exchange())
-                    .shortString(delivery.key())
-                    .send(delivery.properties(), delivery.body());
+            encoder.deliver(
+                    recipient,
+                    delivery.tag(),
+                    delivery.redelivered(),
+                    delivery.exchange(),
+                    delivery.key(),
+                    delivery.properties(),
+                    delivery.body());
         }
 
         @Override
         public void onCancelled() {
-            if (consumers.remove(tag.toString()) != null && capabilities.hearsCancel()) {
+            if (consumers.remove(tag) != null && capabilities.hearsCancel()) {
                 replies.start(Method.BASIC_CANCEL).shortString(tag).bit(true).send();
             }
         }

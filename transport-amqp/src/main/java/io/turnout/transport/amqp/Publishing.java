@@ -41,7 +41,7 @@ final class Publishing {
     void onPublish(Arguments arguments) {
         message.onPublish(arguments);
         if (message.immediate()) {
-            throw new BrokerException(ReplyCode.NOT_IMPLEMENTED, "immediate=true; give the message an expiration of 0");
+            throw new BrokerException(ReplyCode.NOT_IMPLEMENTED, "immediate=true");
         }
     }
 
