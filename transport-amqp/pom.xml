@@ -13,7 +13,7 @@
   <properties>
     <module.name>io.turnout.transport.amqp</module.name>
     <!-- Netty's sampling for leaks allocates, and a test counts every byte. -->
-    <test.flags>-Dio.netty.leakDetection.level=disabled</test.flags>
+    <test.flags>${chronicle.flags} -Dio.netty.leakDetection.level=disabled</test.flags>
   </properties>
 
   <dependencies>

@@ -104,8 +104,13 @@ abstract class Contract {
     }
 
     static BlockingQueue<Delivery> consume(Channel on, String queue, boolean noAck) throws IOException {
+        return consume(on, queue, noAck, Map.of());
+    }
+
+    static BlockingQueue<Delivery> consume(Channel on, String queue, boolean noAck, Map<String, Object> arguments)
+            throws IOException {
         BlockingQueue<Delivery> deliveries = new LinkedBlockingQueue<>();
-        on.basicConsume(queue, noAck, (tag, delivery) -> deliveries.add(delivery), tag -> {});
+        on.basicConsume(queue, noAck, arguments, (tag, delivery) -> deliveries.add(delivery), tag -> {});
         return deliveries;
     }
 

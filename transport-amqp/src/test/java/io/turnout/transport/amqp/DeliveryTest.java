@@ -166,6 +166,30 @@ class DeliveryTest extends Contract {
     }
 
     @Test
+    void theWaitingConsumerOfHighestPriorityBecomesTheSingleActiveOne() throws Exception {
+        String queue = queue(Map.of("x-single-active-consumer", true));
+        BlockingQueue<String> served = new LinkedBlockingQueue<>();
+        for (int priority : List.of(0, 1, 5, 2)) {
+            channel.basicConsume(
+                    queue,
+                    true,
+                    "p" + priority,
+                    false,
+                    false,
+                    Map.of("x-priority", priority),
+                    (tag, delivery) -> served.add(tag),
+                    tag -> {});
+        }
+        send(queue, "first");
+        assertThat(next(served)).isEqualTo("p0");
+
+        channel.basicCancel("p0");
+        send(queue, "second");
+
+        assertThat(next(served)).isEqualTo("p5");
+    }
+
+    @Test
     void directReplyToAnswersTheAskingChannel() throws Exception {
         String requests = queue();
         Channel asker = connect(factory(port)).createChannel();

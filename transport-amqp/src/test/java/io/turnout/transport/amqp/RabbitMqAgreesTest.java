@@ -20,6 +20,14 @@ class RabbitMqAgreesTest {
     }
 
     @Nested
+    class OnQueueTypes extends QueueTypesTest {
+        @Override
+        int startBroker() {
+            return rabbitPort;
+        }
+    }
+
+    @Nested
     class OnLogin extends LoginTest {
         @Override
         int startBroker() {

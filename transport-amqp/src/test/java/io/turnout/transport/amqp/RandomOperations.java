@@ -31,6 +31,7 @@ final class RandomOperations {
     private final Map<String, Method> declarations = new HashMap<>();
     private final Random random;
     private final boolean chainsExchanges;
+    private final boolean prioritises;
     private final int channelCount;
     private final Set<String> everSingleActive = new HashSet<>();
     private int count;
@@ -41,6 +42,7 @@ final class RandomOperations {
     RandomOperations(long seed) {
         random = new Random(seed);
         chainsExchanges = seed % 2 == 0;
+        prioritises = seed % 5 < 2;
         channelCount = seed % 3 == 0 ? 3 : 6;
         queues = List.of("q0-" + seed, "q1-" + seed, "q2-" + seed);
         exchanges = List.of("x0-" + seed, "x1-" + seed, "x2-" + seed);
@@ -137,7 +139,9 @@ final class RandomOperations {
             arguments.put("x-dead-letter-exchange", "");
             arguments.put("x-dead-letter-routing-key", queues.get(2));
         }
-        maybe(arguments, 5, "x-max-priority", 3);
+        if (prioritises) {
+            maybe(arguments, 2, "x-max-priority", 3);
+        }
         maybe(arguments, 6, SINGLE_ACTIVE, true);
         if (arguments.containsKey(SINGLE_ACTIVE)) {
             everSingleActive.add(name);
@@ -200,19 +204,24 @@ final class RandomOperations {
 
     private Method settle(Witness.ChannelView view) {
         long tag = oneIn(25) ? random.nextInt(10) : pick(new ArrayList<>(view.unsettled.keySet()));
-        int kind = random.nextInt(3);
+        // RabbitMQ carries out a commit's rejections in an order of its own.
+        int kind = view.transactional ? 0 : random.nextInt(3);
         boolean multiple = (kind == 0 || (kind == 1 && returnsInOneOrder(view))) && oneIn(3);
         view.unsettled.subMap(multiple ? 0 : tag, true, tag, true).clear();
+        // Under a channel's limit, RabbitMQ may send the next message before it takes this one back.
+        boolean requeue = !view.hasChannelLimit && oneIn(2);
         return switch (kind) {
             case 0 -> new AMQImpl.Basic.Ack(tag, multiple);
-            case 1 -> new AMQImpl.Basic.Nack(tag, multiple, oneIn(2));
-            default -> new AMQImpl.Basic.Reject(tag, oneIn(2));
+            case 1 -> new AMQImpl.Basic.Nack(tag, multiple, requeue);
+            default -> new AMQImpl.Basic.Reject(tag, requeue);
         };
     }
 
-    /** RabbitMQ returns several deliveries in their first order only if they went to one consumer. */
-    private static boolean returnsInOneOrder(Witness.ChannelView view) {
-        return !view.transactional
+    /** RabbitMQ returns several deliveries in their first order only if they went to one consumer, at one priority. */
+    private boolean returnsInOneOrder(Witness.ChannelView view) {
+        return !prioritises
+                && !view.transactional
+                && !view.hasChannelLimit
                 && view.unsettled.values().stream().distinct().count() <= 1;
     }
 

@@ -47,7 +47,7 @@ class RecoveryTest {
 
         server.close();
         assertThat(((AMQP.Connection.Close) next(closes)).getReplyCode()).isEqualTo(320);
-        server = new TestServer(port, builder -> builder);
+        server = new TestServer(port, (engine, builder) -> {});
         next(recoveries);
 
         channel.basicPublish("events", "a.b", null, "after".getBytes(UTF_8));

@@ -155,6 +155,9 @@ final class Witness implements AutoCloseable {
             if (incoming.channel() == 0) {
                 throw new AssertionError("the connection ended with " + method);
             }
+            if (channels[incoming.channel()] == null) {
+                continue; // RabbitMQ may deliver after its close, and clients must discard that
+            }
             track(incoming.channel(), method);
             if (incoming.channel() == number && laneOf(method).equals("reply")) {
                 return incoming;
