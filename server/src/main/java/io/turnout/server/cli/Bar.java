@@ -68,7 +68,13 @@ final class Bar implements Progress, AutoCloseable {
                 .setUnit(" MiB", 1 << 20)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
-                .setConsumer(new ConsoleProgressBarConsumer(terminal.err(), WIDTH))
+                .setConsumer(new ConsoleProgressBarConsumer(terminal.err(), WIDTH) {
+ @Override
+ public void accept(String bar) {
+   super.accept(bar);
+   terminal.err().print('\r'); // an event printed to the same terminal then covers the bar
+ }
+})
                 .clearDisplayOnFinish()
                 .build();
     }

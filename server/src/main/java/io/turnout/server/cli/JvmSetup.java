@@ -14,6 +14,10 @@ final class JvmSetup {
     static void prepare() throws IOException {
         // Leak detection makes garbage for the buffers that it samples.
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
+        // Each of these loads classes that no command uses, which is a tenth of the time to start.
+        System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+        System.getProperties().putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
+        System.getProperties().putIfAbsent("picocli.disable.closures", "true");
         if (System.getProperty("java.util.logging.config.file") == null) {
             try (InputStream configuration = JvmSetup.class.getResourceAsStream("logging.properties")) {
                 LogManager.getLogManager().readConfiguration(configuration);
@@ -26,6 +30,8 @@ final class JvmSetup {
 
     /** Chronicle needs {@code Unsafe}, and no manifest entry stands for {@code --sun-misc-unsafe-memory-access}. */
     private static void allowUnsafe() {
+        System.getProperties()
+                .putIfAbsent("sun.misc.unsafe.memory.access", "allow"); // Netty asks; the JDK has already looked
         try {
             Field warned = Class.forName("sun.misc.Unsafe").getDeclaredField("memoryAccessWarned");
             warned.setAccessible(true);

@@ -73,7 +73,8 @@ final class RouteCommand extends TurnoutCommand {
             String done = count(publisher.published(), "event") + (data == null ? " routed" : " journalled in " + data);
             if (badLine != null) {
                 String source = file.equals(STDIN) ? "standard input" : file;
-                throw new IOException(source + ", " + badLine.getMessage() + "\nStopped there, with " + done, badLine);
+                throw new IOException(
+                        source + ", " + badLine.getMessage() + " (stopped there, with " + done + ")", badLine);
             }
             note(tap.failure() == null ? String.format(Locale.ROOT, "%s, %,d matching", done, matched) : done);
             throwIfFailed(tap);

@@ -49,7 +49,8 @@ final class Section {
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
             // What the parser did not expect may be part of a password.
-            String problem = String.valueOf(first.getMessage()).replaceFirst("^Unexpected '.*?', expected", "expected");
+            String problem =
+                    String.valueOf(first.getMessage()).replaceFirst("(?s)^Unexpected '.*?', expected", "expected");
             throw new ConfigException(
                     file,
                     first.position().line(),
@@ -85,12 +86,12 @@ final class Section {
     }
 
     String requiredText(String key) {
-        return text(key).orElseThrow(() -> fault(key, "this key is missing"));
+        return text(key).filter(text -> !text.isBlank()).orElseThrow(() -> fault(key, "this key is missing or empty"));
     }
 
     /** A relative path starts at the file's own folder, so that it does not depend on where the server is started. */
     Optional<Path> path(String key) {
-        return value(key, file::resolveSibling);
+        return has(key) ? blaming(key, Optional.of(requiredText(key)), file::resolveSibling) : Optional.empty();
     }
 
     Optional<List<String>> texts(String key) {

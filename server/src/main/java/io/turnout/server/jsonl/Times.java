@@ -14,7 +14,7 @@ final class Times {
     static long parseNanos(String text) {
         try {
             return ChronoUnit.NANOS.between(
-                    Instant.EPOCH, ITU.parseDateTime(text).toInstant());
+                    Instant.EPOCH, ITU.parseDateTime(withColonInOffset(text)).toInstant());
         } catch (DateTimeException | IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new IllegalArgumentException(
                     Values.quote(text) + " is not a date and time with a zone, such as 2001-01-31T09:30:00Z", e);
@@ -28,5 +28,12 @@ final class Times {
         OffsetDateTime time = Instant.ofEpochSecond(0, epochNanos).atOffset(ZoneOffset.UTC);
         int nanos = time.getNano();
         return ITU.formatUtc(time, nanos == 0 ? 0 : nanos % 1_000_000 == 0 ? 3 : nanos % 1_000 == 0 ? 6 : 9);
+    }
+
+    /** {@code strftime} writes an offset as {@code +0100}. */
+    private static String withColonInOffset(String text) {
+        int minutes = text.length() - 2;
+        boolean bare = text.startsWith("+", minutes - 3) || text.startsWith("-", minutes - 3);
+        return bare ? text.substring(0, minutes) + ':' + text.substring(minutes) : text;
     }
 }

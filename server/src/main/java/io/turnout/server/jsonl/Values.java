@@ -27,7 +27,10 @@ final class Values {
     }
 
     static long integer(JsonParser json, long least, long most) throws IOException {
-        require(json, JsonToken.VALUE_NUMBER_INT, "a whole number");
+        // A data frame writes 3.0 for 3 in a column that has gaps.
+        if (!json.hasToken(JsonToken.VALUE_NUMBER_FLOAT) || !json.getText().matches("-?\\d{1,15}\\.0+")) {
+            require(json, JsonToken.VALUE_NUMBER_INT, "a whole number");
+        }
         if (json.getNumberType() == NumberType.BIG_INTEGER
                 || json.getLongValue() < least
                 || json.getLongValue() > most) {

@@ -39,6 +39,8 @@ class ConfigFileTest {
             [[user]];name = "a";password = "b";read = "("    | line 4: user.read: Unclosed group
             [[user]];name="a";password="b";virtual-hosts=["x"] | line 4: user.virtual-hosts: x is not in
             [[user]];name="a";password="b";[[user]];name="a" | line 5: user.name: there is already a user
+            [[user]];name = "a";password = ""                | line 3: user.password: this key is missing or empty
+            data = ""                                        | line 1: data: this key is missing or empty
             data = "a";data = "b"                            | line 2: not valid TOML
             """)
     void aFaultIsNamedWithItsKeyAndLine(String lines, String message) throws IOException {

@@ -75,6 +75,13 @@ class JsonLinesTest {
                 .hasMessageStartingWith("line 2: the text is not UTF-8");
     }
 
+    @Test
+    void timesAndNumbersAreReadAsOtherToolsWriteThem() throws IOException {
+        String line = "{\"key\":\"a\",\"body\":\"\",\"time\":\"2001-01-31 10:30:00.5-0130\",\"priority\":3.0}";
+        assertThat(new String(write(read(line.getBytes(UTF_8))), UTF_8))
+                .contains("2001-01-31T12:00:00.500Z", "\"priority\":3,");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {"body":"b"}                                          | the event has no "key"
@@ -89,6 +96,7 @@ class JsonLinesTest {
             {"key":"a","body":"","time":"2001-01-01T00:00:00"}    | is not a date and time with a zone
             {"key":"a","body":"","time":"2001-02-30T00:00:00Z"}   | is not a date and time with a zone
             {"key":"a","body":"","time":"9999-01-01T00:00:00Z"}   | is outside the years
+            {"key":"a","body":"","priority":2.5}                  | "priority": expected a whole number, not 2.5
             {"key":"a","body":"","priority":256}                  | "priority": expected 0 to 255
             {"key":"a","body":"","headers":{"n":1,"n":2}}         | "n" is given twice
             {"key":"a","body":"","headers":{"n":1e999}}           | is too large
