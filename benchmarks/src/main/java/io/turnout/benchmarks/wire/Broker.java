@@ -55,19 +55,34 @@ enum Broker {
         };
     }
 
+    /** Runs from the server's own jar, with the flags that its manifest stands for. */
     private static Running turnout(int[] ports, String storage) {
+        Path target = Path.of(System.getProperty("java.class.path"))
+                .resolveSibling("")
+                .toAbsolutePath();
+        String classPath =
+                target.resolve("../../server/target/turnout.jar") + File.pathSeparator + target.resolve("classes");
         return java(
-                ports, Jmh.forkFlags(), Turnout.class, "serve", storage, "--amqp=" + ports[0], "--stomp=" + ports[1]);
+                ports,
+                List.of("-cp", classPath),
+                Turnout.class,
+                "serve",
+                storage,
+                "--amqp=" + ports[0],
+                "--stomp=" + ports[1]);
     }
 
     private static Running peer(int[] ports, Class<?> main, Object... arguments) {
-        List<String> flags = new ArrayList<>(Jmh.forkFlags());
-        flags.addAll(List.of("-XX:+UseParallelGC", "-Xms2g", "-Dio.netty.leakDetection.level=disabled"));
-        return java(ports, flags, main, arguments);
+        return java(
+                ports,
+                List.of("-XX:+UseParallelGC", "-Xms2g", "-Dio.netty.leakDetection.level=disabled"),
+                main,
+                arguments);
     }
 
     private static Running java(int[] ports, List<String> flags, Class<?> main, Object... arguments) {
-        List<Object> words = new ArrayList<>(flags);
+        List<Object> words = new ArrayList<>(Jmh.forkFlags());
+        words.addAll(flags);
         words.addAll(List.of(Hosted.class.getName(), main.getName()));
         words.addAll(List.of(arguments));
         Program program = Program.java(words.toArray());

@@ -69,12 +69,12 @@ final class Bar implements Progress, AutoCloseable {
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
                 .setConsumer(new ConsoleProgressBarConsumer(terminal.err(), WIDTH) {
- @Override
- public void accept(String bar) {
-   super.accept(bar);
-   terminal.err().print('\r'); // an event printed to the same terminal then covers the bar
- }
-})
+                    @Override
+                    public void accept(String bar) {
+                        super.accept(bar);
+                        terminal.err().print('\r'); // an event printed to the same terminal then covers the bar
+                    }
+                })
                 .clearDisplayOnFinish()
                 .build();
     }

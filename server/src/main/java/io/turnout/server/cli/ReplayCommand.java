@@ -19,6 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Prints a journal's events as JSON Lines, or publishes them to a broker.", sortOptions = false)
@@ -86,17 +87,26 @@ final class ReplayCommand extends TurnoutCommand {
     public Integer call() throws IOException, InterruptedException {
         refuseIf(speed != null && !(speed > 0 && Double.isFinite(speed)), "--speed must be a number above 0");
         refuseIf(tls.given() && (into == null || !into.startsWith("amqps:")), "certificates need --into amqps://...");
+        RemoteBroker broker = into == null ? null : broker(into);
         try (JournalReader journal = JournalReader.open(directory)) {
             if (follow) {
                 terminal.onStop(journal::close);
             }
-            if (into == null) {
+            if (broker == null) {
                 print(journal);
             } else {
-                publish(journal, RemoteBroker.at(into, BrokerCommand.defaultPassword(), tls.files(this)));
+                publish(journal, broker);
             }
         }
         return ExitCode.OK;
+    }
+
+    private RemoteBroker broker(String url) throws IOException {
+        try {
+            return RemoteBroker.at(url, BrokerCommand.defaultPassword(), tls.files(this));
+        } catch (IllegalArgumentException e) {
+            throw new ParameterException(spec.commandLine(), "--into: " + e.getMessage(), e);
+        }
     }
 
     private void print(JournalReader journal) throws IOException {

@@ -63,6 +63,7 @@ final class ServeCommand extends TurnoutCommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        NettyStart.await();
         ServerSettings settings = settings();
         CountDownLatch stop = new CountDownLatch(1);
         terminal.onStop(stop::countDown);

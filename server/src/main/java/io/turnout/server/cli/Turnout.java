@@ -35,6 +35,9 @@ public final class Turnout {
     /** Runs one command, and ends the process. */
     public static void main(String[] arguments) throws IOException {
         JvmSetup.prepare();
+        if (arguments.length > 0 && arguments[0].equals("serve")) {
+            new Thread(NettyStart::await).start();
+        }
         System.exit(run(new SystemTerminal(), arguments));
     }
 

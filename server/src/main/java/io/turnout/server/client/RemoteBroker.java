@@ -78,7 +78,11 @@ public final class RemoteBroker {
         try {
             URI uri = new URI(url);
             boolean amqp = "amqp".equals(uri.getScheme()) || "amqps".equals(uri.getScheme());
-            if (!amqp || uri.getHost() == null || uri.getQuery() != null || uri.getFragment() != null) {
+            if (!amqp
+                    || uri.getHost() == null
+                    || uri.getRawAuthority().endsWith(":")
+                    || uri.getQuery() != null
+                    || uri.getFragment() != null) {
                 throw new IllegalArgumentException(expected);
             }
             return uri;

@@ -32,6 +32,8 @@ class TurnoutTest {
             replay d --speed 0                    | above 0
             replay d --from 2001-01-01T00:00:00   | with its zone
             replay d --from yesterday             | is not a sequence
+            replay d --into amqp://127.0.0.1:     | the URL must be
+            replay d --into stomp://127.0.0.1:1   | the URL must be
             replay d --ca-cert c                  | amqps
             """)
     void misuseExitsWithTwo(String arguments, String message) {
