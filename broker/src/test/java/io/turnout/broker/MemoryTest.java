@@ -93,6 +93,25 @@ class MemoryTest {
     }
 
     @Test
+    void interleavedBacklogsDrainSideBySideAndInOrder(@TempDir Path directory) {
+        List<String> queues = IntStream.range(0, 100).mapToObj(i -> "q" + i).toList();
+        List<String> bodies = IntStream.range(0, 200).mapToObj(String::valueOf).toList();
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            queues.forEach(peer::queue);
+            bodies.forEach(body -> queues.forEach(queue -> peer.send(queue, Peer.persistent(), body)));
+            peer.sync();
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            List<Inbox> inboxes = queues.stream().map(peer::consumeNoAck).toList();
+            rig.until(() -> inboxes.stream().noneMatch(inbox -> inbox.items.isEmpty()));
+            assertThat(inboxes.get(0).items).hasSizeLessThan(bodies.size());
+            inboxes.forEach(inbox -> assertThat(inbox.await(bodies.size())).isEqualTo(bodies));
+        }
+    }
+
+    @Test
     void aConsumerThatNeverAcknowledgesCannotFillTheHeap() {
         try (Rig rig = Rig.of(engine -> null, 4 * LIMIT)) {
             Peer peer = rig.connect()

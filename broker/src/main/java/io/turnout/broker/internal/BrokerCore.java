@@ -127,6 +127,7 @@ public final class BrokerCore implements BrokerRuntime {
             dispatcher.retryUnwritten();
         }
         boolean worked = round();
+        worked |= dispatcher.dispatchBacklogs();
         ledger.endTurn();
         dispatcher.reportConfirms();
         worked |= arrivals.takeConcernedClients();

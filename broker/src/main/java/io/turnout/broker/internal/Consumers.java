@@ -82,6 +82,10 @@ final class Consumers {
         queue.core.dispatcher.dispatchSoon(queue);
     }
 
+    boolean areReadingJournal() {
+        return replaying > 0 || queue.contents.isReadingJournal();
+    }
+
     void onReplaying(int change) {
         replaying += change;
     }
@@ -137,6 +141,10 @@ final class Consumers {
                 if (outcome == Feed.Outcome.UNWRITTEN) {
                     queue.core.dispatcher.dispatchWhenWritten(queue);
                 }
+            }
+            // Backlogs that lie interleaved in the journal take one message each in turn, and so read it in order.
+            if (queue.contents.isSparse() && replaying == 0) {
+                break;
             }
         }
         queue.core.dispatcher.dispatchSoon(queue);

@@ -4,7 +4,11 @@ import java.util.ArrayDeque;
 
 /** Work that is put off to a safe point of the turn, each piece listed once. */
 final class Dispatcher {
+    /** The share of a turn that backlogs get. Reading them back can be slow, and must not hold other clients up. */
+    private static final long BACKLOG_NANOS = 250_000;
+
     private final ArrayDeque<Queue> queues = new ArrayDeque<>();
+    private final ArrayDeque<Queue> backlogs = new ArrayDeque<>();
     private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
     private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
     private final ArrayDeque<Confirms> confirming = new ArrayDeque<>();
@@ -13,7 +17,7 @@ final class Dispatcher {
     void dispatchSoon(Queue queue) {
         if (!queue.awaitsDispatch) {
             queue.awaitsDispatch = true;
-            queues.add(queue);
+            (queue.consumers.areReadingJournal() ? backlogs : queues).add(queue);
         }
     }
 
@@ -37,7 +41,7 @@ final class Dispatcher {
     }
 
     boolean hasWork() {
-        return !queues.isEmpty() || !resumed.isEmpty() || hasFreshConfirms;
+        return !queues.isEmpty() || !backlogs.isEmpty() || !resumed.isEmpty() || hasFreshConfirms;
     }
 
     boolean hasUnreportedConfirms() {
@@ -53,7 +57,7 @@ final class Dispatcher {
         }
     }
 
-    /** Gives each queue that has work one round, and tells whether there was any. */
+    /** Gives each queue that has work in memory one round, and tells whether there was any. */
     boolean dispatch() {
         for (BrokerClient client = resumed.poll(); client != null; client = resumed.poll()) {
             if (client.isWritable()) {
@@ -62,11 +66,21 @@ final class Dispatcher {
         }
         int count = queues.size();
         for (int i = 0; i < count; i++) {
-            Queue queue = queues.remove();
-            queue.awaitsDispatch = false;
-            queue.dispatch();
+            serve(queues.remove());
         }
         return count > 0;
+    }
+
+    /** Gives the queues that read from the journal their share of the turn, and tells whether there were any. */
+    boolean dispatchBacklogs() {
+        if (backlogs.isEmpty()) {
+            return false;
+        }
+        long start = System.nanoTime();
+        do {
+            serve(backlogs.remove());
+        } while (!backlogs.isEmpty() && System.nanoTime() - start < BACKLOG_NANOS);
+        return true;
     }
 
     void reportConfirms() {
@@ -79,5 +93,10 @@ final class Dispatcher {
                 confirming.add(confirms);
             }
         }
+    }
+
+    private static void serve(Queue queue) {
+        queue.awaitsDispatch = false;
+        queue.dispatch();
     }
 }

@@ -12,6 +12,7 @@ public final class Contents {
     /** Stands for no place. */
     public static final long NONE = -1;
 
+    private static final long DENSE_SEQUENCES = 32;
     private static final Lane[] NO_LANES = {};
 
     final Storage storage;
@@ -26,6 +27,8 @@ public final class Contents {
     private long readyCount;
     private long readyBytes;
     private int residentBlocks;
+    private long lastLoaded;
+    private boolean sparse;
 
     public Contents(Storage storage, long id) {
         this.storage = storage;
@@ -162,7 +165,20 @@ public final class Contents {
      * and will wake the loop when it has; or {@link Message#LOST}.
      */
     public @Nullable Message load(long place) {
-        return storage.load(storage.pages.at(place).locations[Page.slotOf(place)]);
+        long location = storage.pages.at(place).locations[Page.slotOf(place)];
+        sparse = !Location.isResident(location) && Math.abs(location - lastLoaded) > DENSE_SEQUENCES;
+        lastLoaded = location;
+        return storage.load(location);
+    }
+
+    /** Tells whether the last message was loaded from the journal. */
+    public boolean isReadingJournal() {
+        return !Location.isResident(lastLoaded);
+    }
+
+    /** Tells whether the last message was loaded from the journal, and lay far from the one before it. */
+    public boolean isSparse() {
+        return sparse;
     }
 
     /** Returns the sequence of an entry's message, or -1 if that cannot be read now. */
