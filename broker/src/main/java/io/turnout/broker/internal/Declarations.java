@@ -1,11 +1,16 @@
 package io.turnout.broker.internal;
 
+import static io.turnout.broker.internal.Names.MAX_NAME_BYTES;
+import static io.turnout.broker.internal.Names.checkLength;
+import static io.turnout.broker.internal.Names.exchangeName;
+import static io.turnout.broker.internal.Names.randomName;
+import static io.turnout.broker.internal.Names.refuseReserved;
+import static io.turnout.broker.internal.Names.withoutLineEnds;
 import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_FOUND;
 import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import static io.turnout.broker.spi.ReplyCode.RESOURCE_LOCKED;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.spi.BrokerException;
@@ -14,8 +19,6 @@ import io.turnout.broker.spi.Topology;
 import io.turnout.engine.Binding;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Slice;
-import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,11 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One session's declarations, with RabbitMQ's checks in RabbitMQ's order. */
 final class Declarations implements Topology {
-    static final int MAX_NAME_BYTES = 255;
 
     private static final String QUEUE = "queue";
     private static final String EXCHANGE = "exchange";
-    private static final int RANDOM_BYTES = 16;
     private static final Slice NO_PROPERTIES = new Slice();
 
     private final BrokerClient client;
@@ -41,12 +42,6 @@ final class Declarations implements Topology {
         core = client.core;
         host = client.host;
         access = client.access;
-    }
-
-    static String randomName(String prefix) {
-        byte[] bytes = new byte[RANDOM_BYTES];
-        Randomness.SOURCE.nextBytes(bytes);
-        return prefix + Base64.getUrlEncoder().withoutPadding().encodeToString(bytes);
     }
 
     static Queue create(BrokerClient client, String name, QueueSettings settings, boolean exclusive) {
@@ -327,41 +322,10 @@ final class Declarations implements Topology {
         return queue.isEmpty() && key.isEmpty() ? lastQueue : key;
     }
 
-    private static String exchangeName(String given) {
-        String name = checkLength("an exchange's name", withoutLineEnds(given));
-        if (name.isEmpty()) {
-            throw new BrokerException(ACCESS_REFUSED, "operation not permitted on the default exchange");
-        }
-        return name;
-    }
-
-    private static String withoutLineEnds(String name) {
-        return name.replace("\n", "").replace("\r", "");
-    }
-
-    private static String checkLength(String what, String name) {
-        if (name.getBytes(UTF_8).length > MAX_NAME_BYTES) {
-            throw new BrokerException(
-                    PRECONDITION_FAILED, what + " is longer than the limit of " + MAX_NAME_BYTES + " bytes");
-        }
-        return name;
-    }
-
-    private static void refuseReserved(String kind, String name) {
-        if (name.startsWith(ExchangeEntry.RESERVED_PREFIX)) {
-            throw new BrokerException(ACCESS_REFUSED, kind + " name '" + name + "' contains reserved prefix 'amq.*'");
-        }
-    }
-
     private static BrokerException locked(Queue queue) {
         return new BrokerException(
                 RESOURCE_LOCKED,
                 "cannot obtain exclusive access to locked " + queue
                         + ": it belongs to another connection, or was declared with another exclusive flag");
-    }
-
-    /** Seeding takes time, which a server that names no queue need not spend. */
-    private static final class Randomness {
-        static final SecureRandom SOURCE = new SecureRandom();
     }
 }

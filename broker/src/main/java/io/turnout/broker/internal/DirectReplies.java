@@ -27,7 +27,7 @@ final class DirectReplies {
         if (!options.noAck()) {
             throw new BrokerException(PRECONDITION_FAILED, "reply consumer cannot acknowledge");
         }
-        String name = Declarations.randomName(QUEUE + ".");
+        String name = Names.randomName(QUEUE + ".");
         queue = Declarations.create(session.client, name, new QueueSettings(QUEUE, false, true, true, Map.of()), true);
         return queue;
     }

@@ -49,7 +49,7 @@ final class Intake {
 
     /** Tells whether an element of a {@code CC} or {@code BCC} header is a routing key. Others are ignored. */
     static boolean isKey(Field element) {
-        return element.type() == FieldType.STRING && element.asSlice().length() <= Declarations.MAX_NAME_BYTES;
+        return element.type() == FieldType.STRING && element.asSlice().length() <= Names.MAX_NAME_BYTES;
     }
 
     /** Adds the destinations of the keys in a {@code CC} or {@code BCC} header, and returns the new count. */
@@ -68,8 +68,8 @@ final class Intake {
         if (bodyLength > maxBodyBytes) {
             throw refusal("message size " + bodyLength + " is larger than the limit of " + maxBodyBytes + " bytes");
         }
-        if (key.length() > Declarations.MAX_NAME_BYTES) {
-            throw refusal("the routing key is longer than the limit of " + Declarations.MAX_NAME_BYTES + " bytes");
+        if (key.length() > Names.MAX_NAME_BYTES) {
+            throw refusal("the routing key is longer than the limit of " + Names.MAX_NAME_BYTES + " bytes");
         }
         if (hasAny(properties)) {
             checkProperties(session);

@@ -123,8 +123,8 @@ final class QueueSettings {
     private static @Nullable Slice name(Arguments given, String argument) {
         String text = given.text(argument);
         Slice bytes = text == null ? null : Slice.of(text);
-        if (bytes != null && bytes.length() > Declarations.MAX_NAME_BYTES) {
-            throw given.invalid(argument, "it is longer than " + Declarations.MAX_NAME_BYTES + " bytes");
+        if (bytes != null && bytes.length() > Names.MAX_NAME_BYTES) {
+            throw given.invalid(argument, "it is longer than " + Names.MAX_NAME_BYTES + " bytes");
         }
         return bytes;
     }
