@@ -26,6 +26,8 @@ import org.openjdk.jmh.annotations.State;
         peers = {"disruptor", "aeron"},
         percentile = 99,
         target = 0.77)
+@Row(name = "Latency p50, yielding", turnout = "turnoutYielding", peers = "disruptor", percentile = 50)
+@Row(name = "Latency p50, sleeping", turnout = "turnoutSleeping", peers = "vertx", percentile = 50)
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -55,6 +57,16 @@ public class LatencyBenchmark extends RouteContest {
 
     @Benchmark
     public void turnoutSpinning() throws Exception {
+        handOver();
+    }
+
+    @Benchmark
+    public void turnoutYielding() throws Exception {
+        handOver();
+    }
+
+    @Benchmark
+    public void turnoutSleeping() throws Exception {
         handOver();
     }
 

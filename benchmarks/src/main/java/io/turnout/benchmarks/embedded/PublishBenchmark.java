@@ -26,6 +26,7 @@ import org.openjdk.jmh.annotations.State;
         turnout = "turnoutBatched",
         peers = {"aeron", "disruptor"},
         target = 2)
+@Row(name = "Publish to handler, pre-resolved, clock off", turnout = "turnoutNoClock", peers = {"aeron", "disruptor"})
 @State(Scope.Thread)
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)
@@ -49,6 +50,11 @@ public class PublishBenchmark extends RouteContest {
 
     @Benchmark
     public void turnoutBatched() throws Exception {
+        round();
+    }
+
+    @Benchmark
+    public void turnoutNoClock() throws Exception {
         round();
     }
 

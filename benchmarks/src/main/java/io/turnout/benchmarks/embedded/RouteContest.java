@@ -34,8 +34,10 @@ public abstract class RouteContest {
             case "turnout" -> new TurnoutRoute(Engine.builder(), false, arrivals);
             case "turnoutResolved" -> new TurnoutRoute(Engine.builder(), true, arrivals);
             case "turnoutBatched" -> new TurnoutRoute.Batched(arrivals);
-            case "turnoutSpinning" ->
-                new TurnoutRoute(Engine.builder().waitStrategy(WaitStrategy.BUSY_SPIN), true, arrivals);
+            case "turnoutNoClock" -> new TurnoutRoute(Engine.builder().clock(() -> 0), true, arrivals);
+            case "turnoutSpinning" -> waiting(WaitStrategy.BUSY_SPIN);
+            case "turnoutYielding" -> waiting(WaitStrategy.YIELDING);
+            case "turnoutSleeping" -> waiting(WaitStrategy.SLEEPING);
             case "vertx" -> new VertxRoute(arrivals);
             case "guava" -> new GuavaRoute(arrivals);
             case "artemis" -> new ArtemisRoute(arrivals);
@@ -48,5 +50,9 @@ public abstract class RouteContest {
     @TearDown
     public void close() throws Exception {
         route.close();
+    }
+
+    private Route waiting(WaitStrategy strategy) {
+        return new TurnoutRoute(Engine.builder().waitStrategy(strategy), true, arrivals);
     }
 }

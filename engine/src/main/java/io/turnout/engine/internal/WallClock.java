@@ -2,6 +2,7 @@ package io.turnout.engine.internal;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /** Nanoseconds since 1970 without garbage: the monotonic clock, plus an offset that follows the system's clock. */
@@ -12,7 +13,7 @@ final class WallClock implements LongSupplier {
     /** The quickest is used, since any one may be interrupted. */
     private static final int READINGS = 3;
 
-    private volatile long offset;
+    private final AtomicLong offset = new AtomicLong();
 
     WallClock() {
         align();
@@ -20,7 +21,7 @@ final class WallClock implements LongSupplier {
 
     @Override
     public long getAsLong() {
-        return System.nanoTime() + offset;
+        return System.nanoTime() + offset.getOpaque();
     }
 
     /** Catches up with a system clock that was set, or a machine that was suspended. */
@@ -36,8 +37,8 @@ final class WallClock implements LongSupplier {
                 measured = ChronoUnit.NANOS.between(Instant.EPOCH, now) - (before + took / 2);
             }
         }
-        if (Math.abs(measured - offset) > TOLERANCE_NANOS + error) {
-            offset = measured;
+        if (Math.abs(measured - offset.get()) > TOLERANCE_NANOS + error) {
+            offset.set(measured);
         }
     }
 }

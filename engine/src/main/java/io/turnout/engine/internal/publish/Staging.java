@@ -43,11 +43,11 @@ final class Staging {
     int stage(ExchangeNode exchange, CharSequence text, Slice properties, int bodyLength) {
         long version = exchange.topologyVersion();
         if (text instanceof ResolvedKey resolved) {
-            byte[] address = resolved.address;
+            byte[] address = resolved.address();
             if (Address.version(address, 0) == version && resolved.exchange.equals(exchange)) {
                 return writer.stage(exchange.origin(), version, address, 0, properties, checked(bodyLength));
             }
-        } else if (keysRepeat && texts != null && text instanceof String string && !exchange.isDeleted()) {
+        } else if (keysRepeat && texts != null && text instanceof String string) {
             int at = texts.find(exchange.id(), string);
             if (at != TextCache.ABSENT && Address.version(texts.addresses, at) == version) {
                 return writer.stage(exchange.origin(), version, texts.addresses, at, properties, checked(bodyLength));

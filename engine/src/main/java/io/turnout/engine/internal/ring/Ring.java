@@ -111,7 +111,7 @@ public final class Ring {
      * @param untilClosed whether this publisher, like any handler, may go on while the engine drains
      */
     long offer(int[] places, int count, boolean untilClosed) {
-        int raised = signals.get();
+        int raised = signals.peek();
         if ((raised & (CONGESTED | CLOSING)) != 0) {
             if (refuses(raised, untilClosed)) {
                 throw closed();

@@ -26,6 +26,11 @@ final class Signals {
         return padded.get(WORD);
     }
 
+    /** As {@link #get}, for a hint that orders nothing. */
+    int peek() {
+        return padded.getOpaque(WORD);
+    }
+
     boolean any(int mask) {
         return (get() & mask) != 0;
     }

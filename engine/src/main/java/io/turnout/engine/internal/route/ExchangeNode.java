@@ -34,20 +34,20 @@ public final class ExchangeNode implements Exchange {
         this.type = type;
         origin = new Origin(virtualHost.name(), name);
         target = topology.newTarget(name, null, this, false);
-        id = target.id;
+        id = topology.nextExchangeId();
     }
 
     public Origin origin() {
         return origin;
     }
 
-    /** Returns a number that no other exchange has under the same version. */
+    /** Returns a number that no other exchange of this engine has had. */
     public int id() {
         return id;
     }
 
     public long topologyVersion() {
-        return topology.version();
+        return topology.peekVersion();
     }
 
     @Override

@@ -43,7 +43,7 @@ public final class Router {
 
     /** Adds the destinations of one of the event's keys. The alternate serves only if none of its keys matches. */
     public void route(ExchangeNode first, PaddedKey key, Slice properties) {
-        boolean cached = fresh && cache.isActive() && !first.isDeleted();
+        boolean cached = fresh && cache.isActive();
         fresh = false;
         wasCached = cached && cache.find(first.id(), version, key, destinations);
         if (wasCached) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,8 @@ public final class Topology {
     private final IntArrayList freeIds = new IntArrayList();
     private int highestId;
     private volatile @Nullable Target[] targets = new Target[64];
-    private volatile long version;
+    private final AtomicLong version = new AtomicLong();
+    private int exchangesMade;
 
     public synchronized VirtualHost declareVirtualHost(String name) {
         return virtualHosts.computeIfAbsent(Namespace.checkName("virtual host", name), key -> new Namespace(this, key));
@@ -60,7 +62,19 @@ public final class Topology {
     }
 
     public long version() {
-        return version;
+        return version.get();
+    }
+
+    /**
+     * Returns the version, for comparing with one that a result was cached under. It orders no later read, and so need
+     * not wait for this thread's last event to leave the core.
+     */
+    long peekVersion() {
+        return version.getOpaque();
+    }
+
+    int nextExchangeId() {
+        return ++exchangesMade;
     }
 
     /** Returns the target that the id meant to an event routed under that version, if it is still there. */
@@ -73,7 +87,7 @@ public final class Topology {
     synchronized Target newTarget(
             String name, @Nullable RoutedReader reader, Object attachment, boolean mustBeRecorded) {
         int id = freeIds.isEmpty() ? ++highestId : freeIds.removeAt(freeIds.size() - 1);
-        Target target = new Target(this, id, version + 1, name, reader, attachment, mustBeRecorded);
+        Target target = new Target(this, id, version() + 1, name, reader, attachment, mustBeRecorded);
         @Nullable Target[] table = id < targets.length ? targets : Arrays.copyOf(targets, 2 * id);
         table[id] = target;
         targets = table;
@@ -87,9 +101,8 @@ public final class Topology {
         changed();
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // callers hold the monitor
     void changed() {
-        version++;
+        version.incrementAndGet();
     }
 
     void remove(Namespace virtualHost) {
