@@ -26,7 +26,10 @@ import org.openjdk.jmh.annotations.State;
         turnout = "turnoutBatched",
         peers = {"aeron", "disruptor"},
         target = 2)
-@Row(name = "Publish to handler, pre-resolved, clock off", turnout = "turnoutNoClock", peers = {"aeron", "disruptor"})
+@Row(
+        name = "Publish to handler, pre-resolved, clock off",
+        turnout = "turnoutNoClock",
+        peers = {"aeron", "disruptor"})
 @State(Scope.Thread)
 @BenchmarkMode(Mode.Throughput)
 @OutputTimeUnit(TimeUnit.SECONDS)

@@ -146,7 +146,7 @@ public abstract class Connection<S, M> implements AutoCloseable {
         synchronized (registrations) {
             all = List.copyOf(registrations);
         }
-        all.forEach(registration -> registration.mailbox.close());
+        all.forEach(Registration::stopHandler);
         Link<S, M> last;
         int unsent;
         synchronized (held) {
@@ -230,9 +230,17 @@ public abstract class Connection<S, M> implements AutoCloseable {
             settings.report(Failures.of("lost " + settings, cause));
             lost.close();
             if (reconnect()) {
-                reconnectListeners.forEach(Runnable::run);
+                reconnectListeners.forEach(this::runListener);
             }
         });
+    }
+
+    private void runListener(Runnable listener) {
+        try {
+            listener.run();
+        } catch (RuntimeException e) {
+            settings.report(Failures.of("an action failed after reconnecting to " + settings, e));
+        }
     }
 
     private boolean reconnect() {
@@ -272,7 +280,8 @@ public abstract class Connection<S, M> implements AutoCloseable {
     private final class Registration implements Subscription {
         private final S source;
         private final Mailbox<M> mailbox;
-        private Subscription onLink = () -> {};
+        private volatile Subscription onLink = () -> {};
+        private volatile boolean linkRunsHandler;
 
         Registration(S source, Handler<M> handler) {
             this.source = source;
@@ -290,11 +299,20 @@ public abstract class Connection<S, M> implements AutoCloseable {
 
         void renew(Link<S, M> current) throws IOException {
             onLink = current.subscribe(source, mailbox);
+            linkRunsHandler = current.runsHandlers();
+        }
+
+        /** Waits for the handler, and so must hold no lock that the handler may want. */
+        void stopHandler() {
+            if (linkRunsHandler) {
+                onLink.close();
+            }
+            mailbox.close();
         }
 
         @Override
         public void close() {
-            mailbox.close();
+            stopHandler();
             synchronized (registrations) {
                 if (registrations.remove(this) && !isClosed()) {
                     onLink.close();

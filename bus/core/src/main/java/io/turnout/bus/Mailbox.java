@@ -68,16 +68,9 @@ final class Mailbox<M> implements Inbox<M> {
 
     @Override
     public void handleNow(@Nullable M message, boolean endOfBatch) {
-        handling.lock();
-        try {
-            if (!closed) {
-                handle(message);
-                if (endOfBatch) {
-                    prepareToAcknowledge();
-                }
-            }
-        } finally {
-            handling.unlock();
+        handle(message);
+        if (endOfBatch) {
+            prepareToAcknowledge();
         }
     }
 

@@ -114,6 +114,11 @@ public final class BrokerVipLink implements Link<VipSource, VipMessage> {
     }
 
     @Override
+    public boolean runsHandlers() {
+        return broker.runsHandlers();
+    }
+
+    @Override
     public void close() {
         try (broker) {
             if (hasInbox && !agent.identity().equals(Vip.ROUTER)) {

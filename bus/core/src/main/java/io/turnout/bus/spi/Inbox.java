@@ -14,7 +14,7 @@ public interface Inbox<M> {
     /** Adds a message, waiting while the inbox is full. */
     void put(@Nullable M message, Acknowledgement acknowledgement) throws InterruptedException;
 
-    /** Runs the handler on this thread, for a bus that has a buffer and a thread for each subscription. */
+    /** Runs the handler on this thread, for a link that {@link Link#runsHandlers runs handlers}. */
     void handleNow(@Nullable M message, boolean endOfBatch);
 
     /** Returns an inbox that translates messages into this one. */

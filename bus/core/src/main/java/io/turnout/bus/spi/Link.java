@@ -31,6 +31,14 @@ public interface Link<S, M> extends AutoCloseable {
      */
     Subscription subscribe(S source, Inbox<M> inbox) throws IOException;
 
+    /**
+     * Tells whether the bus has a buffer and a thread for each subscription, so that this link calls
+     * {@link Inbox#handleNow}. Closing such a subscription must wait for its handler, and may be repeated.
+     */
+    default boolean runsHandlers() {
+        return false;
+    }
+
     /** Tells whether the bus refuses a message whose {@code user-id} property is not its sender's login. */
     default boolean vouchesForSenders() {
         return false;

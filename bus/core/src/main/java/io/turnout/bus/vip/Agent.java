@@ -174,6 +174,10 @@ public final class Agent implements AutoCloseable {
         connection.close();
     }
 
+    void onReconnect(Runnable action) {
+        connection.onReconnect(action);
+    }
+
     BusSettings busSettings() {
         return settings.bus();
     }

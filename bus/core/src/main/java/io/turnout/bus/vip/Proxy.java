@@ -115,6 +115,11 @@ public final class Proxy implements AutoCloseable {
             }
         });
         neighbours.addAll(neighbours(from.peers()));
+        from.onReconnect(
+                () -> { // announcements were missed meanwhile
+                    neighbours.clear();
+                    neighbours.addAll(neighbours(from.peers()));
+                });
         for (String prefix : new TreeSet<>(prefixes)) {
             if (prefixes.stream().noneMatch(other -> !other.equals(prefix) && prefix.startsWith(other))) {
                 from.subscribe(prefix, publication -> republish(publication, from, neighbours, to));

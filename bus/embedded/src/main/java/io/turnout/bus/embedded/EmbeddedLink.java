@@ -89,6 +89,11 @@ final class EmbeddedLink implements Link<Source, Message> {
     }
 
     @Override
+    public boolean runsHandlers() {
+        return true;
+    }
+
+    @Override
     public void close() {
         subscriptions.forEach(Subscription::close);
     }

@@ -52,7 +52,7 @@ final class RabbitMqConfig {
     }
 
     BusSettings settings(String identity) {
-        String ssl = text("ssl", "true").toLowerCase(Locale.ROOT);
+        String ssl = text("ssl", Boolean.toString(platform.authenticates())).toLowerCase(Locale.ROOT);
         if (!ssl.equals("true") && !ssl.equals("false")) {
             throw new BusException(file + ": ssl must be true or false, not '" + ssl + "'");
         }

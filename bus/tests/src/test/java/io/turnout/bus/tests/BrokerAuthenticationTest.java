@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -76,11 +77,13 @@ class BrokerAuthenticationTest {
                                                         "write",
                                                         ".*"))
                                                 .toList()));
-        int tlsPort = Ports.free(1)[0];
+        int[] tlsPorts = Ports.free(2);
+        int tlsPort = tlsPorts[0];
         RabbitMqNode node = closing.add(RabbitMqNode.startWithPlugins(
                 List.of("rabbitmq_auth_mechanism_ssl"),
                 "load_definitions = " + definitions,
                 "listeners.ssl.1 = 127.0.0.1:" + tlsPort,
+                "stomp.listeners.ssl.1 = 127.0.0.1:" + tlsPorts[1],
                 "ssl_options.cacertfile = " + home.resolve("certificates/certs/site-trusted-cas.crt"),
                 "ssl_options.certfile = " + home.resolve("certificates/certs/broker.crt"),
                 "ssl_options.keyfile = " + home.resolve("certificates/private/broker.pem"),
@@ -102,6 +105,19 @@ class BrokerAuthenticationTest {
                         .asText())
                 .isEqualTo("bob");
         assertThatThrownBy(() -> Agent.connect(platform.agent("stranger"))).hasMessageContaining("ACCESS_REFUSED");
+
+        SSLContext trusting = platform.agent("bob").bus().tls();
+        for (String address :
+                List.of("amqps://site.bob:secret@HOST:" + tlsPort, "stomps://site.bob:secret@HOST:" + tlsPorts[1])) {
+            BusSettings certified = BusSettings.of(address.replace("HOST", "127.0.0.1"));
+            BusSettings misnamed = BusSettings.of(address.replace("HOST", "localhost"));
+            closing.add(BrokerConnection.open(certified.withTls(trusting)))
+                    .sendConfirmed(Message.of(Destination.topic("t"), ""))
+                    .get();
+            assertThatThrownBy(() -> BrokerConnection.open(certified)).hasMessageContaining("certification path");
+            assertThatThrownBy(() -> BrokerConnection.open(misnamed.withTls(trusting)))
+                    .hasMessageContaining("localhost found");
+        }
     }
 
     private void checkPasswords(String bus, String scheme, int port) throws Exception {

@@ -110,6 +110,26 @@ abstract class BrokerContract {
     }
 
     @Test
+    void whatWaitedForASubscriberThatLeavesGoesToAnother() throws Exception {
+        BrokerConnection bus = connect();
+        Received<String> received = new Received<>();
+        CompletableFuture<Subscription> leaver = new CompletableFuture<>();
+        Subscription first = bus.subscribe(Source.queue(name), message -> {
+            received.add(message.text());
+            leaver.get().close();
+        });
+        closing.add(() -> leaver.complete(first));
+        for (String text : List.of("a", "b", "c")) {
+            bus.sendConfirmed(Message.of(Destination.queue(name), text)).get();
+        }
+        assertThat(received.next()).isEqualTo("a");
+        bus.subscribe(Source.queue(name), message -> received.add(message.text()));
+        leaver.complete(first);
+
+        assertThat(received.next(2)).containsExactlyInAnyOrder("b", "c");
+    }
+
+    @Test
     void aHandlerMayMakeRequests() throws Exception {
         BrokerConnection bus = connect();
         BrokerConnection service = connect();
@@ -165,24 +185,6 @@ abstract class BrokerContract {
             other.subscribe(Source.queue(name), message -> rest.add(message.text()));
 
             assertThat(rest.next(7)).containsExactly("n3", "n4", "n5", "n6", "n7", "n8", "n9");
-        }
-
-        @Test
-        void whatAClosedSubscriptionDidNotHandleGoesToTheNext() throws Exception {
-            BrokerConnection bus = connect();
-            for (String text : List.of("a", "b", "c")) {
-                bus.sendConfirmed(Message.of(Destination.queue(name), text)).get();
-            }
-            CompletableFuture<Subscription> first = new CompletableFuture<>();
-            Received<String> received = new Received<>();
-            first.complete(bus.subscribe(Source.queue(name), message -> {
-                first.get().close();
-                received.add(message.text());
-            }));
-            assertThat(received.next()).isEqualTo("a");
-            bus.subscribe(Source.queue(name), message -> received.add(message.text()));
-
-            assertThat(received.next(2)).containsExactlyInAnyOrder("b", "c");
         }
 
         @Test

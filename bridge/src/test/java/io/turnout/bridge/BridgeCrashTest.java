@@ -1,0 +1,62 @@
+package io.turnout.bridge;
+
+import static io.turnout.bridge.Site.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.bus.BusSettings;
+import io.turnout.testsupport.Program;
+import io.turnout.transport.amqp.Amqp;
+import io.turnout.transport.common.WireServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class BridgeCrashTest {
+    private static final int EVENTS = 50_000;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aSenderKilledInMidStreamLosesNothing() throws Exception {
+        try (Site hub = new Site(directory.resolve("hub"));
+                WireServer server = WireServer.builder(hub.engine)
+                        .listen(Amqp.protocol(), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                        .start()) {
+            String address = "amqp://127.0.0.1:" + server.address("amqp").getPort();
+            Path journal = directory.resolve("sender");
+            try (Program sender = Program.java(
+                    "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+                    "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+                    Sender.class.getName(),
+                    journal,
+                    address)) {
+                sender.awaitLine("synced");
+                eventually(() -> hub.idsByBody.size() > 100);
+                sender.process().destroyForcibly().waitFor();
+            }
+            assertThat(hub.idsByBody.size()).isLessThan(EVENTS);
+
+            try (Site restarted = new Site(journal)) {
+                restarted.bridge(address, bridge -> bridge.outbound("n.#"));
+                hub.awaitAll(EVENTS);
+            }
+        }
+    }
+
+    /** Publishes everything at once, and forwards it slowly. */
+    static final class Sender {
+        public static void main(String[] arguments) throws Exception {
+            Site site = new Site(Path.of(arguments[0]));
+            Bridge.to(BusSettings.of(arguments[1]).withRate(500))
+                    .outbound("n.#")
+                    .start(site.engine, site.journal);
+            site.publish(0, EVENTS);
+            site.journal.sync();
+            System.out.println("synced");
+            System.in.read();
+        }
+    }
+}
