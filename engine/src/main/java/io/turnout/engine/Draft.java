@@ -52,9 +52,5 @@ public interface Draft {
     }
 
     /** Publishes if the ring has room now, and otherwise returns false. */
-    default boolean tryPublish(byte[] body) {
-        Claim claim = claim(body.length);
-        claim.body().putBytes(0, body, 0, body.length);
-        return claim.tryCommit();
-    }
+    boolean tryPublish(byte[] body);
 }

@@ -37,7 +37,7 @@ public interface Event {
 
     FieldTable headers();
 
-    /** Tells whether the handler has nothing more waiting for now, which makes this the moment to flush. */
+    /** Tells whether this is the moment to flush. It is true whenever the handler may have nothing more waiting: at least every 256 events, and always in a group, where another member may take what waits. */
     boolean endOfBatch();
 
     /** Returns a copy that stays valid. */

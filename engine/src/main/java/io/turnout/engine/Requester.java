@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 public interface Requester {
     /**
      * Publishes a request. The future gets a copy of the first reply; or a {@code TimeoutException}; or, if no binding
-     * matches or the engine closes, an {@link IllegalStateException}. It completes on a thread of the engine's.
+     * matches or the engine closes, an {@link IllegalStateException}. It completes on a thread of the engine's, or the one that closes it.
      */
     CompletableFuture<Event> request(CharSequence key, byte[] body, Duration timeout);
 }

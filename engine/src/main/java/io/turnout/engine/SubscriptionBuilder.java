@@ -3,7 +3,6 @@ package io.turnout.engine;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
-import java.util.concurrent.ForkJoinPool;
 
 /**
  * Describes a subscription. By default it listens on {@code amq.topic} and runs on a shared lane. Every choice from
@@ -25,7 +24,7 @@ public interface SubscriptionBuilder {
     /** Chooses a shared lane, counted from 0. By default the lanes take new subscriptions in turn. */
     SubscriptionBuilder lane(int lane);
 
-    /** Gives the subscription its own ring and thread, so that it neither delays others nor is delayed by them. */
+    /** Gives the subscription its own ring and thread, so that a slow handler delays no other until the rings are full. */
     SubscriptionBuilder isolated();
 
     /** Sets how many events its own ring holds. The default is 16,384; it is also full at 64 MiB. */
@@ -48,14 +47,12 @@ public interface SubscriptionBuilder {
     /** Starts a subscription that runs no thread: the caller polls it. */
     Poller poller();
 
-    /** As {@link #flow(Executor)}, on the common pool. */
-    default Flow.Publisher<Event> flow() {
-        return flow(ForkJoinPool.commonPool());
-    }
-
     /**
      * Returns a publisher that starts such a subscription for each subscriber, gives it copies of events as it asks for
-     * them, and completes when the engine has closed.
+     * them, on a thread of its own, and completes when the engine has closed.
      */
+    Flow.Publisher<Event> flow();
+
+    /** As {@link #flow()}, on this executor. A subscriber keeps one of its threads while it has events and demand. */
     Flow.Publisher<Event> flow(Executor executor);
 }

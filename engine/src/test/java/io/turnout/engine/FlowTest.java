@@ -49,6 +49,26 @@ class FlowTest {
     }
 
     @Test
+    void aBrokenExecutorFailsItsOwnFlowAlone() {
+        boolean[] broken = {false};
+        engine.subscription("#")
+                .flow(task -> {
+                    if (broken[0]) {
+                        throw new IllegalStateException("shut down");
+                    }
+                    task.run();
+                })
+                .subscribe(recorder);
+        recorder.subscription.request(5);
+        broken[0] = true;
+        Subscription other = engine.subscription("#").isolated().start(event -> {});
+        range(0, 5).forEach(i -> engine.publisher().publish("k", number(i)));
+        engine.close();
+        assertThatThrownBy(recorder.end::join).hasMessageContaining("shut down");
+        assertThat(other.delivered()).isEqualTo(5);
+    }
+
+    @Test
     void aRequestForNothingIsAnError() {
         engine.subscription("#").flow().subscribe(recorder);
         recorder.subscription.request(0);

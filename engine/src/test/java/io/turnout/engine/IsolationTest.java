@@ -56,6 +56,40 @@ class IsolationTest {
     }
 
     @Test
+    void keepLatestLosesNoKeyWhileTheKeysFit() {
+        Poller poller = engine.subscription("#")
+                .overflow(Overflow.KEEP_LATEST_PER_KEY)
+                .capacity(4)
+                .poller();
+        List.of("a", "b", "c", "d").forEach(key -> publisher.publish(key, number(1)));
+        await(() -> poller.backlog() == 4);
+        poller.poll(got, 1);
+        List.of("c", "d", "a").forEach(key -> publisher.publish(key, number(2)));
+        engine.close();
+        poller.poll(got, 10);
+        assertThat(got.keys()).containsExactly("a", "b", "c", "d", "c", "d", "a");
+    }
+
+    @Test
+    void aFullSubscriptionHoldsUpNothingUntilAnotherOfItsEventsComes() {
+        Poller poller = engine.subscription("alarm").capacity(4).poller();
+        range(0, 4).forEach(i -> publisher.publish("alarm", number(i)));
+        range(0, 10_000).forEach(i -> publisher.publish("quote", number(i)));
+        assertThat(poller.backlog()).isEqualTo(4);
+    }
+
+    @Test
+    void anInterruptStaysOnThePollersThread() {
+        Poller poller = overflow(Overflow.DROP_NEWEST, 1, 1);
+        poller.poll(
+                event -> {
+                    throw new InterruptedException();
+                },
+                1);
+        assertThat(Thread.interrupted()).isTrue();
+    }
+
+    @Test
     void keepLatestDoesNotStarveTheBusiestKey() {
         Poller poller =
                 engine.subscription("#").overflow(Overflow.KEEP_LATEST_PER_KEY).poller();

@@ -92,6 +92,25 @@ class LifecycleTest {
     }
 
     @Test
+    void aDeadlineCutsShortACloseThatWaitsForAHandlerWhichHasLeft() throws InterruptedException {
+        Collector stuck = Collector.stuck();
+        Engine engine = Engine.builder()
+                .errorHandler((subscription, event, error) -> {})
+                .start();
+        CompletableFuture<Subscription> self = new CompletableFuture<>();
+        self.complete(engine.subscription("#").isolated().start(event -> {
+            self.join().close();
+            stuck.onEvent(event);
+        }));
+        engine.publisher().publish("k", EMPTY);
+        stuck.entered.await();
+        CompletableFuture<Void> patient = inThread(engine::close);
+        assertThat(engine.close(Duration.ofMillis(20))).isFalse();
+        patient.join();
+        await(() -> self.join().failed() == 1);
+    }
+
+    @Test
     void anInterruptedCallerStillGetsEverythingDelivered() {
         Engine engine = Engine.start();
         Subscription subscription = engine.subscribe("#", event -> Thread.sleep(1));

@@ -217,6 +217,36 @@ class PromisesTest {
     }
 
     @Test
+    void handlersOfTwoEnginesPublishToEachOther() {
+        try (Engine near = builder.ringSize(64).start();
+                Engine far = builder.start()) {
+            Subscription answers = near.subscribe("answer", event -> {});
+            near.subscribe("question", event -> far.publisher().publish("question", EMPTY));
+            far.subscribe("question", event -> near.publisher().publish("answer", EMPTY));
+            range(0, 5_000).forEach(i -> near.publisher().publish("question", EMPTY));
+            await(() -> answers.delivered() == 5_000);
+        }
+    }
+
+    @Test
+    void aHandlerThatForwardsToAnotherEngineIsPushedBack() {
+        Collector stuck = Collector.stuck();
+        CompletableFuture<Thread> lane = new CompletableFuture<>();
+        try (Engine far = builder.ringSize(4).spillBytes(0).start();
+                Engine near = builder.ringSize(64).start()) {
+            far.subscribe("#", stuck);
+            near.subscribe("#", event -> {
+                lane.complete(Thread.currentThread());
+                far.publisher().publish("k", event.body());
+            });
+            range(0, 50).forEach(i -> near.publisher().publish("k", number(i)));
+            await(() -> lane.join().getState() == Thread.State.TIMED_WAITING);
+            stuck.release();
+        }
+        assertThat(stuck.numbers()).isEqualTo(range(0, 50));
+    }
+
+    @Test
     void pastTheSpillsLimitPublishThrowsAndAllThatWasAcceptedArrives() {
         Collector copies = new Collector();
         List<Integer> accepted = new ArrayList<>();
@@ -260,6 +290,7 @@ class PromisesTest {
                 Thread.currentThread().interrupt();
                 throw new StackOverflowError("on " + event.body().getInt(0));
             });
+            engine.subscribe("#", event -> Thread.currentThread().interrupt());
             engine.subscribe("#", healthy);
             range(0, 3).forEach(i -> engine.publisher().publish("k", number(i)));
         }

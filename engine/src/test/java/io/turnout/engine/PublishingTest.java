@@ -108,6 +108,40 @@ class PublishingTest {
     }
 
     @Test
+    void aLaterClaimCancelsAnEarlierOne() {
+        Claim earlier = publisher.claim("orders", 0);
+        Claim later = engine.publisher().claim("audit", 0);
+        assertThatThrownBy(earlier::commit).hasMessageContaining("cancelled");
+        later.commit();
+        engine.close();
+        assertThat(got.keys()).containsExactly("audit");
+    }
+
+    @Test
+    void aRefusedBatchLeavesNoTraceAndTryPublishNeverWaitsForOne() {
+        try (Engine small = Engine.builder().ringSize(256).start()) {
+            Collector stuck = Collector.stuck();
+            List<Publisher> publishers = List.of(small.publisher(), small.publisher(small.exchange("amq.fanout")));
+            small.subscription("#").bind(small.exchange("amq.fanout"), "").start(stuck);
+            inThread(() -> range(0, 200).forEach(i -> publishers.get(0).publish("filler", EMPTY)))
+                    .join();
+            range(0, 60).forEach(i -> publishers.get(i % 2).batch().publish("refused", EMPTY));
+            assertThat(publishers.get(0).tryPublish("large", new byte[20_000])).isFalse();
+            Thread.currentThread().interrupt();
+            assertThatThrownBy(publishers.get(0).batch()::flush).hasMessageContaining("interrupted");
+            assertThat(Thread.interrupted()).isTrue();
+            publishers.get(1).publish("1", EMPTY);
+            range(0, 50).forEach(i -> publishers.get(i % 2).publish("" + i % 2, new byte[64]));
+            stuck.release();
+            small.close();
+            assertThat(stuck.events.subList(200, stuck.events.size()))
+                    .hasSize(51)
+                    .allMatch(event ->
+                            event.key().contentEquals("1") == event.exchange().equals("amq.fanout"));
+        }
+    }
+
+    @Test
     void aBatchIsHeldUntilItClosesAndMayBeOfAnyLength() {
         try (Batch batch = publisher.batch()) {
             assertThat(batch.publish("k", number(1))).isEqualTo(Publisher.DEFERRED);

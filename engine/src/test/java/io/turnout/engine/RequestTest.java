@@ -59,9 +59,23 @@ class RequestTest {
     }
 
     @Test
+    void aRequestDoesNotWaitForAFullRingPastItsTimeout() {
+        Fixtures.Collector stuck = Fixtures.Collector.stuck();
+        try (Engine small = Engine.builder().ringSize(1).start()) {
+            small.subscribe("#", stuck);
+            small.publisher().publish("filler", EMPTY);
+            assertThatThrownBy(small.requester().request("late", EMPTY, Duration.ofMillis(5))::join)
+                    .hasCauseInstanceOf(TimeoutException.class);
+            stuck.release();
+        }
+        assertThat(stuck.keys()).containsExactly("filler");
+    }
+
+    @Test
     void closingFailsOpenRequests() {
         engine.subscribe("silent", request -> {});
-        CompletableFuture<Event> open = requester.request("silent", EMPTY, PATIENT);
+        CompletableFuture<Event> open =
+                requester.request("silent", EMPTY, PATIENT).whenComplete((reply, error) -> engine.close());
         engine.close();
         assertThatThrownBy(open::join).hasMessageContaining("closed before a reply");
         assertThatThrownBy(requester.request("silent", EMPTY, PATIENT)::join).hasMessageContaining("closed");

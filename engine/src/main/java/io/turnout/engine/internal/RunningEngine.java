@@ -45,6 +45,7 @@ public final class RunningEngine implements Engine, EngineAccess {
         dispatcher = new Dispatcher(ring, topology, options);
         Housekeeper housekeeper = new Housekeeper(ring.handlers());
         housekeeper.repeat(wallClock::align, Duration.ofSeconds(1));
+        housekeeper.repeat(senders::sweep, Duration.ofSeconds(5));
         housekeeper.repeat(dispatcher::reportStalls, options.stallWarning());
         requests = new Requests(this, senders, housekeeper.timer());
         shutdown = new Shutdown(ring, dispatcher);

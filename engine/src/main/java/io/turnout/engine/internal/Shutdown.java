@@ -6,18 +6,25 @@ import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
+import org.jspecify.annotations.Nullable;
 
 /** Closes an engine once: drains it, then ends what is attached to it, the last attached first. */
 final class Shutdown {
+    private static final long NEVER = Long.MAX_VALUE / 2;
+
     private final Ring ring;
     private final Dispatcher dispatcher;
     private final Deque<AutoCloseable> attachments = new ConcurrentLinkedDeque<>();
-    private final AtomicBoolean begun = new AtomicBoolean();
+    private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
+    private final long createdAt = System.nanoTime();
+    /** The earliest that any caller has set. */
+    private final AtomicLong deadline = new AtomicLong(Long.MAX_VALUE);
+
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile boolean deliveredAll;
 
@@ -33,17 +40,21 @@ final class Shutdown {
     /** Returns whether everything was delivered in time. An interrupt ends the wait as the deadline would. */
     boolean close(long timeoutNanos) {
         ring.beginClosing();
+        // Capped, so that the sum cannot overflow.
+        deadline.accumulateAndGet(elapsedNanos() + Math.min(timeoutNanos, NEVER), Math::min);
+        if (Thread.currentThread().equals(closer.get())) {
+            return deliveredAll; // from a callback that closing itself has run
+        }
         if (ring.handlers().isInside()) {
-            if (!begun.get()) {
+            if (closer.get() == null) {
                 new Thread(() -> close(timeoutNanos), "turnout-closer").start();
             }
             return false;
         }
-        long start = System.nanoTime();
-        LongSupplier nanosLeft = () -> timeoutNanos - (System.nanoTime() - start);
         try {
-            if (begun.compareAndSet(false, true)) {
-                run(nanosLeft);
+            if (closer.compareAndSet(null, Thread.currentThread())) {
+                run();
+                return deliveredAll;
             }
             return ended.await(timeoutNanos, TimeUnit.NANOSECONDS) && deliveredAll;
         } catch (InterruptedException e) {
@@ -52,13 +63,17 @@ final class Shutdown {
         }
     }
 
-    private void run(LongSupplier nanosLeft) throws InterruptedException {
+    private long elapsedNanos() {
+        return System.nanoTime() - createdAt;
+    }
+
+    private void run() throws InterruptedException {
         // A caller that was interrupted before it came here, as in a finally block, still gets its events delivered.
         boolean interrupted = Thread.interrupted();
         try {
-            boolean drained = drain(nanosLeft);
+            boolean drained = drain();
             ring.close();
-            deliveredAll = drained && drain(nanosLeft); // again, for what slipped in before the ring closed
+            deliveredAll = drained && drain(); // again, for what slipped in before the ring closed
             interrupted |= Thread.interrupted();
             dispatcher.stop(deliveredAll);
         } finally {
@@ -73,7 +88,7 @@ final class Shutdown {
         }
     }
 
-    private boolean drain(LongSupplier nanosLeft) {
+    private boolean drain() {
         IdleStrategy backoff = new BackoffIdleStrategy();
         while (true) {
             dispatcher.unblockPollers();
@@ -82,7 +97,7 @@ final class Shutdown {
             if (ring.isDrained() && dispatcher.isDrained() && ring.isDrained() && ring.lastSequence() == last) {
                 return true;
             }
-            if (nanosLeft.getAsLong() <= 0 || Thread.currentThread().isInterrupted()) {
+            if (elapsedNanos() >= deadline.get() || Thread.currentThread().isInterrupted()) {
                 return false;
             }
             backoff.idle();

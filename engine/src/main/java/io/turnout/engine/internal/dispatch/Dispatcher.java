@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Places subscriptions on lanes or in mailboxes, and owns the threads that serve them. A thread starts when needed. */
@@ -24,9 +25,9 @@ public final class Dispatcher {
 
     private final @Nullable Lane[] lanes;
     private final List<Worker> workers = new ArrayList<>();
-    private final Map<Mailbox, Feed> feeds = new HashMap<>();
+    private final Map<Mailbox, Feed> feeds = new ConcurrentHashMap<>();
     private final Map<String, Mailbox> groups = new HashMap<>();
-    private volatile @Nullable Feeder feeder;
+    private @Nullable Feeder feeder;
     private int nextLane;
     private boolean stopped;
 
@@ -49,15 +50,13 @@ public final class Dispatcher {
                 lane.watch.check(interval);
             }
         }
-        Feeder running = feeder;
-        if (running != null) {
-            running.feeds().forEach(feed -> feed.watch.check(interval));
-        }
+        feeds.values().forEach(feed -> feed.reportStall(interval));
     }
 
     /** Tells whether the mailboxes leave the engine's threads nothing to do. */
     public synchronized boolean isDrained() {
-        return feeds.keySet().stream().allMatch(Mailbox::isDrained);
+        return feeds.keySet().stream().allMatch(Mailbox::isDrained)
+                && workers.stream().noneMatch(Worker::isFinishing);
     }
 
     /** Keeps subscriptions that nobody polls from holding up a closing engine. */
@@ -138,10 +137,9 @@ public final class Dispatcher {
             }
             return group.join(new Member(this, plan.name(), group, wake, worker));
         }
-        Feed feed = new Feed(this, plan, feeder().worker);
+        Feed feed = new Feed(this, plan, feeder());
         Member member = feed.mailbox.join(new Member(this, plan.name(), feed.mailbox, wake, worker));
         feeds.put(feed.mailbox, feed);
-        feeder().add(feed);
         plan.bindOrClose(feed.destination, member::detach);
         if (plan.group() != null) {
             groups.put(plan.group(), feed.mailbox);
@@ -152,8 +150,8 @@ public final class Dispatcher {
     private Feeder feeder() {
         Feeder running = feeder;
         if (running == null) {
-            running = new Feeder(newWorker("feeder"));
-            start(running.worker, running, () -> {});
+            running = new Feeder(this, newWorker("feeder"));
+            start(running.worker, running, running::close);
             feeder = running;
         }
         return running;

@@ -4,41 +4,88 @@ import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.spi.Destination;
 import org.jspecify.annotations.Nullable;
 
-/** Copies one mailbox's events out of the ring. Each has its own cursor, so a full mailbox holds up no other. */
-final class Feed extends RoutedReader {
+/**
+ * One mailbox's supply of events. The {@link Feeder} serves it until it is full; then it falls behind on a cursor of its
+ * own, so that it holds up no other, until it has caught up. For the feeder's thread, unless a method says otherwise.
+ */
+final class Feed {
     final Mailbox mailbox;
     final Destination destination;
-    final StallWatch watch = new StallWatch(this, this::describeFull);
 
-    Feed(Dispatcher dispatcher, SubscriptionPlan plan, Worker feeder) {
-        super(dispatcher.ring, dispatcher.topology, "the engine's ring", feeder::wake);
-        mailbox = new Mailbox(plan, feeder::wake);
-        destination = newDestination(plan.name(), mailbox, false);
+    private final Dispatcher dispatcher;
+    private volatile @Nullable CatchUp catchUp;
+    private boolean behind;
+
+    Feed(Dispatcher dispatcher, SubscriptionPlan plan, Feeder feeder) {
+        this.dispatcher = dispatcher;
+        mailbox = new Mailbox(plan, feeder.worker::wake);
+        destination = feeder.newDestination(plan.name(), this, false);
     }
 
-    int pump() {
-        int room = mailbox.room();
-        return room == 0 ? 0 : scan(room);
+    boolean isBehind() {
+        return behind;
     }
 
-    /** A full mailbox wakes the feeder itself, when it has room again. */
-    boolean prepareToSleep() {
-        return mailbox.room() == 0 || wakeOnNextEvent();
+    /** Holds the ring after this index, which the feeder must not have passed. */
+    void fallBehind(long index) {
+        CatchUp reader = catchUp;
+        if (reader == null) {
+            reader = new CatchUp();
+            catchUp = reader;
+        }
+        reader.resumeAfter(index);
+        behind = true;
     }
 
-    @Override
-    protected void onEvent() {
-        for (int number = 0, count = count(); number < count; number++) {
-            if (attachment(number) != null) {
-                mailbox.offer(view());
-                return;
-            }
+    /** Reads on towards the feeder's index, and returns how many events that was. */
+    int catchUpWith(long index) {
+        CatchUp reader = catchUp;
+        return reader == null || !mailbox.accepts() ? 0 : reader.readUpTo(index);
+    }
+
+    void close() {
+        CatchUp reader = catchUp;
+        if (reader != null) {
+            reader.close();
+        }
+        behind = false;
+    }
+
+    /** For the timer's thread. */
+    void reportStall(long intervalMillis) {
+        CatchUp reader = catchUp;
+        if (reader != null) {
+            reader.watch.check(intervalMillis);
         }
     }
 
-    private @Nullable String describeFull() {
-        return mailbox.room() > 0
-                ? null
-                : "subscription '" + mailbox.plan.name() + "' is full, and its policy is to block.";
+    private final class CatchUp extends RoutedReader {
+        final StallWatch watch = new StallWatch(this, this::describeFull);
+
+        CatchUp() {
+            super(dispatcher.ring, dispatcher.topology, "the engine's ring", () -> {});
+        }
+
+        int readUpTo(long last) {
+            int count = scan((int) Math.min(Worker.BATCH, last - index()));
+            if (index() == last) {
+                suspend();
+                behind = false;
+            }
+            return count;
+        }
+
+        @Override
+        protected void onEvent() {
+            if (goesTo(destination) && !mailbox.offer(view())) {
+                stopBeforeThisEvent();
+            }
+        }
+
+        private @Nullable String describeFull() {
+            return mailbox.accepts()
+                    ? null
+                    : "subscription '" + mailbox.plan.name() + "' is full, and its policy is to block.";
+        }
     }
 }

@@ -1,57 +1,68 @@
 package io.turnout.engine.internal.dispatch;
 
-import java.util.Arrays;
+import io.turnout.engine.internal.route.RoutedReader;
+import io.turnout.engine.spi.EventView;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
-/** The one thread that fills every mailbox. It runs no handler. */
-final class Feeder implements Worker.Duty {
+/** The one thread that copies events from the ring into every mailbox. It runs no handler. */
+final class Feeder extends RoutedReader implements Worker.Duty {
     final Worker worker;
-    private final Queue<Feed> retired = new ConcurrentLinkedQueue<>();
-    private volatile Feed[] feeds = {};
+    private final List<Feed> behind = new ArrayList<>();
+    private final Queue<Feed> removed = new ConcurrentLinkedQueue<>();
 
-    Feeder(Worker worker) {
+    Feeder(Dispatcher dispatcher, Worker worker) {
+        super(dispatcher.ring, dispatcher.topology, "the feeder", worker::wake);
         this.worker = worker;
     }
 
-    List<Feed> feeds() {
-        return List.of(feeds);
-    }
-
-    synchronized void add(Feed feed) {
-        Feed[] more = Arrays.copyOf(feeds, feeds.length + 1);
-        more[feeds.length] = feed;
-        feeds = more;
-        worker.wake();
-    }
-
-    synchronized void remove(Feed feed) {
+    /** Safe for any thread. */
+    void remove(Feed feed) {
         feed.destination.close();
-        feeds = Arrays.stream(feeds).filter(other -> !other.equals(feed)).toArray(Feed[]::new);
-        retired.add(feed); // its cursor must stay until this thread is surely not reading behind it
+        removed.add(feed); // its cursor must stay until this thread is surely not reading behind it
         worker.wake();
     }
 
     @Override
     public int work() {
-        for (Feed feed; (feed = retired.poll()) != null; ) {
+        for (Feed feed; (feed = removed.poll()) != null; ) {
             feed.close();
+            behind.remove(feed);
         }
         int most = 0;
-        for (Feed feed : feeds) {
-            most = Math.max(most, feed.pump());
+        for (int i = behind.size() - 1; i >= 0; i--) {
+            most = Math.max(most, behind.get(i).catchUpWith(index()));
+            if (!behind.get(i).isBehind()) {
+                behind.remove(i);
+            }
         }
-        return most;
+        return Math.max(most, scan(Worker.BATCH));
     }
 
+    /** A full mailbox wakes this thread itself, when it has room again. */
     @Override
     public boolean prepareToSleep() {
-        for (Feed feed : feeds) {
-            if (!feed.prepareToSleep()) {
+        for (int i = 0; i < behind.size(); i++) {
+            if (behind.get(i).mailbox.accepts()) {
                 return false;
             }
         }
-        return retired.isEmpty();
+        return removed.isEmpty() && wakeOnNextEvent();
+    }
+
+    @Override
+    protected void onEvent() {
+        EventView event = null;
+        for (int number = 0, count = count(); number < count; number++) {
+            if (attachment(number) instanceof Feed feed && !feed.isBehind()) {
+                event = event == null ? view() : event;
+                if (!feed.mailbox.offer(event)) {
+                    feed.fallBehind(index() - 1);
+                    behind.add(feed);
+                }
+            }
+        }
     }
 }

@@ -1,10 +1,13 @@
 package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.Event;
+import java.lang.System.Logger.Level;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
-import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +27,17 @@ final class FlowFeed implements Flow.Subscription {
     FlowFeed(Flow.Subscriber<? super Event> subscriber, Executor executor) {
         this.subscriber = Objects.requireNonNull(subscriber);
         this.executor = executor;
+    }
+
+    /** Returns an executor of one thread, which ends when it has been idle for a moment. */
+    static Executor ownThread(String name) {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                100,
+                TimeUnit.MILLISECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> new Thread(task, "turnout-" + name));
     }
 
     void start(Dispatcher dispatcher, SubscriptionPlan plan) {
@@ -68,7 +82,7 @@ final class FlowFeed implements Flow.Subscription {
     private void schedule() {
         try {
             executor.execute(this::run);
-        } catch (RejectedExecutionException rejected) {
+        } catch (RuntimeException | Error rejected) {
             fail(rejected);
         }
     }
@@ -84,7 +98,7 @@ final class FlowFeed implements Flow.Subscription {
         while (!done && failure == null && joined != null) {
             if (joined.hasEnded() && joined.queue.isEmpty()) {
                 cancel();
-                subscriber.onComplete();
+                signalEnd(subscriber::onComplete);
             } else if (demand.get() == 0 || (joined.poll(this::pass, 1) == 0 && joined.wakeOnLetter())) {
                 return;
             }
@@ -107,7 +121,16 @@ final class FlowFeed implements Flow.Subscription {
     private void fail(Throwable error) {
         if (!done) {
             cancel();
-            subscriber.onError(error);
+            signalEnd(() -> subscriber.onError(error));
+        }
+    }
+
+    /** This may run on a thread of the engine's, which a subscriber must not be able to end. */
+    private static void signalEnd(Runnable signal) {
+        try {
+            signal.run();
+        } catch (RuntimeException | Error thrown) {
+            Log.write(Level.ERROR, "a flow's subscriber threw when told of the flow's end", thrown);
         }
     }
 }

@@ -86,7 +86,7 @@ final class Lane extends RoutedReader implements Worker.Duty {
         void deliver(EventView event) {
             beginCall(); // first, so that a closer either stops this call or waits for it
             if (!closed) {
-                call(handler, event);
+                call(handler, event, true);
             }
             endCall();
         }

@@ -7,6 +7,10 @@ final class LatestByKey {
     private @Nullable Letter[] buckets = new Letter[16];
     private int size;
 
+    int size() {
+        return size;
+    }
+
     /** Makes the letter its key's newest, and returns the one that was. */
     @Nullable
     Letter put(Letter letter) {

@@ -21,7 +21,8 @@ final class LetterPool {
     Letter copyOf(EventView event) {
         Letter letter = spare.isEmpty() ? new Letter() : spare.pop();
         if (letter.storage.length < Math.max(1, event.size())) {
-            setStorage(letter, new byte[BitUtil.findNextPositivePowerOfTwo(Math.max(LEAST_STORAGE, event.size()))]);
+            int size = Math.max(LEAST_STORAGE, event.size());
+            setStorage(letter, new byte[BitUtil.align(size, Integer.highestOneBit(size) / 4)]);
         }
         letter.event.copyFrom(event, letter.storage, 0);
         return letter;
@@ -33,6 +34,10 @@ final class LetterPool {
         } else {
             spare.push(letter);
         }
+    }
+
+    void clear() {
+        spare.clear();
     }
 
     private void setStorage(Letter letter, byte[] storage) {

@@ -3,6 +3,7 @@ package io.turnout.engine.internal.dispatch;
 import io.turnout.engine.Overflow;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.spi.EventView;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,7 +26,7 @@ final class Mailbox {
     private final Runnable onRoom;
     private final List<Member> members = new ArrayList<>();
     private final List<Letter> beingHandled = new ArrayList<>();
-    private final LetterPool pool = new LetterPool(3 * MAX_BYTES);
+    private final LetterPool pool = new LetterPool(3 * MAX_BYTES / 2);
     private final LatestByKey latest = new LatestByKey();
     private final PaddedKey key = new PaddedKey();
     private volatile int size;
@@ -47,17 +48,28 @@ final class Mailbox {
         return dropped;
     }
 
-    /** Returns how many events may be offered now. */
-    int room() {
-        if (plan.overflow() != Overflow.BLOCK || unbounded) {
-            return Worker.BATCH;
-        }
-        return isFull() ? 0 : Math.min(Worker.BATCH, plan.capacity() - size);
+    /** Tells whether an event offered now would be taken, or dropped by the policy. */
+    boolean accepts() {
+        return plan.overflow() != Overflow.BLOCK || unbounded || !isFull();
     }
 
-    void offer(EventView event) {
-        add(event);
-        wakeMembersWithWork();
+    /** Returns false if the event has to wait. */
+    boolean offer(EventView event) {
+        if (!accepts()) {
+            return false;
+        }
+        try {
+            add(event);
+        } catch (OutOfMemoryError noRoom) { // the feeder serves every other mailbox too
+            countDropped();
+            Log.write(Level.ERROR, "subscription '" + plan.name() + "' lost event " + event.sequence(), noRoom);
+        }
+        wakeOne();
+        return true;
+    }
+
+    private synchronized void countDropped() {
+        dropped++;
     }
 
     private synchronized void add(EventView event) {
@@ -78,7 +90,7 @@ final class Mailbox {
                 drop(older);
             }
         }
-        while (plan.overflow() != Overflow.BLOCK && isFull()) {
+        while (size > 0 && mustDrop()) {
             drop(oldest());
         }
         queueFor(letter).add(letter);
@@ -114,8 +126,9 @@ final class Mailbox {
 
     /** Call without any monitor, since a wake-up may run a user's executor. */
     void wakeMembersWithWork() {
-        for (Member member; anySleeping && (member = rouseOne()) != null; ) {
-            member.wake();
+        boolean woke = true;
+        while (woke) {
+            woke = wakeOne();
         }
     }
 
@@ -140,7 +153,10 @@ final class Mailbox {
             return false;
         }
         if (members.isEmpty()) {
-            size = 0;
+            while (member.queue.first() != null) {
+                remove(member.queue.first());
+            }
+            pool.clear();
             return true;
         }
         reassignKeys(before);
@@ -161,6 +177,21 @@ final class Mailbox {
 
     synchronized List<Member> members() {
         return List.copyOf(members);
+    }
+
+    /** A key may have a second letter in the current round, and that one must not push another key out. */
+    private boolean mustDrop() {
+        return plan.overflow() == Overflow.KEEP_LATEST_PER_KEY
+                ? latest.size() > plan.capacity() || bytes >= MAX_BYTES
+                : plan.overflow() == Overflow.DROP_OLDEST && isFull();
+    }
+
+    private boolean wakeOne() {
+        Member member = anySleeping ? rouseOne() : null;
+        if (member != null) {
+            member.wake();
+        }
+        return member != null;
     }
 
     private boolean isFull() {

@@ -117,7 +117,7 @@ final class Member extends Recipient implements Poller {
             EventView event = views.next();
             event.wrap(letter.event);
             event.endOfBatch(endOfBatch);
-            call(handler, event);
+            call(handler, event, hasThread());
         } finally {
             views.expire();
             mailbox.finish(letter);

@@ -121,6 +121,12 @@ final class Planner implements SubscriptionBuilder {
     }
 
     @Override
+    public Flow.Publisher<Event> flow() {
+        SubscriptionPlan plan = isolatedPlan();
+        return subscriber -> new FlowFeed(subscriber, FlowFeed.ownThread(plan.name())).start(dispatcher, plan);
+    }
+
+    @Override
     public Flow.Publisher<Event> flow(Executor executor) {
         SubscriptionPlan plan = isolatedPlan();
         return subscriber -> new FlowFeed(subscriber, executor).start(dispatcher, plan);

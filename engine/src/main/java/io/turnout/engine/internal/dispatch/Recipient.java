@@ -54,14 +54,19 @@ abstract class Recipient implements Subscription {
         return running;
     }
 
-    final void call(EventHandler handler, Event event) {
+    /** Calls the handler. An interrupt stays on a user's thread, but on the engine's would trip the next handler. */
+    final void call(EventHandler handler, Event event, boolean enginesThread) {
         DELIVERED.setOpaque(this, (long) DELIVERED.get(this) + 1);
         try {
             handler.onEvent(event);
         } catch (Throwable error) { // an Error too: it must not take the lane from the other subscriptions
-            Thread.interrupted(); // the usual way to fail on an interrupt sets it again, for the next handler to trip
-            // on
             report(event, error);
+            if (error instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        if (enginesThread) {
+            Thread.interrupted();
         }
     }
 

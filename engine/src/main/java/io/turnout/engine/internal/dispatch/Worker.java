@@ -39,8 +39,18 @@ final class Worker {
     }
 
     void start(ThreadFactory threads, Duty duty) {
-        Thread started =
-                Objects.requireNonNull(threads.newThread(() -> run(duty)), "the thread factory gave no thread");
+        Runnable task = new Runnable() {
+            @Override
+            public void run() {
+                Worker.this.run(duty);
+            }
+
+            @Override
+            public String toString() {
+                return name;
+            }
+        };
+        Thread started = Objects.requireNonNull(threads.newThread(task), "the thread factory gave no thread");
         if (started.getName().startsWith("Thread-")) { // a name that the factory chose stays
             started.setName(name);
         }
@@ -63,6 +73,11 @@ final class Worker {
 
     void join(long nanos) throws InterruptedException {
         TimeUnit.NANOSECONDS.timedJoin(Objects.requireNonNull(thread), nanos);
+    }
+
+    /** Tells whether it was stopped, and is still in its last call. */
+    boolean isFinishing() {
+        return stopped && !hasEnded();
     }
 
     boolean hasEnded() {

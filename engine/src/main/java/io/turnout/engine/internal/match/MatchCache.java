@@ -8,12 +8,14 @@ import java.util.Arrays;
  */
 public final class MatchCache {
     private static final int SLOTS = 1 << 14;
-    private static final int ENTRY_LONGS = 1 << 16;
+    /** Under 512 KiB, from where G1 may give an array a whole region. */
+    private static final int ENTRY_LONGS = 60_000;
+
     private static final int KEYS_BEFORE_FIRST_USE = 256;
     private static final int MISSES_BEFORE_REST = 2 * SLOTS;
     private static final int REST_KEYS = 16 * MISSES_BEFORE_REST;
     private static final int MOST_IDS = 64;
-    private static final int OFFSET_MASK = ENTRY_LONGS - 1;
+    private static final int OFFSET_MASK = 0xFFFF;
     // An entry is the version, then the exchange and key length, then where the ids are and their count, then the key.
     private static final int HEADER_LONGS = 3;
 

@@ -7,6 +7,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.Requester;
 import io.turnout.engine.Slice;
 import io.turnout.engine.VirtualHost;
+import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.properties.PropertiesBuilder;
 import java.time.Duration;
@@ -20,6 +21,8 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.agrona.concurrent.BackoffIdleStrategy;
+import org.agrona.concurrent.IdleStrategy;
 
 /** An engine's open requests, and the one subscription in each virtual host that takes their replies. */
 public final class Requests {
@@ -59,11 +62,10 @@ public final class Requests {
     private CompletableFuture<Event> request(
             ExchangeNode to, String key, byte[] body, Duration timeout, String replyKey) {
         String id = Long.toString(lastId.incrementAndGet());
-        Sender sender = senders.current();
-        Claim claim = sender.draft(to, key, false)
-                .properties(new PropertiesBuilder().replyTo(replyKey).correlationId(id))
+        PendingEvent claim = senders.current().draft(to, key, false);
+        claim.properties(new PropertiesBuilder().replyTo(replyKey).correlationId(id))
                 .claim(body.length);
-        if (sender.destinationCount() == 0) {
+        if (claim.destinationCount() == 0) {
             return CompletableFuture.failedFuture(new IllegalStateException("no binding matches '" + key + "'"));
         }
         claim.body().putBytes(0, body, 0, body.length);
@@ -78,11 +80,27 @@ public final class Requests {
                 open.remove(id);
                 alarm.cancel(false);
             });
-            claim.commit();
+            send(claim, reply);
         } catch (IllegalStateException refused) {
             reply.completeExceptionally(refused);
         }
         return reply;
+    }
+
+    /** Waits for room in the ring no longer than the request lives. */
+    private void send(Claim claim, Future<?> reply) {
+        if (senders.handlers().isInside()) {
+            claim.commit();
+            return;
+        }
+        IdleStrategy backoff = new BackoffIdleStrategy();
+        while (!claim.tryCommit()) {
+            RingWriter.checkNotInterrupted();
+            backoff.idle();
+            if (reply.isDone()) {
+                return;
+            }
+        }
     }
 
     private void onReply(Event reply) {

@@ -1,48 +1,25 @@
 package io.turnout.engine.internal.publish;
 
-import io.turnout.engine.Claim;
-import io.turnout.engine.Draft;
-import io.turnout.engine.Exchange;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
-import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Topology;
-import io.turnout.engine.properties.EventProperties;
-import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.engine.properties.Property;
-import io.turnout.engine.spi.EventFlags;
+import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
-/** All that one thread needs to publish to one engine, whichever publishers it uses: its one draft, and its one claim. */
-final class Sender implements Draft, Claim {
-    private enum Step {
-        IDLE,
-        DRAFTING,
-        CLAIMED
-    }
+/** All that one thread needs to publish to one engine, whichever publishers it uses. */
+final class Sender {
+    /** Drafts take turns, so that one which a later draft cancelled throws, rather than standing for that one. */
+    private static final int DRAFTS = 8;
 
     final Thread thread = Thread.currentThread();
     private final Topology topology;
     private final Staging staging;
     private final RingWriter writer;
-    private final Slice claimed = new Slice();
-    private final Slice properties = new Slice();
-    private final EventProperties validator = new EventProperties();
-    private final Slice requestId = Slice.of(new byte[PaddedKey.MAX_LENGTH]);
-    private @Nullable PropertiesBuilder replyProperties;
-
-    private Step step = Step.IDLE;
-    private @Nullable ExchangeNode exchange;
-    /** Null when the key is in the staging area already. */
-    private @Nullable ResolvedKey resolvedKey;
-
-    private boolean inBatch;
-    private boolean correlated;
-    private int flags;
-    private long suppliedTime;
+    private PendingEvent[] drafts = {};
+    private int newest;
+    private boolean mayHaveDraft;
 
     Sender(Topology topology, Staging staging) {
         this.topology = topology;
@@ -52,7 +29,7 @@ final class Sender implements Draft, Claim {
 
     long publish(ExchangeNode to, CharSequence key, byte[] body, int offset, int length, boolean batched) {
         Objects.checkFromIndexSize(offset, length, body.length);
-        cancel();
+        cancelDraft();
         writer.describe(0, 0, 0);
         int bodyAt = staging.stage(to, key, Staging.NO_PROPERTIES, length);
         System.arraycopy(body, offset, writer.bytes(), bodyAt, length);
@@ -60,39 +37,23 @@ final class Sender implements Draft, Claim {
         return batched ? Publisher.DEFERRED : writer.send();
     }
 
-    Sender draft(ExchangeNode to, CharSequence key, boolean batched) {
-        cancel();
+    PendingEvent draft(ExchangeNode to, CharSequence key, boolean batched) {
+        cancelDraft();
         if (key instanceof ResolvedKey resolved) {
-            return start(to, resolved, batched);
+            return nextDraft().start(to, resolved, batched);
         }
         staging.key.set(key);
-        return start(to, null, batched);
+        return nextDraft().start(to, null, batched);
     }
 
-    Sender draft(ExchangeNode to, Slice key, boolean batched) {
-        cancel();
+    PendingEvent draft(ExchangeNode to, Slice key, boolean batched) {
+        cancelDraft();
         staging.key.set(key);
-        return start(to, null, batched);
-    }
-
-    /** Marks the draft as a reply, and gives it the request's correlation id. */
-    Sender answering(@Nullable Slice correlationId) {
-        flags |= EventFlags.PRIVATE;
-        if (correlationId != null) {
-            correlationId.copyTo(requestId.array(), 0);
-            requestId.wrap(requestId.array(), 0, correlationId.length());
-            correlated = true;
-        }
-        return this;
-    }
-
-    /** Returns how many destinations the claimed event has, unless its key was resolved. */
-    int destinationCount() {
-        return staging.router.destinations().size();
+        return nextDraft().start(to, null, batched);
     }
 
     long flush() {
-        cancel();
+        cancelDraft();
         return writer.send();
     }
 
@@ -100,113 +61,20 @@ final class Sender implements Draft, Claim {
         writer.release();
     }
 
-    @Override
-    public Draft exchange(Exchange other) {
-        expect(Step.DRAFTING);
-        exchange = topology.own(other);
-        return this;
-    }
-
-    @Override
-    public Draft properties(PropertiesBuilder builder) {
-        return useProperties(builder.encoded());
-    }
-
-    @Override
-    public Draft properties(Slice encoded) {
-        validator.wrap(encoded).validate();
-        return useProperties(encoded);
-    }
-
-    @Override
-    public Draft timeNanos(long timeNanos) {
-        expect(Step.DRAFTING);
-        flags |= EventFlags.SUPPLIED_TIME;
-        suppliedTime = timeNanos;
-        return this;
-    }
-
-    @Override
-    public Claim claim(int bodyLength) {
-        expect(Step.DRAFTING);
-        ExchangeNode to = Objects.requireNonNull(exchange);
-        if (correlated) {
-            addCorrelationId();
+    private PendingEvent nextDraft() {
+        newest = (newest + 1) % DRAFTS;
+        mayHaveDraft = true;
+        if (drafts.length == 0) {
+            drafts = new PendingEvent[DRAFTS];
+            Arrays.setAll(drafts, i -> new PendingEvent(topology, staging));
         }
-        writer.describe(flags, suppliedTime, 0);
-        int bodyAt;
-        if (resolvedKey == null) {
-            staging.route(to, properties);
-            bodyAt = staging.stageRouted(to, properties, bodyLength);
-        } else {
-            bodyAt = staging.stage(to, resolvedKey, properties, bodyLength);
-        }
-        claimed.wrap(writer.bytes(), bodyAt, bodyLength);
-        step = Step.CLAIMED;
-        return this;
+        return drafts[newest];
     }
 
-    @Override
-    public Slice body() {
-        expect(Step.CLAIMED);
-        return claimed;
-    }
-
-    @Override
-    public long commit() {
-        expect(Step.CLAIMED);
-        cancel();
-        writer.commit();
-        return inBatch ? Publisher.DEFERRED : writer.send();
-    }
-
-    @Override
-    public boolean tryCommit() {
-        expect(Step.CLAIMED);
-        boolean sent = writer.tryCommitAndSend();
-        if (sent) {
-            cancel();
-        }
-        return sent;
-    }
-
-    private Sender start(ExchangeNode to, @Nullable ResolvedKey key, boolean batched) {
-        if (!to.equals(exchange)) { // storing a reference costs a garbage collector's barrier
-            exchange = to;
-        }
-        resolvedKey = key;
-        inBatch = batched;
-        correlated = false;
-        flags = 0;
-        properties.wrap(properties.array(), 0, 0);
-        step = Step.DRAFTING;
-        return this;
-    }
-
-    private void addCorrelationId() {
-        if (replyProperties == null) {
-            replyProperties = new PropertiesBuilder();
-        }
-        properties(replyProperties.from(validator.wrap(properties)).text(Property.CORRELATION_ID, requestId));
-    }
-
-    private Draft useProperties(Slice encoded) {
-        expect(Step.DRAFTING);
-        properties.wrap(encoded.array(), encoded.offset(), encoded.length());
-        return this;
-    }
-
-    private void cancel() {
-        if (step != Step.IDLE) {
-            step = Step.IDLE;
-            claimed.expire();
-        }
-    }
-
-    private void expect(Step expected) {
-        if (step != expected || !thread.equals(Thread.currentThread())) {
-            throw new IllegalStateException(
-                    "this draft or claim was published, cancelled by a later one, or made by another thread");
+    private void cancelDraft() {
+        if (mayHaveDraft) {
+            mayHaveDraft = false;
+            drafts[newest].cancel();
         }
     }
 }

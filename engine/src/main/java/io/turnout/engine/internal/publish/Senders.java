@@ -2,12 +2,13 @@ package io.turnout.engine.internal.publish;
 
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Publisher;
+import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.Router;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.Inlet;
-import java.util.List;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -47,15 +48,25 @@ public final class Senders {
         return sender != null ? sender : register();
     }
 
+    /** Takes back the memory of threads that have ended. */
+    public synchronized void sweep() {
+        for (Iterator<Sender> senders = byThread.values().iterator(); senders.hasNext(); ) {
+            Sender sender = senders.next();
+            if (!sender.thread.isAlive()) {
+                senders.remove();
+                sender.release();
+            }
+        }
+        nextSweep = Math.max(FIRST_SWEEP, 2 * byThread.size());
+    }
+
+    HandlerScope handlers() {
+        return ring.handlers();
+    }
+
     private synchronized Sender register() {
         if (byThread.size() >= nextSweep) {
-            for (Sender other : List.copyOf(byThread.values())) {
-                if (!other.thread.isAlive()) {
-                    byThread.remove(other.thread);
-                    other.release();
-                }
-            }
-            nextSweep = Math.max(FIRST_SWEEP, 2 * byThread.size());
+            sweep();
         }
         Sender sender = new Sender(topology, newStaging(false));
         byThread.put(sender.thread, sender);

@@ -15,7 +15,7 @@ final class TextCache {
     static final int ABSENT = -1;
 
     private static final int SLOTS = 1 << 14;
-    private static final int BYTES = SLOTS / 2 * 64;
+    private static final int BYTES = 480_000;
     private static final int LARGEST_ADDRESS = 256;
     private static final int MOST_PROBES = 4;
     private static final int REFUSALS_BEFORE_CLEARING = 64 * SLOTS;

@@ -5,9 +5,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The part of a reader that publishers see: how far it has come, and how to wake it. */
 final class Cursor {
+    static final long SUSPENDED = Long.MAX_VALUE / 2;
+
     final Sequence passed;
     /** Events up to here were published before the reader opened. */
-    final long openedAt;
+    volatile long openedAt;
 
     final AtomicBoolean wantsWaking = new AtomicBoolean();
     private final Runnable wake;

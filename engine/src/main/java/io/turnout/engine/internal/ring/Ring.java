@@ -210,6 +210,11 @@ public final class Ring {
         return cursor;
     }
 
+    synchronized void moveCursor(Cursor cursor, long passed) {
+        cursor.passed.set(passed);
+        cursor.openedAt = passed;
+    }
+
     synchronized void closeCursor(Cursor cursor) {
         cursors = Arrays.stream(cursors).filter(open -> !open.equals(cursor)).toArray(Cursor[]::new);
         relieve();

@@ -53,6 +53,22 @@ public abstract class RingScanner {
         return (int) (index - before);
     }
 
+    /** From {@link #onEvent}: ends the batch, and leaves the current event unread. */
+    protected final void stopBeforeThisEvent() {
+        batchEnd = --index;
+    }
+
+    /** Stops holding the ring, until {@link #resumeAfter}. */
+    protected final void suspend() {
+        cursor.passed.set(Cursor.SUSPENDED);
+    }
+
+    /** Moves to an index that some other reader has yet to pass. */
+    public final void resumeAfter(long passed) {
+        ring.moveCursor(cursor, passed);
+        index = passed;
+    }
+
     /** Runs the action with each later event of this batch as the current one. It must not call {@link #view}. */
     protected final void lookAhead(Runnable action) {
         long current = index;

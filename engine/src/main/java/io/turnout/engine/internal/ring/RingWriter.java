@@ -94,8 +94,8 @@ public final class RingWriter {
         if (committedCount == 0) {
             return Publisher.DEFERRED;
         }
-        stampTime();
         int count = committedCount;
+        stampTime(count);
         committedCount = 0;
         long index;
         try {
@@ -105,6 +105,7 @@ public final class RingWriter {
             }
         } catch (IllegalStateException refused) {
             position = Layout.offset(committed[0]);
+            originCount = Math.min(originCount, position / Layout.HEADER_BYTES);
             throw refused;
         }
         afterSending();
@@ -113,17 +114,31 @@ public final class RingWriter {
 
     /** Commits the staged event and sends it, with any before it, if the ring has room now; else leaves it staged. */
     public boolean tryCommitAndSend() {
-        committed[committedCount++] = stagedPlace;
-        stampTime();
-        int count = committedCount--;
+        committed[committedCount] = stagedPlace;
+        return trySend(committedCount + 1, stagedEnd);
+    }
+
+    /** Sends all committed events if the ring has room now. */
+    public boolean trySend() {
+        return committedCount == 0 || trySend(committedCount, position);
+    }
+
+    private boolean trySend(int count, int end) {
+        stampTime(count);
         if (ring.offer(committed, count, neverWaits) == Ring.FULL
                 && ring.offerAfterRelief(committed, count, neverWaits) == Ring.FULL) {
             return false;
         }
         committedCount = 0;
-        position = stagedEnd;
+        position = end;
         afterSending();
         return true;
+    }
+
+    public static void checkNotInterrupted() {
+        if (Thread.currentThread().isInterrupted()) {
+            throw new IllegalStateException("interrupted while waiting for room in the ring; nothing was published");
+        }
     }
 
     /** Tells whether the ring is open and keeping up. */
@@ -224,11 +239,11 @@ public final class RingWriter {
         return originCount - 1;
     }
 
-    private void stampTime() {
+    private void stampTime(int count) {
         long now = ring.clock.getAsLong();
-        streaming = now - lastSendTime < STREAMING_GAP_NANOS * committedCount;
+        streaming = now - lastSendTime < STREAMING_GAP_NANOS * count;
         lastSendTime = now;
-        for (int i = 0; i < committedCount; i++) {
+        for (int i = 0; i < count; i++) {
             Layout.putLong(bytes, Layout.offset(committed[i]) + Layout.RECORDED_TIME, now);
         }
     }
@@ -237,16 +252,25 @@ public final class RingWriter {
         long index;
         backoff.reset();
         while ((index = ring.offerAfterRelief(committed, count, neverWaits)) == Ring.FULL) {
-            if (neverWaits || ring.handlers().isInside()) {
+            if (neverWaits || !waitBriefly()) {
                 ring.spill(committed, count, !neverWaits);
                 break;
             }
-            if (Thread.currentThread().isInterrupted()) {
-                throw new IllegalStateException(
-                        "interrupted while waiting for room in the ring; nothing was published");
-            }
-            backoff.idle();
+            stampTime(count);
         }
         return index;
+    }
+
+    /** Returns false, at once, if the ring is waiting for this very thread. */
+    private boolean waitBriefly() {
+        HandlerScope handlers = ring.handlers();
+        if (handlers.waitsForCurrentThread()) {
+            return false;
+        }
+        checkNotInterrupted();
+        handlers.noteWaiting(true);
+        backoff.idle();
+        handlers.noteWaiting(false);
+        return true;
     }
 }

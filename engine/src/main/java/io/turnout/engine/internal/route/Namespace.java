@@ -48,13 +48,16 @@ final class Namespace implements VirtualHost {
             if (deleted) {
                 throw new IllegalStateException("virtual host '" + name + "' was deleted");
             }
+            int before = exchanges.size();
             ExchangeNode exchange = exchanges.computeIfAbsent(
                     checkName("exchange", exchangeName), key -> new ExchangeNode(topology, this, key, type));
             if (exchange.type() != type) {
                 throw new IllegalArgumentException(
                         "exchange '" + exchangeName + "' exists with type " + exchange.type() + ", not " + type);
             }
-            topology.changed(); // it may be some exchange's alternate
+            if (exchanges.size() > before) {
+                topology.changed(); // it may be some exchange's alternate
+            }
             return exchange;
         }
     }

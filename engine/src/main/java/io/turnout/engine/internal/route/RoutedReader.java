@@ -78,6 +78,17 @@ public class RoutedReader extends RingScanner implements RingReader, Matches {
         return target == null || target.lastIndexInBatch <= index();
     }
 
+    /** Tells whether the current event goes to the destination, whichever reader's that is. */
+    protected final boolean goesTo(Destination destination) {
+        Target wanted = (Target) destination;
+        for (int number = 0; number < count(); number++) {
+            if (match(number) == wanted.id) {
+                return target(number) == wanted;
+            }
+        }
+        return false;
+    }
+
     final Router router() {
         if (router == null) {
             router = new Router(topology);
