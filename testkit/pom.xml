@@ -52,6 +52,26 @@
           <groupId>org.tomlj</groupId>
           <artifactId>*</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>io.turnout</groupId>
+          <artifactId>turnout-bridge</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.turnout</groupId>
+          <artifactId>turnout-bus-embedded</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.turnout</groupId>
+          <artifactId>turnout-bus-rmq</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.turnout</groupId>
+          <artifactId>turnout-bus-stomp</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.turnout</groupId>
+          <artifactId>turnout-bus-zmq</artifactId>
+        </exclusion>
       </exclusions>
     </dependency>
     <dependency>

@@ -13,6 +13,9 @@ import io.turnout.server.jsonl.EventReader;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.ClosedChannelException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,23 +61,26 @@ final class RouteCommand extends TurnoutCommand {
     @Override
     public Integer call() throws Exception {
         int bodyLimit = (int) Math.min(maxBodyBytes, Integer.MAX_VALUE);
-        try (InputStream in = file.equals(STDIN) ? terminal.in() : new FileInputStream(file);
+        try (InputStream in = file.equals(STDIN)
+                        ? terminal.in()
+                        : Channels.newInputStream(new FileInputStream(file).getChannel());
                 Printer printer = new Printer(terminal);
                 Engine engine = Engine.builder().maxBodyBytes(bodyLimit).start()) {
             Journal journal = data == null ? null : Journal.attach(engine, data);
             PatternSet wanted = PatternSet.of(patterns.isEmpty() ? List.of("#") : patterns);
             EventTap tap = EventTap.open(engine, event -> select(event, wanted, printer), printer);
             LinePublisher publisher = new LinePublisher(engine);
-            IOException badLine = route(in, new EventReader(bodyLimit), publisher, tap);
+            terminal.onStop(() -> endInput(in));
+            IOException cutShort = route(in, new EventReader(bodyLimit), publisher, tap);
             if (journal != null) {
                 journal.sync();
             }
             engine.close();
             String done = count(publisher.published(), "event") + (data == null ? " routed" : " journalled in " + data);
-            if (badLine != null) {
+            if (cutShort != null) {
                 String source = file.equals(STDIN) ? "standard input" : file;
                 throw new IOException(
-                        source + ", " + badLine.getMessage() + " (stopped there, with " + done + ")", badLine);
+                        source + ", " + cutShort.getMessage() + " (stopped there, with " + done + ")", cutShort);
             }
             note(tap.failure() == null ? String.format(Locale.ROOT, "%s, %,d matching", done, matched) : done);
             throwIfFailed(tap);
@@ -95,6 +101,16 @@ final class RouteCommand extends TurnoutCommand {
             return null;
         } catch (BadLineException e) {
             return e;
+        } catch (ClosedChannelException e) {
+            return new IOException("interrupted", e);
+        }
+    }
+
+    private static void endInput(InputStream in) {
+        try {
+            in.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -1,6 +1,7 @@
 package io.turnout.server.cli;
 
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,15 +12,22 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.nio.channels.Channels;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** The real process. */
 final class SystemTerminal implements Terminal {
+    private static final Duration SAME_REQUEST = Duration.ofSeconds(1);
+    private static final int INTERRUPTED = 130;
+
     private final OutputStream out = new FileOutputStream(FileDescriptor.out);
 
     @Override
     public InputStream in() {
-        return System.in;
+        return Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel());
     }
 
     @Override
@@ -56,7 +64,7 @@ final class SystemTerminal implements Terminal {
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
             MethodHandle run = MethodHandles.lookup()
                     .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
-                    .bindTo(stop);
+                    .bindTo(withEscape(stop));
             Object handler =
                     MethodHandleProxies.asInterfaceInstance(handlerType, MethodHandles.dropArguments(run, 0, signal));
             for (String name : List.of("INT", "TERM")) {
@@ -66,5 +74,19 @@ final class SystemTerminal implements Terminal {
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("this JVM does not let a program handle signals", e);
         }
+    }
+
+    /** A later signal ends the process at once. One that follows closely does not: {@code timeout} sends two. */
+    private static Runnable withEscape(Runnable stop) {
+        AtomicReference<Instant> first = new AtomicReference<>();
+        return () -> {
+            Instant now = Instant.now();
+            Instant earlier = first.compareAndExchange(null, now);
+            if (earlier == null) {
+                stop.run();
+            } else if (now.isAfter(earlier.plus(SAME_REQUEST))) {
+                Runtime.getRuntime().halt(INTERRUPTED);
+            }
+        };
     }
 }

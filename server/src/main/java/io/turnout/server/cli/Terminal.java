@@ -6,6 +6,7 @@ import java.io.PrintStream;
 
 /** What a command has of the process around it. */
 interface Terminal {
+    /** Returns standard input. Closing it ends a read that is waiting. */
     InputStream in();
 
     /** Returns where results go. Unlike {@link System#out}, it reports a failed write. */

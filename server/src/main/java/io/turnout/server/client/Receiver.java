@@ -64,8 +64,8 @@ public final class Receiver implements AutoCloseable {
             return null;
         }
         long number = delivery.getEnvelope().getDeliveryTag();
-        if (number % (PREFETCH / 4) == 0 && channel.isOpen()) {
-            channel.basicAck(number, true);
+        if (number % (PREFETCH / 4) == 0) {
+            acknowledge(number);
         }
         return toEvent(delivery, ChronoUnit.NANOS.between(Instant.EPOCH, arrival.time()));
     }
@@ -78,6 +78,14 @@ public final class Receiver implements AutoCloseable {
     @Override
     public void close() {
         connection.abort(CLOSE_TIMEOUT_MILLIS);
+    }
+
+    private void acknowledge(long upTo) {
+        try {
+            channel.basicAck(upTo, true);
+        } catch (IOException | ShutdownSignalException e) {
+            arrive(null, e); // the messages that have already arrived come first
+        }
     }
 
     private void arrive(@Nullable Delivery delivery, @Nullable Exception failure) {

@@ -8,6 +8,7 @@ import io.turnout.server.config.Addresses;
 import io.turnout.server.demo.Traffic.Cost;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -42,14 +43,23 @@ public final class Demo {
                 .data(directory)
                 .listen(Endpoint.AMQP, Addresses.loopback(0))
                 .listen(Endpoint.STOMP, Addresses.loopback(0));
+        Thread ifInterrupted = new Thread(() -> delete(directory));
+        Runtime.getRuntime().addShutdownHook(ifInterrupted);
         try (TurnoutServer server = TurnoutServer.start(settings)) {
             new Demo(out).on(server);
         } finally {
-            try (Stream<Path> tree = Files.walk(directory)) {
-                for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
+            Runtime.getRuntime().removeShutdownHook(ifInterrupted);
+            delete(directory);
+        }
+    }
+
+    private static void delete(Path directory) {
+        try (Stream<Path> tree = Files.walk(directory)) {
+            for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(file);
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.turnout.testsupport.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -120,6 +121,17 @@ class RouteAndReplayTest {
             typed.close();
         }
         assertThat(route.keys()).hasSize(3);
+    }
+
+    @Test
+    void sigtermWhileRouteWaitsForInputClosesTheJournal() throws IOException {
+        try (Program route = Run.asProcess("route", "-", "--data", directory)) {
+            type(route.process().getOutputStream(), "only");
+            route.awaitLine("only");
+            route.process().toHandle().destroy();
+            assertThat(route.result().stderr()).contains("interrupted (stopped there, with 1 event journalled");
+        }
+        assertThat(Run.of("journal", "info", directory).output()).contains("closed cleanly");
     }
 
     @Test

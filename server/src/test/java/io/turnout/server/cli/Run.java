@@ -3,11 +3,14 @@ package io.turnout.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.turnout.testsupport.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
@@ -34,6 +37,15 @@ final class Run implements Terminal, AutoCloseable {
 
     static Run withInput(String input, Object... arguments) {
         return new Run(new ByteArrayInputStream(input.getBytes(UTF_8)), new ByteArrayOutputStream(), arguments);
+    }
+
+    /** Runs a command in a JVM of its own, which can be sent real signals. */
+    static Program asProcess(Object... arguments) {
+        List<Object> command =
+                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        command.add(Turnout.class.getName());
+        command.addAll(List.of(arguments));
+        return Program.java(command.toArray());
     }
 
     /** Waits for success, and returns standard output. */

@@ -4,12 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.testsupport.Program;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -20,10 +18,7 @@ class ServeTest {
 
     @Test
     void recordsUntilSigtermAndThenExitsCleanly() {
-        List<Object> command =
-                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of(Turnout.class.getName(), "serve", "--data", directory, "--amqp=0", "--stomp=off"));
-        try (Program server = Program.java(command.toArray())) {
+        try (Program server = Run.asProcess("serve", "--data", directory, "--amqp=0", "--stomp=off")) {
             String ready = server.awaitLine("ready");
             assertThat(ready)
                     .startsWith("ready amqp=127.0.0.1:")
