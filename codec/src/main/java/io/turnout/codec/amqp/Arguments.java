@@ -75,7 +75,7 @@ public final class Arguments {
                     .decode(ByteBuffer.wrap(bytes, text.offset(), text.length()))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw new FrameException(FrameException.Code.SYNTAX_ERROR, "'" + text + "' is not UTF-8");
+            throw FrameException.malformed("'" + text + "' is not UTF-8");
         }
     }
 

@@ -186,7 +186,7 @@ class FrameCodecTest {
         "01 0001 00000007 003c0028 0000 09 ce, 501, basic.publish do not fit",
         "01 0001 00000005 005a000a 00 ce, 501, tx.select do not fit",
         "01 0001 00000008 0014000b ffffffff ce, 501, channel.open-ok do not fit",
-        "01 0000 00000006 000a003c 01ff ce, 502, not UTF-8",
+        "01 0000 00000006 000a003c 01ff ce, 501, not UTF-8",
         "02 0001 00000002 003c ce, 501, content header is too short",
         "02 0001 0000000e 00320000 0000000000000000 0000 ce, 505, class 50",
         "03 0001 00000001 00 ce, 505, expected a method frame"
