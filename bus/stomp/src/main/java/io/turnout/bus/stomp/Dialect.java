@@ -3,24 +3,44 @@ package io.turnout.bus.stomp;
 import io.turnout.bus.BusException;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Source;
+import io.turnout.codec.stomp.HeaderWriter;
 import java.util.LinkedHashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a kind of broker spells destinations and subscriptions. */
 enum Dialect {
     ACTIVEMQ,
     RABBITMQ,
-    /** Turnout, which takes both spellings, or a broker that is not known. */
+    TURNOUT,
     OTHER;
 
-    static final String TEMPORARY = "/temp-queue/";
+    private static final String TEMPORARY = "/temp-queue/";
     private static final String QUEUE = "/queue/";
     private static final String TOPIC = "/topic/";
     private static final String EXCHANGE = "/exchange/";
 
     /** Chooses by the {@code server} header of CONNECTED. */
     static Dialect of(String server) {
-        return server.startsWith("ActiveMQ") ? ACTIVEMQ : server.startsWith("RabbitMQ") ? RABBITMQ : OTHER;
+        return Stream.of(values())
+                .filter(known -> server.toUpperCase(Locale.ROOT).startsWith(known.name()))
+                .findFirst()
+                .orElse(OTHER);
+    }
+
+    /** Tells whether the broker has AMQP's model beneath: queues with flags, and a {@code user-id} that it checks. */
+    boolean hasAmqpQueues() {
+        return this == RABBITMQ || this == TURNOUT;
+    }
+
+    /** Returns the {@code reply-to} of one of this connection's reply queues, such that a late reply creates no queue. */
+    String replyAddress(String queue) {
+        return switch (this) {
+            case RABBITMQ -> queue;
+            case TURNOUT -> HeaderWriter.REPLY_QUEUE_PREFIX + queue;
+            case ACTIVEMQ, OTHER -> TEMPORARY + queue;
+        };
     }
 
     /** RabbitMQ's cumulative acknowledgement would also cover the messages of other subscriptions. */
@@ -72,8 +92,10 @@ enum Dialect {
                 throw new BusException("a durable subscription on ActiveMQ needs ?client-id=NAME in the address");
             }
             headers.put("activemq.subscriptionName", source.queue());
-        } else if (this != ACTIVEMQ && source.isBound() && !source.queue().isEmpty()) {
-            headers.put("x-queue-name", source.queue());
+        } else if (this != ACTIVEMQ && !source.queue().isEmpty() && (source.isBound() || !durable)) {
+            if (source.isBound()) {
+                headers.put("x-queue-name", source.queue());
+            }
             headers.put("durable", Boolean.toString(durable));
             headers.put("auto-delete", Boolean.toString(!durable));
             headers.put("exclusive", Boolean.toString(!durable));
@@ -84,7 +106,8 @@ enum Dialect {
 
     private String destination(Source source) {
         if (!source.isBound()) {
-            return source.kind() == Source.Kind.SHARED
+            // A temporary queue lasts as long as the connection, so one that deletes itself is better.
+            return source.kind() == Source.Kind.SHARED || hasAmqpQueues()
                     ? spell(Destination.queue(source.queue()))
                     : TEMPORARY + source.queue();
         }

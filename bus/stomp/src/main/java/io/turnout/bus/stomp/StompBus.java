@@ -26,6 +26,6 @@ public final class StompBus extends BrokerBus {
 
     @Override
     public Link<Source, Message> connect(BusSettings settings, Consumer<Throwable> onLost) throws IOException {
-        return StompLink.open(settings, onLost);
+        return new StompLink(settings, onLost);
     }
 }

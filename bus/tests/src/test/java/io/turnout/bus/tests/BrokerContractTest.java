@@ -9,6 +9,7 @@ import io.turnout.bus.Message;
 import io.turnout.bus.Source;
 import io.turnout.bus.embedded.EmbeddedBus;
 import io.turnout.engine.Engine;
+import io.turnout.engine.properties.Property;
 import io.turnout.testsupport.ActiveMqNode;
 import io.turnout.testsupport.RabbitMqNode;
 import io.turnout.testsupport.SharedRabbitMq;
@@ -96,7 +97,7 @@ class BrokerContractTest {
     }
 
     @Test
-    void aRequestCrossesBetweenAnyTwoWaysIntoOneEngine() {
+    void aRequestCrossesBetweenAnyTwoWaysIntoOneEngineAndLeavesNoQueue() throws InterruptedException {
         try (TurnoutBroker broker = new TurnoutBroker()) {
             List<String> ways = List.of(
                     broker.address("amqp"), broker.address("stomp"), EmbeddedBus.register("crossing", broker.engine));
@@ -105,12 +106,17 @@ class BrokerContractTest {
                     String queue = Addresses.unique();
                     try (BrokerConnection service = BrokerConnection.open(serving);
                             BrokerConnection client = BrokerConnection.open(asking)) {
-                        service.subscribe(
-                                Source.queue(queue),
-                                request -> request.reply(request.body()).ifPresent(service::send));
+                        Received<String> replyQueues = new Received<>();
+                        service.subscribe(Source.queue(queue), request -> {
+                            replyQueues.add(request.property(Property.REPLY_TO));
+                            request.reply(request.body()).ifPresent(service::send);
+                        });
                         Message request = Message.of(Destination.queue(queue), asking + " to " + serving);
                         assertThat(client.request(request, Received.PATIENCE).text())
                                 .isEqualTo(request.text());
+                        String replyQueue = replyQueues.next().replaceFirst(".*/", "");
+                        Received.eventually(() ->
+                                broker.engine.exchange("").explain(replyQueue).isEmpty());
                     }
                 }
             }
