@@ -152,9 +152,7 @@ public final class Program implements AutoCloseable {
         List<ProcessHandle> children = process.descendants().toList();
         process.destroyForcibly().onExit().join();
         children.forEach(ProcessHandle::destroyForcibly);
-        if (Files.exists(scratch.path())) {
-            scratch.close();
-        }
+        scratch.close();
     }
 
     private void await(String what, BooleanSupplier done) {

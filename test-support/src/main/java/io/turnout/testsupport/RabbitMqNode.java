@@ -21,8 +21,6 @@ public final class RabbitMqNode implements AutoCloseable {
     private final Path script = scratch.copy(RabbitMqNode.class, "rabbitmq-node");
     private final int[] ports = Ports.free(4);
     private final Map<String, String> environment = new HashMap<>();
-    // The node is detached, so it would outlive an interrupted test run.
-    private final Thread stopOnExit = new Thread(this::remove);
 
     private RabbitMqNode() {}
 
