@@ -112,12 +112,20 @@ final class ServerLoop {
                 boolean spinning = System.nanoTime() - lastWork < SPIN_NANOS;
                 if (turn(spinning ? NO_WAIT : sleepNanos())) {
                     lastWork = System.nanoTime();
+                } else if (spinning) {
+                    giveWay();
                 }
                 sockets.reviewThrottled();
                 sockets.flush();
             }
             drain();
         }
+    }
+
+    /** The kernel may wake a local client on this very core, where it would wait for the spin to end. */
+    @SuppressWarnings("ThreadPriorityCheck") // only latency depends on it
+    private static void giveWay() {
+        Thread.yield();
     }
 
     private long sleepNanos() {
