@@ -57,7 +57,8 @@ public final class RabbitMqNode implements AutoCloseable {
     }
 
     private RabbitMqNode launch(String... configuration) {
-        Runtime.getRuntime().addShutdownHook(stopOnExit);
+        // The node is detached, so it would outlive an interrupted run.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         try {
             Files.write(directory().resolve("extra.conf"), List.of(configuration));
         } catch (IOException e) {
@@ -111,14 +112,10 @@ public final class RabbitMqNode implements AutoCloseable {
 
     /** Stops the node and deletes its data. */
     @Override
-    public void close() {
-        if (Runtime.getRuntime().removeShutdownHook(stopOnExit)) {
-            remove();
+    public synchronized void close() {
+        if (Files.exists(script)) {
+            stop();
+            scratch.close();
         }
-    }
-
-    private void remove() {
-        stop();
-        scratch.close();
     }
 }
