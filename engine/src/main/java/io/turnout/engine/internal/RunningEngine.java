@@ -127,6 +127,11 @@ public final class RunningEngine implements Engine, EngineAccess {
     }
 
     @Override
+    public boolean isClosing() {
+        return ring.isClosing();
+    }
+
+    @Override
     public void onExchangeDeleted(Consumer<Exchange> listener) {
         topology.onExchangeDeleted(listener);
     }

@@ -30,6 +30,9 @@ public interface EngineAccess {
 
     int maxBodyBytes();
 
+    /** Tells whether the engine has begun to close. It waits for every reader, so one that stands still must ask. */
+    boolean isClosing();
+
     /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
     void onExchangeDeleted(Consumer<Exchange> listener);
 
