@@ -33,12 +33,11 @@ final class Trials implements AutoCloseable {
     private final Scratch directory = Scratch.create();
     private final Map<List<Object>, Observation> observations = new HashMap<>();
     private final Set<Protocol> warm = EnumSet.noneOf(Protocol.class);
-    private final Thread stopOnExit = new Thread(this::release);
     private volatile @Nullable Running running;
 
     Trials(Broker broker) {
         this.broker = broker;
-        Runtime.getRuntime().addShutdownHook(stopOnExit);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     Figure measure(Protocol protocol, Load load, Metric metric) {
@@ -63,9 +62,9 @@ final class Trials implements AutoCloseable {
     }
 
     @Override
-    public void close() {
-        Runtime.getRuntime().removeShutdownHook(stopOnExit);
-        release();
+    public synchronized void close() {
+        stop();
+        directory.close();
     }
 
     private Observation observe(Protocol protocol, Load load) throws IOException {
@@ -126,10 +125,5 @@ final class Trials implements AutoCloseable {
         if (process != null) {
             process.close();
         }
-    }
-
-    private void release() {
-        stop();
-        directory.close();
     }
 }

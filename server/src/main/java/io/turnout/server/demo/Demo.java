@@ -43,17 +43,18 @@ public final class Demo {
                 .data(directory)
                 .listen(Endpoint.AMQP, Addresses.loopback(0))
                 .listen(Endpoint.STOMP, Addresses.loopback(0));
-        Thread ifInterrupted = new Thread(() -> delete(directory));
-        Runtime.getRuntime().addShutdownHook(ifInterrupted);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> delete(directory))); // for Ctrl-C
         try (TurnoutServer server = TurnoutServer.start(settings)) {
             new Demo(out).on(server);
         } finally {
-            Runtime.getRuntime().removeShutdownHook(ifInterrupted);
             delete(directory);
         }
     }
 
-    private static void delete(Path directory) {
+    private static synchronized void delete(Path directory) {
+        if (Files.notExists(directory)) {
+            return;
+        }
         try (Stream<Path> tree = Files.walk(directory)) {
             for (Path file : tree.sorted(Comparator.reverseOrder()).toList()) {
                 Files.delete(file);
