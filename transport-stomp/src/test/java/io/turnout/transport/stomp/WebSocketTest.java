@@ -15,6 +15,7 @@ import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletionStage;
@@ -24,13 +25,22 @@ import org.junit.jupiter.api.Test;
 class WebSocketTest extends ServerFixture implements WebSocket.Listener {
     private static final HttpClient HTTP = HttpClient.newHttpClient();
     private static final String SEND = "SEND\ndestination:/topic/t\n";
+    private static final String UPGRADE = """
+            GET / HTTP/1.1\r
+            Host: localhost\r
+            Connection: Upgrade\r
+            Upgrade: websocket\r
+            Sec-WebSocket-Version: 13\r
+            Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+            \r
+            """;
 
     private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
     private final StringBuilder partial = new StringBuilder();
 
     @Override
     void configure(WireServer.Builder builder) {
-        super.configure(builder.listen(Stomp.webSocket(), ANY_PORT));
+        super.configure(builder.listen(Stomp.webSocket(), ANY_PORT).handshakeTimeout(Duration.ofMinutes(10)));
     }
 
     @Test
@@ -82,17 +92,8 @@ class WebSocketTest extends ServerFixture implements WebSocket.Listener {
     void pingsAreAnsweredOnlyWhileThePeerReads() {
         EmbeddedChannel channel = new EmbeddedChannel();
         WebSocketFraming.addTo(channel.pipeline(), Origins.of(List.of()));
-        String upgrade = """
-                GET / HTTP/1.1\r
-                Host: localhost\r
-                Connection: Upgrade\r
-                Upgrade: websocket\r
-                Sec-WebSocket-Version: 13\r
-                Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
-                \r
-                """;
         byte[] ping = {(byte) 0x89, (byte) 0x80, 0, 0, 0, 0};
-        channel.writeInbound(Unpooled.copiedBuffer(upgrade, ISO_8859_1));
+        channel.writeInbound(Unpooled.copiedBuffer(UPGRADE, ISO_8859_1));
         channel.releaseOutbound();
         channel.writeInbound(Unpooled.copiedBuffer(ping));
         assertThat(channel.releaseOutbound()).isTrue();
@@ -100,6 +101,31 @@ class WebSocketTest extends ServerFixture implements WebSocket.Listener {
         channel.unsafe().outboundBuffer().setUserDefinedWritability(1, false);
         channel.writeInbound(Unpooled.copiedBuffer(ping));
         assertThat(channel.outboundMessages()).isEmpty();
+    }
+
+    @Test
+    void aLargeFrameIsNotGatheredBeforeTheLogin() throws IOException {
+        byte[] startOf16MiB = {(byte) 0x82, (byte) 0xFF, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0};
+        try (Socket socket = new Socket(ANY_PORT.getAddress(), port("stomp-ws"))) {
+            socket.setSendBufferSize(64 * 1024);
+            socket.getOutputStream().write(UPGRADE.getBytes(ISO_8859_1));
+            assertThat(socket.getInputStream().readNBytes(12)).asString().isEqualTo("HTTP/1.1 101");
+            socket.getOutputStream().write(startOf16MiB);
+            assertThatThrownBy(() -> socket.getOutputStream().write(new byte[15 << 20]))
+                    .isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void aLargeMessageNeedNotWaitForConnected() throws InterruptedException {
+        String body = "x".repeat(1 << 20);
+        open("http://localhost")
+                .sendText("CONNECT\n\n\0SUBSCRIBE\ndestination:/topic/t\n\n\0", true)
+                .join()
+                .sendText(SEND + "\n" + body + "\0", true)
+                .join();
+        assertThat(next()).startsWith("CONNECTED");
+        assertThat(next().endsWith(body + "\0")).isTrue();
     }
 
     @Test
