@@ -87,7 +87,7 @@ public final class HeaderWriter {
             return name.length() > 0;
         }
         Property property = header.property();
-        return !header.belongsToFrame() && (property == null || !properties.has(property));
+        return !header.belongsToFrame() && !header.isChecked() && (property == null || !properties.has(property));
     }
 
     private static void writeField(Field field, StompEncoder encoder) {

@@ -54,6 +54,11 @@ public enum StompHeader {
         };
     }
 
+    /** Tells whether the server checks or obeys this header's property, so that nothing else may pass for it. */
+    boolean isChecked() {
+        return this == USER_ID || this == PERSISTENT || this == EXPIRATION;
+    }
+
     /** Returns the AMQP property that this header stands for, if any. */
     @Nullable
     Property property() {

@@ -78,6 +78,16 @@ class HeaderMappingTest {
         assertThat(write(builder.build())).isEqualTo("reply-to:/reply-queue/amq.gen-1\ntype:real\n");
     }
 
+    @Test
+    void theTableCannotPassForAnAbsentPropertyThatTheServerChecks() {
+        PropertiesBuilder builder = new PropertiesBuilder()
+                .header("user-id", "admin")
+                .header("persistent", "yes")
+                .header("expiration", "soon")
+                .header("type", "mine");
+        assertThat(write(builder.build())).isEqualTo("type:mine\n");
+    }
+
     private static EventProperties read(String headers) {
         StompDecoder decoder = new StompDecoder(StompLimits.DEFAULT);
         decoder.decode(Unpooled.copiedBuffer("SEND\n" + headers + "\n\0", UTF_8));

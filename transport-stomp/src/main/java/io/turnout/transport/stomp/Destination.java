@@ -71,11 +71,14 @@ final class Destination {
         return all;
     }
 
-    /** Decodes a name. Bytes that are not UTF-8 would turn into another name, where no message arrives. */
+    /** Decodes a name. With a line end, or bytes that are not UTF-8, it would turn into another, where no message arrives. */
     static String decode(Slice name) {
         String text = name.toString();
         if (!name.contentEquals(text)) {
             throw new StompException("the destination '" + text + "' is not valid UTF-8");
+        }
+        if (text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0) {
+            throw new StompException("the destination '" + text + "' holds a line end");
         }
         return text;
     }

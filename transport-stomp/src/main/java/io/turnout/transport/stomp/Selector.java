@@ -67,7 +67,9 @@ final class Selector implements Predicate<Delivery>, Filterable {
 
     private @Nullable Object valueOf(String name) {
         Object property = propertyNamed(name);
-        Field header = property == null ? properties.headers().get(name) : null;
+        // The server vouches for the user, so a header of the sender's must not stand in.
+        boolean vouched = name.equals("JMSXUserID") || name.equals("user-id");
+        Field header = property == null && !vouched ? properties.headers().get(name) : null;
         return header == null ? property : header.toObject();
     }
 

@@ -3,6 +3,7 @@ package io.turnout.transport.stomp;
 import io.turnout.broker.spi.Topology;
 import io.turnout.broker.spi.Traffic;
 import io.turnout.codec.stomp.HeaderReader;
+import io.turnout.codec.stomp.StompException;
 import io.turnout.codec.stomp.StompFrame;
 import io.turnout.codec.stomp.StompHeader;
 import io.turnout.engine.Slice;
@@ -13,8 +14,16 @@ import io.turnout.engine.properties.Property;
 final class Sender {
     private static final Slice REPLY_TO = Slice.of(StompHeader.REPLY_TO.toString());
     private static final Slice[] SCHEDULING = {
-        Slice.of("AMQ_SCHEDULED_DELAY"), Slice.of("AMQ_SCHEDULED_PERIOD"), Slice.of("AMQ_SCHEDULED_CRON")
+        Slice.of("AMQ_SCHEDULED_DELAY"),
+        Slice.of("AMQ_SCHEDULED_PERIOD"),
+        Slice.of("AMQ_SCHEDULED_CRON"),
+        Slice.of("AMQ_SCHEDULED_REPEAT")
     };
+
+    /** Ten years, the longest time to live that a queue takes. An expiry beyond it is a client's way to say never. */
+    private static final long NEVER_MILLIS = 315_360_000_000L;
+
+    private static final Slice END_OF_TIME = Slice.of(Long.toString(Long.MAX_VALUE));
 
     private final Topology topology;
     private final Subscriptions subscriptions;
@@ -33,6 +42,9 @@ final class Sender {
         PropertiesBuilder builder = headers.read(frame);
         if (builder.has(Property.HEADERS)) {
             refuseScheduling(builder);
+            if (frame.has(StompHeader.USER_ID) && !builder.has(Property.USER_ID)) {
+                throw new StompException("the header 'user-id' is too long to be this connection's user");
+            }
         }
         if (builder.has(Property.REPLY_TO)) {
             translateReplyTo(frame.value(StompHeader.REPLY_TO, value), builder);
@@ -91,11 +103,13 @@ final class Sender {
 
     /** Turns ActiveMQ's time of expiry into a time to live. Returns false if that time has passed. */
     private boolean translateExpires(StompFrame frame, PropertiesBuilder builder) {
-        long expires = frame.number(StompHeader.EXPIRES);
-        if (expires == 0) {
+        long expires = frame.value(StompHeader.EXPIRES, value).contentEquals(END_OF_TIME)
+                ? 0
+                : frame.number(StompHeader.EXPIRES);
+        long remaining = expires - System.currentTimeMillis();
+        if (expires == 0 || remaining > NEVER_MILLIS) {
             return true;
         }
-        long remaining = expires - System.currentTimeMillis();
         if (frame.has(StompHeader.EXPIRATION) && frame.number(StompHeader.EXPIRATION) <= remaining) {
             return true;
         }

@@ -83,7 +83,7 @@ final class StompConnection extends Connection {
         }
         HeartBeats theirs = HeartBeats.parse(frame.text(StompHeader.HEART_BEAT));
         HeartBeats ours = new HeartBeats(SHORTEST_BEAT_MILLIS, SHORTEST_BEAT_MILLIS).agreedWith(theirs);
-        Client client = open(logIn(frame), virtualHost(frame.text(StompHeader.HOST)));
+        Client client = open(logIn(frame, version), virtualHost(frame.text(StompHeader.HOST)));
         conversation = new Conversation(client, version, frame.headers().get("client-id"), outbox, replies);
 
         decoder = new StompDecoder(StompLimits.DEFAULT.withMaxBodyBytes(broker().maxBodyBytes()));
@@ -101,11 +101,15 @@ final class StompConnection extends Connection {
     }
 
     /** A client that names no user is tried as guest, whom a server admits from loopback alone, if at all. */
-    private User logIn(StompFrame frame) {
-        String login = frame.text(StompHeader.LOGIN);
-        return login == null || login.isEmpty()
-                ? authenticate(GUEST, GUEST)
-                : authenticate(login, Objects.requireNonNullElse(frame.text(StompHeader.PASSCODE), ""));
+    private User logIn(StompFrame frame, StompVersion version) {
+        String login = Objects.requireNonNullElse(frame.text(StompHeader.LOGIN), "");
+        String passcode = Objects.requireNonNullElse(frame.text(StompHeader.PASSCODE), "");
+        if (version == StompVersion.V1_0 && login.startsWith(" ")) {
+            // The examples of 1.0 put a space after the colon, and this frame was decoded before its version was known.
+            login = login.substring(1);
+            passcode = passcode.startsWith(" ") ? passcode.substring(1) : passcode;
+        }
+        return login.isEmpty() ? authenticate(GUEST, GUEST) : authenticate(login, passcode);
     }
 
     /** Many clients send the address that they dialled as {@code host}. */

@@ -21,6 +21,9 @@ final class Subscriptions {
     /** Lets a client that cannot add headers ask for a replay. Such clients dispatch on the destination as written. */
     private static final String OFFSET_SUFFIX = "?" + ConsumerHeaders.STREAM_OFFSET + "=";
 
+    /** ActiveMQ cuts these off. Taken as a part of the name, they would leave the subscriber waiting for ever. */
+    private static final String ACTIVEMQ_OPTIONS = "?consumer.";
+
     private final Session session;
     private final MessageWriter writer;
     private final Replies replies;
@@ -41,6 +44,10 @@ final class Subscriptions {
     void subscribe(StompFrame frame) {
         Headers headers = new Headers(frame);
         String destination = Destination.decode(frame.value(StompHeader.DESTINATION, new Slice()));
+        if (destination.contains(ACTIVEMQ_OPTIONS)) {
+            throw new StompException(
+                    "the destination '" + destination + "' has options, which this server takes only as headers");
+        }
         int suffix = destination.indexOf(OFFSET_SUFFIX);
         if (suffix >= 0) {
             headers =

@@ -3,6 +3,7 @@ package io.turnout.transport.stomp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.transport.stomp.Peer.Frame;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,24 @@ class FramingTest extends ServerFixture {
                 .doesNotContainValue("x")
                 .containsEntry("id", "mine")
                 .doesNotContainKey("receipt");
+    }
+
+    @Test
+    void aUserIdCannotEscapeItsCheckByBeingLong() {
+        assertThat(client().frame("SEND", "destination:q", "user-id:admin" + " ".repeat(256))
+                        .error()
+                        .body())
+                .contains("'user-id' is too long");
+    }
+
+    @Test
+    void anExpiryFarAheadMeansNever() {
+        for (String expires : List.of("32503680000000", Long.toString(Long.MAX_VALUE))) {
+            Frame message = client().subscribe("1", "/topic/t")
+                    .send("/topic/t", "", "expires:" + expires)
+                    .message();
+            assertThat(message.headers()).containsEntry("expires", expires).doesNotContainKey("expiration");
+        }
     }
 
     @Test
@@ -107,6 +126,11 @@ class FramingTest extends ServerFixture {
             SEND destination:q user-id:somebody                 | PRECONDITION_FAILED
             SEND destination:q x-max-length:few                 | whole number
             SEND destination:q AMQ_SCHEDULED_DELAY:5            | this server lacks
+            SEND destination:q AMQ_SCHEDULED_REPEAT:5           | this server lacks
+            SEND destination:/queue/a\\nb                       | holds a line end
+            SEND destination:/amq/queue/a\\r                    | holds a line end
+            SUBSCRIBE id:1 destination:/queue/a\\nb             | holds a line end
+            SUBSCRIBE id:1 destination:q?consumer.priority=1    | only as headers
             SEND destination:q transaction:t                    | no transaction 't'
             SUBSCRIBE id:1                                      | needs the header 'destination'
             SUBSCRIBE id:1 destination:q ack:never              | ack must be

@@ -27,6 +27,14 @@ class HandshakeTest extends ServerFixture {
     }
 
     @Test
+    void onlyVersion10MayPutASpaceBeforeItsCredentials() {
+        assertThat(dial().connect("login: guest", "passcode: guest").command()).isEqualTo(StompCommand.CONNECTED);
+        assertThat(dial().connect("accept-version:1.1", "login: guest", "passcode: guest")
+                        .command())
+                .isEqualTo(StompCommand.ERROR);
+    }
+
+    @Test
     void takesNothingBeforeConnect() {
         assertThat(dial().frame("SEND", "destination:/queue/a").error().body()).contains("must be CONNECT");
         assertThat(dial().frame("CONNECT", "content-length:1000000").error().body())

@@ -17,6 +17,8 @@ class SelectorTest {
             .type("alarm")
             .header("size", "10")
             .header("count", 3)
+            .header("JMSXUserID", "admin")
+            .header("user-id", "admin")
             .header("site-name", "Þór's 5% gate")
             .header("long", "a".repeat(60_000))
             .encoded();
@@ -30,6 +32,7 @@ class SelectorTest {
             absent IS NULL                                       | true
             JMSPriority = 7 AND JMSType IN ('alarm', 'fault')    | true
             JMSDeliveryMode = 'PERSISTENT'                       | false
+            JMSXUserID IS NULL AND "user-id" IS NULL             | true
             type > 3                                             | false
             count / 0 = 1                                        | false
             "site-name" = 'Þór''s 5% gate'                       | true
