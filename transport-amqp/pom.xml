@@ -12,8 +12,7 @@
 
   <properties>
     <module.name>io.turnout.transport.amqp</module.name>
-    <!-- Netty's sampling for leaks allocates, and a test counts every byte. -->
-    <test.flags>${chronicle.flags} -Dio.netty.leakDetection.level=disabled</test.flags>
+    <test.flags>${chronicle.flags}</test.flags>
   </properties>
 
   <dependencies>

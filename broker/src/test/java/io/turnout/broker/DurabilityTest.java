@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -128,6 +129,30 @@ class DurabilityTest {
                 rig.until(() -> peer.confirmed == number);
                 assertThat(rig.journal.syncedSequence()).isEqualTo(((EngineAccess) rig.engine).lastSequence());
             }
+        }
+    }
+
+    @Test
+    void aReceiptCoversAPersistentMessageThatWaitedBehindAnEarlierConfirm() {
+        try (Rig rig = Rig.of(
+                engine -> Journal.builder(directory)
+                        .syncInterval(Duration.ofHours(1))
+                        .attach(engine),
+                Rig.MEMORY)) {
+            EngineAccess engine = (EngineAccess) rig.engine;
+            CountDownLatch released = new CountDownLatch(1);
+            rig.engine.subscribe("stall", event -> released.await());
+            Peer peer = rig.connect().queue("q");
+            try {
+                Peer.publish(peer.session, "amq.topic", "stall", Peer.properties(), "", Traffic.CONFIRM);
+                IntStream.range(0, engine.ringSize()).forEach(i -> peer.send("nowhere", ""));
+                peer.send("q", persistent(), "behind a full ring");
+                rig.until(() -> peer.confirmed == 1);
+            } finally {
+                released.countDown();
+            }
+            peer.sync();
+            assertThat(rig.journal.syncedSequence()).isEqualTo(engine.lastSequence());
         }
     }
 

@@ -8,6 +8,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
@@ -129,7 +130,8 @@ final class Peer implements SessionListener {
     /** Returns a message that is still to be settled, or null. */
     Inbox.Item get(String queue) {
         Inbox inbox = new Inbox(rig);
-        return session.get(queue, false, inbox) ? inbox.items.get(0) : null;
+        rig.until(() -> session.get(queue, false, inbox) != Fetched.NOT_YET);
+        return inbox.items.isEmpty() ? null : inbox.items.get(0);
     }
 
     /** Takes and acknowledges all that a queue holds. */

@@ -131,6 +131,32 @@ class PublishingTest extends InMemory {
     }
 
     @Test
+    void oneClientsOpenTransactionLeavesRoomForAnothersSmallOne() {
+        Transaction hoard = session.newTransaction();
+        publish(hoard, "", "q", properties(), "x".repeat((int) Rig.MEMORY / 4 - 100), 0);
+        Transaction small = rig.connect().session.newTransaction();
+        String body = "y".repeat(1000);
+        publish(small, "", "q", properties(), body, 0);
+        small.commit();
+        assertThat(peer.drain("q")).containsExactly(body);
+    }
+
+    @Test
+    void transactionsThatTakeTurnsAtAnArrayKeepTheirOwnMessages() {
+        Transaction first = session.newTransaction();
+        Transaction second = session.newTransaction();
+        List<String> bodies = List.of("a".repeat(50_000), "b", "c".repeat(20_000), "d".repeat(20_000));
+        publish(first, "", "q", properties(), bodies.get(0), 0);
+        publish(second, "", "q", properties(), bodies.get(1), 0);
+        first.commit();
+        publish(second, "", "q", properties(), bodies.get(2), 0);
+        publish(first, "", "q", properties(), bodies.get(3), 0);
+        second.commit();
+        first.commit();
+        assertThat(peer.drain("q")).isEqualTo(bodies);
+    }
+
+    @Test
     void openTransactionsCannotTakeAllMemory() {
         Transaction transaction = session.newTransaction();
         String body = "x".repeat((int) Rig.MEMORY / 6);

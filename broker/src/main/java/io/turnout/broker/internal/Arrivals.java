@@ -150,7 +150,7 @@ final class Arrivals implements RingReader.Visitor {
         } else if (kind != ORPHAN) {
             Confirms session = confirms.get((int) (next >> KIND_BITS));
             if (arrival.storedDurably || arrival.properties.isPersistent()) {
-                session.needSync();
+                session.onRoutedNeedingSync();
             }
             session.onRouted(kind == NUMBERED, accepted);
         }

@@ -46,7 +46,7 @@ public final class BrokerCore implements BrokerRuntime {
     final Timers timers = new Timers();
     final Stamper stamper = new Stamper();
     final long memoryLimitBytes;
-    long transactionBytes;
+    final TransactionSpace transactionSpace;
     long unsettledDeliveries;
 
     private final Logins logins;
@@ -65,6 +65,7 @@ public final class BrokerCore implements BrokerRuntime {
         clock = settings.clock();
         nowMillis = clock.millis();
         memoryLimitBytes = settings.memoryLimitBytes();
+        transactionSpace = new TransactionSpace(memoryLimitBytes);
         logins = new Logins(settings.users(), settings.loginHooks());
         if (settings.journal() instanceof JournalAccess journal) {
             RecordLog records = journal.openRecordLog(() -> {

@@ -7,6 +7,7 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Consumer;
 import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
@@ -108,7 +109,7 @@ final class BrokerSession implements Session {
     }
 
     @Override
-    public boolean get(String queueName, boolean noAck, Receiver receiver) {
+    public Fetched get(String queueName, boolean noAck, Receiver receiver) {
         core.catchUp();
         return Fetch.one(declarations.queueToRead(queueName), deliveries, noAck, receiver);
     }

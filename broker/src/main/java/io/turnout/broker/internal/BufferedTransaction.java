@@ -1,21 +1,16 @@
 package io.turnout.broker.internal;
 
-import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
-
 import io.turnout.broker.internal.store.Message;
-import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Span;
 import io.turnout.broker.spi.Transaction;
 import io.turnout.engine.Slice;
-import java.util.Arrays;
 import org.agrona.collections.LongArrayList;
 
 /** Keeps a transaction's messages, laid out flat, and the tags that it settles, until the commit. */
 final class BufferedTransaction implements Transaction {
     private static final Deliveries.Verdict[] VERDICTS = Deliveries.Verdict.values();
     private static final int VERDICT_BITS = 2;
-    private static final int BYTES_KEPT = 1 << 20;
-    private static final int LARGEST_BYTES = 1 << 30;
+
     private static final Slice NO_BYTES = new Slice();
 
     private final BrokerSession session;
@@ -39,7 +34,7 @@ final class BufferedTransaction implements Transaction {
         session.exchangeToPublishTo(exchange);
         session.core.intake.check(session, key, properties, bodyLength);
         claimedBytes = 1 + message.wrap(exchange, key, properties, NO_BYTES).headBytes() + bodyLength;
-        makeRoom((long) length + claimedBytes);
+        keepIn(session.core.transactionSpace.makeRoom(messages.array(), length, claimedBytes));
         messages.putByte(length, (byte) (flags & MANDATORY));
         message.flattenHead(messages, length + 1, bodyLength);
         return message.wrapFlat(messages, length + 1).body;
@@ -49,7 +44,7 @@ final class BufferedTransaction implements Transaction {
     public void publish() {
         enrol();
         length += claimedBytes;
-        session.core.transactionBytes += claimedBytes;
+        session.core.transactionSpace.use(claimedBytes);
     }
 
     @Override
@@ -109,12 +104,9 @@ final class BufferedTransaction implements Transaction {
             session.deliveries.endReservation(settlement >>> VERDICT_BITS, committed ? verdict : null);
         }
         settlements.clear();
-        session.core.transactionBytes -= length;
+        keepIn(session.core.transactionSpace.free(messages.array(), length));
         length = 0;
-        if (messages.length() > BYTES_KEPT) {
-            Message.point(messages, NO_BYTES);
-            message.wrap(NO_BYTES, NO_BYTES, NO_BYTES, NO_BYTES);
-        }
+        message.wrap(NO_BYTES, NO_BYTES, NO_BYTES, NO_BYTES); // or it would keep the old array alive
         if (enrolled) {
             enrolled = false;
             session.transactions.remove(this);
@@ -128,16 +120,7 @@ final class BufferedTransaction implements Transaction {
         }
     }
 
-    private void makeRoom(long needed) {
-        // Blocking the publisher would keep it from ever sending its commit, so this limit refuses instead.
-        long limit = Math.min(LARGEST_BYTES, session.core.memoryLimitBytes / 4);
-        if (session.core.transactionBytes + claimedBytes > limit) {
-            throw new BrokerException(
-                    PRECONDITION_FAILED, "open transactions hold more than the limit of " + limit + " bytes");
-        }
-        if (needed > messages.length()) {
-            byte[] larger = Arrays.copyOf(messages.array(), (int) Math.min(limit, needed + needed / 2));
-            messages.wrap(larger, 0, larger.length);
-        }
+    private void keepIn(byte[] array) {
+        messages.wrap(array, 0, array.length);
     }
 }

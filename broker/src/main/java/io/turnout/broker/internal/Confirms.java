@@ -23,6 +23,7 @@ final class Confirms {
     private long routed;
     private long gated;
     private long reported;
+    private long lastNeedingSync;
     private int inRing;
     private boolean unsynced;
     private boolean batchNeedsSync;
@@ -44,8 +45,13 @@ final class Confirms {
         return ++issued;
     }
 
-    /** Makes the next number wait for a sync. */
+    /** Makes the next number to be taken wait for a sync, though earlier ones may still be in the ring. */
     void needSync() {
+        lastNeedingSync = issued + 1;
+    }
+
+    /** Makes the next number to be routed wait for a sync. */
+    void onRoutedNeedingSync() {
         unsynced = true;
     }
 
@@ -64,7 +70,7 @@ final class Confirms {
             if (partRefused) {
                 refused.addLong(routed);
             }
-            batchNeedsSync |= unsynced;
+            batchNeedsSync |= unsynced || routed <= lastNeedingSync;
             partRefused = false;
             unsynced = false;
             core.dispatcher.reportSoon(this);

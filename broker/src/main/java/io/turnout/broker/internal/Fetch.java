@@ -5,33 +5,28 @@ import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.Receiver;
-import java.util.concurrent.TimeUnit;
 
 /** Takes one message from a queue on request, as AMQP's {@code basic.get} does. */
 final class Fetch {
-    /** A get cannot be answered later, so in the rare case that the journal is behind, this is the one wait there is. */
-    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     private Fetch() {}
 
-    static boolean one(Queue queue, Deliveries deliveries, boolean noAck, Receiver receiver) {
+    static Fetched one(Queue queue, Deliveries deliveries, boolean noAck, Receiver receiver) {
         if (queue.settings.stream) {
             throw new BrokerException(NOT_IMPLEMENTED, "basic.get not supported by stream " + queue);
         }
         queue.renewLease();
         Contents contents = queue.contents;
-        long start = System.nanoTime();
+
         for (long head = contents.head(); head != Contents.NONE; head = contents.head()) {
             if (queue.expireIfDue(head)) {
                 continue;
             }
             Message message = contents.load(head);
             if (message == null) {
-                if (System.nanoTime() - start > PATIENCE_NANOS) {
-                    return false;
-                }
-                Thread.onSpinWait();
+                return Fetched.NOT_YET;
             } else if (message == Message.LOST) {
                 contents.take(head);
                 queue.remove(head);
@@ -47,10 +42,10 @@ final class Fetch {
                     queue.remove(head);
                 }
                 queue.expire();
-                return true;
+                return Fetched.DELIVERED;
             }
         }
-        return false;
+        return Fetched.EMPTY;
     }
 
     private static void deliver(Queue queue, long place, Message message, long tag, Receiver receiver) {

@@ -64,7 +64,7 @@ final class ReplayFeed implements Feed {
                 EventView event = cursor.next();
                 if (event == null && !allWritten) {
                     queue.core.ledger.requestWrite(windowEnd);
-                    return Outcome.UNWRITTEN;
+                    return queue.core.ledger.hasFailed() ? Outcome.BROKEN : Outcome.UNWRITTEN;
                 }
                 if (event == null || event.sequence() > windowEnd) {
                     return endWindow(link);

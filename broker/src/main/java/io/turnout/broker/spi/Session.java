@@ -21,8 +21,8 @@ public interface Session extends Traffic {
      */
     Consumer consumeMatching(Predicate<String> queueNames, ConsumerOptions options, Receiver receiver);
 
-    /** Hands the receiver one message before it returns, or returns false if the queue has none ready. */
-    boolean get(String queue, boolean noAck, Receiver receiver);
+    /** Hands the receiver one message before it returns, if it can. */
+    Fetched get(String queue, boolean noAck, Receiver receiver);
 
     /** Limits the unsettled deliveries of each consumer started from now on. 0 is no limit. */
     void setConsumerPrefetch(int count);

@@ -17,6 +17,7 @@ public final class FrameDecoder {
 
     private final FrameHandler handler;
     private int maxFrameBytes = Frames.MAX_FRAME_BYTES;
+    private boolean postponed;
 
     public FrameDecoder(FrameHandler handler) {
         this.handler = handler;
@@ -30,6 +31,11 @@ public final class FrameDecoder {
         maxFrameBytes = bytes;
     }
 
+    /** Leaves the method that the handler is being given, and all after it, for the next {@link #decode}. */
+    public void postpone() {
+        postponed = true;
+    }
+
     /**
      * Hands over every whole frame, and moves the reader index past them.
      *
@@ -38,7 +44,8 @@ public final class FrameDecoder {
      */
     public void decode(ByteBuf in) {
         Window window = WINDOW.get();
-        while (in.readableBytes() >= Frames.PAYLOAD_OFFSET) {
+        postponed = false;
+        while (!postponed && in.readableBytes() >= Frames.PAYLOAD_OFFSET) {
             int firstFrameBytes = checked(in.getInt(in.readerIndex() + Frames.SIZE_OFFSET)) + Frames.OVERHEAD;
             if (firstFrameBytes > in.readableBytes()) {
                 return;
@@ -68,6 +75,9 @@ public final class FrameDecoder {
                 case Frames.CONTENT_BODY -> handler.onContentBody(channel, window.view(payload, end));
                 case Frames.HEARTBEAT -> heartbeat(channel, end - payload);
                 default -> throw FrameException.malformed("there is no frame type " + (bytes[frame] & 0xFF));
+            }
+            if (postponed) {
+                break;
             }
             frame = end + 1;
         }

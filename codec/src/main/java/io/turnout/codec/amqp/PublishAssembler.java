@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PublishAssembler {
     private static final int MAX_ARGUMENT_BYTES = 2 * 256 + 1;
+    private static final int PROPERTY_BYTES_KEPT = 16 * 1024;
     private static final int MANDATORY = 1;
     private static final int IMMEDIATE = 2;
 
@@ -103,11 +104,6 @@ public final class PublishAssembler {
         return bodySize;
     }
 
-    /** Returns how much of an unfinished body is held. */
-    public int gatheredBytes() {
-        return earlierFragments == null ? 0 : earlierFragments.writerIndex();
-    }
-
     /** Fills a slice of {@link #bodySize} bytes with the whole body. */
     public void copyBodyTo(Slice target) {
         int gathered = gatheredBytes();
@@ -120,10 +116,18 @@ public final class PublishAssembler {
     /** Forgets the message, whole or not, and frees what it held. */
     public void reset() {
         expected = Frames.METHOD;
+        if (propertyBytes.length > PROPERTY_BYTES_KEPT) {
+            propertyBytes = new byte[0];
+            properties.wrap(propertyBytes, 0, 0);
+        }
         if (earlierFragments != null) {
             earlierFragments.release();
             earlierFragments = null;
         }
+    }
+
+    private int gatheredBytes() {
+        return earlierFragments == null ? 0 : earlierFragments.writerIndex();
     }
 
     private void keep(Slice encoded) {
@@ -142,7 +146,7 @@ public final class PublishAssembler {
 
     private void gather(Slice fragment) {
         if (earlierFragments == null) {
-            earlierFragments = allocator.directBuffer(Math.min(bodySize, 8 * fragment.length()), bodySize);
+            earlierFragments = allocator.directBuffer(Math.min(bodySize, 8 * fragment.length()));
         }
         earlierFragments.writeBytes(fragment.array(), fragment.offset(), fragment.length());
     }

@@ -30,8 +30,8 @@ final class AmqpChannel {
         this.replies = replies;
         Outcomes outcomes = new Outcomes(replies, refusal -> fail(refusal, Method.TX_COMMIT));
         session = context.client().openSession(outcomes);
-        publishing = new Publishing(session, replies, outcomes, context.budget());
-        consuming = new Consuming(session, replies, context.capabilities());
+        publishing = new Publishing(session, replies, outcomes, context);
+        consuming = new Consuming(session, replies, context);
         declaring = new Declaring(session.topology(), replies);
     }
 

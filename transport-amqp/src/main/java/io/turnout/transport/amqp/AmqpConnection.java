@@ -68,6 +68,8 @@ final class AmqpConnection extends Connection implements FrameHandler {
         try {
             if (channel == 0) {
                 onConnectionMethod(method, arguments);
+            } else if (state == State.RUNNING && method == Method.BASIC_GET && isBackedUp()) {
+                postpone(); // one read can hold thousands of gets, each for the largest body
             } else if (state == State.RUNNING) {
                 channels().onMethod(channel, method, arguments);
             }
@@ -119,7 +121,9 @@ final class AmqpConnection extends Connection implements FrameHandler {
     void enter(User user, String virtualHost, Capabilities ofClient, int maxChannel) {
         capabilities = ofClient;
         BodyBudget budget = new BodyBudget(broker().maxBodyBytes());
-        channels = new Channels(new ChannelContext(open(user, virtualHost), encoder, ofClient, budget), maxChannel);
+        ChannelContext context =
+                new ChannelContext(open(user, virtualHost), encoder, ofClient, budget, allocator(), this::postpone);
+        channels = new Channels(context, maxChannel);
     }
 
     @Override
@@ -195,6 +199,11 @@ final class AmqpConnection extends Connection implements FrameHandler {
         closeWithin(GOODBYE_MILLIS); // stops deliveries, so that close-ok is the last frame
         encoder.method(0, Method.CONNECTION_CLOSE_OK).send();
         end();
+    }
+
+    private void postpone() {
+        decoder.postpone();
+        postponeInput();
     }
 
     private void end() {

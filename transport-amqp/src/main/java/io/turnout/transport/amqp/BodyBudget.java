@@ -3,7 +3,7 @@ package io.turnout.transport.amqp;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ReplyCode;
 
-/** Bounds the size of one body, and the memory that all of a connection's half-received bodies hold together. */
+/** Bounds the size of one body, and the memory that all of a connection's half-received messages hold together. */
 final class BodyBudget {
     private static final int LARGEST_BODIES_AT_ONCE = 4;
     private static final long LEAST_BUDGET_BYTES = 64 << 20;

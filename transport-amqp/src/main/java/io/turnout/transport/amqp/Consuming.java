@@ -4,6 +4,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Consumer;
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Session;
@@ -21,11 +22,13 @@ final class Consuming {
     private final Session session;
     private final Replies replies;
     private final Capabilities capabilities;
+    private final Runnable postpone;
 
-    Consuming(Session session, Replies replies, Capabilities capabilities) {
+    Consuming(Session session, Replies replies, ChannelContext context) {
         this.session = session;
         this.replies = replies;
-        this.capabilities = capabilities;
+        capabilities = context.capabilities();
+        postpone = context.postpone();
     }
 
     void consume(Arguments arguments) {
@@ -60,8 +63,11 @@ final class Consuming {
 
     void get(Arguments arguments) {
         String queue = arguments.skipTicket().text();
-        if (!session.get(queue, Bits.isSet(arguments.octet(), 0), getter)) {
+        Fetched outcome = session.get(queue, Bits.isSet(arguments.octet(), 0), getter);
+        if (outcome == Fetched.EMPTY) {
             replies.start(Method.BASIC_GET_EMPTY).octet(0).send();
+        } else if (outcome == Fetched.NOT_YET) {
+            postpone.run();
         }
     }
 

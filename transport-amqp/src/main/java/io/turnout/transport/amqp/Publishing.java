@@ -1,6 +1,5 @@
 package io.turnout.transport.amqp;
 
-import io.netty.buffer.PooledByteBufAllocator;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Session;
@@ -14,19 +13,21 @@ import org.jspecify.annotations.Nullable;
 
 /** A channel's incoming messages, and its mode: plain, confirmed or transactional. */
 final class Publishing {
-    private final PublishAssembler message = new PublishAssembler(PooledByteBufAllocator.DEFAULT);
+    private final PublishAssembler message;
     private final Session session;
     private final Replies replies;
     private final Outcomes outcomes;
     private final BodyBudget budget;
     private @Nullable Transaction transaction;
     private boolean confirming;
+    private int heldBytes;
 
-    Publishing(Session session, Replies replies, Outcomes outcomes, BodyBudget budget) {
+    Publishing(Session session, Replies replies, Outcomes outcomes, ChannelContext context) {
         this.session = session;
         this.replies = replies;
         this.outcomes = outcomes;
-        this.budget = budget;
+        budget = context.budget();
+        message = new PublishAssembler(context.allocator());
     }
 
     /** Returns where publishes and settlements go in this mode. */
@@ -48,6 +49,8 @@ final class Publishing {
     void onContentHeader(long bodySize, Slice properties) {
         if (message.onContentHeader(budget.checkSize(bodySize), properties)) {
             publish();
+        } else {
+            hold(properties);
         }
     }
 
@@ -55,13 +58,14 @@ final class Publishing {
         if (message.onContentBody(fragment)) {
             publish();
         } else {
-            budget.hold(fragment.length());
+            hold(fragment);
         }
     }
 
     /** Drops the message that is under way, if any. */
     void reset() {
-        budget.release(message.gatheredBytes());
+        budget.release(heldBytes);
+        heldBytes = 0;
         message.reset();
     }
 
@@ -92,6 +96,11 @@ final class Publishing {
     void rollback() {
         requireTransaction().rollback();
         replies.send(Method.TX_ROLLBACK_OK);
+    }
+
+    private void hold(Slice part) {
+        heldBytes += part.length();
+        budget.hold(part.length());
     }
 
     private void publish() {

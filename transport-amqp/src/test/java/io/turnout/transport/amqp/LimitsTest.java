@@ -97,6 +97,45 @@ class LimitsTest {
     }
 
     @Test
+    void unfinishedMessagesCountTheirProperties() throws IOException {
+        client.logIn().send(0, new AMQImpl.Connection.TuneOk(0, 0, 0));
+        client.send(0, new AMQImpl.Connection.Open("/", "", false)).expect(AMQP.Connection.OpenOk.class);
+        var large =
+                Contract.properties().headers(Map.of("h", new byte[130_000])).build();
+        for (int channel = 1; channel <= 517; channel++) {
+            client.send(channel, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+            client.send(channel, PUBLISH).send(large.toFrame(channel, 1));
+        }
+
+        assertClosed(506, "unfinished messages");
+    }
+
+    @Test
+    void getsWaitWhileTheirRepliesAreUnread() throws IOException {
+        int count = 40;
+        client.open(131_072, 0).send(1, new AMQImpl.Queue.Declare(0, "key", false, false, false, false, true, null));
+        for (int i = 0; i < count; i++) {
+            client.send(1, PUBLISH)
+                    .content(1, Contract.properties().messageId("" + i).build(), new byte[1 << 20]);
+        }
+        var check = new AMQImpl.Queue.Declare(0, "key", true, false, false, false, false, null);
+        client.send(1, check).expect(AMQP.Queue.DeclareOk.class);
+        for (int i = 0; i <= count; i++) {
+            client.send(1, new AMQImpl.Basic.Get(0, "key", true));
+        }
+        assertThat(client.read().properties().getMessageId()).isEqualTo("0");
+
+        try (RawClient other = new RawClient(server.port()).open(4096, 0)) {
+            assertThat(other.send(1, check).expect(AMQP.Queue.DeclareOk.class).getMessageCount())
+                    .isPositive();
+        }
+        for (int i = 1; i < count; i++) {
+            assertThat(client.read().properties().getMessageId()).isEqualTo("" + i);
+        }
+        client.expect(AMQP.Basic.GetEmpty.class);
+    }
+
+    @Test
     void aBodyLongerThanAnnouncedIsRefused() throws IOException {
         client.open(4096, 0).send(1, PUBLISH).send(Contract.properties().build().toFrame(1, 1));
         client.frame(AMQP.FRAME_BODY, 1, new byte[2]);

@@ -1,7 +1,6 @@
 package io.turnout.transport.common;
 
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
@@ -41,12 +40,12 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
     }
 
     /** Waits for the loop, so another thread must call it. */
-    static Channel listen(Listener listener, EventLoop loop, Sockets sockets) {
+    static Channel listen(Listener listener, EventLoop loop, Sockets sockets, Buffers buffers) {
         InetSocketAddress address = listener.address();
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop)
                 .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
-                .childOption(ChannelOption.ALLOCATOR, PooledByteBufAllocator.DEFAULT)
+                .childOption(ChannelOption.ALLOCATOR, buffers)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
                 .childHandler(new Acceptor(listener.protocol(), sockets))
@@ -70,8 +69,9 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
                         new AdaptiveRecvByteBufAllocator(FIRST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
                                 .maxMessagesPerRead(1));
         LingeringClose closer = new LingeringClose();
-        channel.pipeline().addLast(closer);
+        Wire wire = new Wire(channel, protocol.newConnection(), sockets, closer);
+        channel.pipeline().addLast(closer, sockets.strangers.watch(wire));
         protocol.addFraming(channel.pipeline());
-        channel.pipeline().addLast(new Wire(channel, protocol.newConnection(), sockets, closer));
+        channel.pipeline().addLast(wire);
     }
 }

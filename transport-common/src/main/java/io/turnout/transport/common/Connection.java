@@ -1,6 +1,7 @@
 package io.turnout.transport.common;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.BrokerException;
@@ -44,6 +45,21 @@ public abstract class Connection {
      */
     protected final ByteBuf out(int bytes) {
         return wire().out(bytes);
+    }
+
+    /** Tells whether the peer has left so much output unread that a request with a large reply must wait. */
+    protected final boolean isBackedUp() {
+        return wire().isBackedUp();
+    }
+
+    /** Stops reading, and has {@link #decode} called again with what it leaves: soon, but not while backed up. */
+    protected final void postponeInput() {
+        wire().postponeInput();
+    }
+
+    /** Returns the source of buffers, which only the event loop may use and release. */
+    protected final ByteBufAllocator allocator() {
+        return wire().allocator();
     }
 
     protected final Broker broker() {

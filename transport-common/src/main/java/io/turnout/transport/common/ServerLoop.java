@@ -39,6 +39,7 @@ final class ServerLoop {
     private final Thread thread = new FastThreadLocalThread(this::run, "turnout-wire");
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final Buffers buffers = new Buffers();
     private final ManualIoEventLoop io;
     private final BrokerRuntime broker;
     private final Sockets sockets;
@@ -70,7 +71,7 @@ final class ServerLoop {
 
     /** Returns the listener with the address that it was given by the system. */
     Listener bind(Listener listener) {
-        Channel channel = Acceptor.listen(listener, io, sockets);
+        Channel channel = Acceptor.listen(listener, io, sockets, buffers);
         listening.add(channel);
         return new Listener(listener.protocol(), (InetSocketAddress) channel.localAddress());
     }
@@ -101,6 +102,7 @@ final class ServerLoop {
             while (!io.isTerminated()) {
                 io.runNow();
             }
+            buffers.releaseSpares();
             ended.complete(true);
         }
     }

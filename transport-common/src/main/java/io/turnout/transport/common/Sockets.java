@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's open sockets, and those among them that wait for the end of the turn or for room. The loop owns it. */
 final class Sockets {
+    final Strangers strangers = new Strangers();
+
     private final BrokerRuntime broker;
     private final long handshakeMillis;
     private final Set<Wire> open = new HashSet<>();

@@ -5,12 +5,12 @@ import static java.lang.System.Logger.Level.ERROR;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.DecoderException;
 import io.netty.util.ReferenceCountUtil;
 import io.turnout.broker.User;
@@ -30,17 +30,27 @@ final class Wire extends ChannelInboundHandlerAdapter {
     /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
     private static final int UNREAD_REPLY_BYTES = 1 << 20;
 
+    /** Nothing signals that postponed input can go on, so it is tried this often. */
+    private static final long RETRY_MILLIS = 1;
+
     private final Channel channel;
     private final Connection connection;
     private final Sockets sockets;
     private final LingeringClose closer;
+    private final Input input = new Input();
     private final Output output;
     private final SocketAddress remoteAddress;
-    private @Nullable ByteBuf input;
+
     private @Nullable Client client;
     private @Nullable Heartbeats heartbeats;
     private @Nullable Future<?> deadline;
-    private long bytesWhileUnwritable;
+
+    /** Whether the socket has been full since an earlier turn, so that no delivery is among what is written now. */
+    private boolean stalled;
+
+    private long bytesWhileStalled;
+    private boolean postponed;
+    private boolean retrying;
     private boolean awaitingFlush;
     private boolean throttled;
     private boolean blocked;
@@ -72,19 +82,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
             ReferenceCountUtil.release(message);
             return;
         }
-        ByteBuf all =
-                input == null ? bytes : ByteToMessageDecoder.MERGE_CUMULATOR.cumulate(channel.alloc(), input, bytes);
-        input = all;
-        connection.decode(all);
-        if (all.isReadable()) {
-            all.discardSomeReadBytes();
-        } else {
-            releaseInput();
-        }
-        if (client != null && client.takePublished() && !throttled && !sockets.admitsPublishers()) {
-            throttled = true;
-            sockets.throttle(this);
-            updateReading();
+        input.add(channel.alloc(), bytes);
+        if (!postponed) {
+            decode();
         }
     }
 
@@ -94,8 +94,10 @@ final class Wire extends ChannelInboundHandlerAdapter {
             client.setWritable(channel.isWritable());
         }
         if (channel.isWritable()) {
-            bytesWhileUnwritable = 0;
+            stalled = false;
+            bytesWhileStalled = 0;
             updateReading();
+            retrySoon();
         }
     }
 
@@ -104,6 +106,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         if (!(cause instanceof IOException || cause instanceof DecoderException)) {
             LOG.log(ERROR, "closing the connection from " + remoteAddress + " after an internal error", cause);
         }
+
         abort(cause.toString());
     }
 
@@ -115,7 +118,22 @@ final class Wire extends ChannelInboundHandlerAdapter {
     /** Sends what has been written. Returns false if it must wait for the journal. */
     boolean flush() {
         awaitingFlush = !send();
+        stalled = !channel.isWritable();
         return !awaitingFlush;
+    }
+
+    boolean isBackedUp() {
+        return channel.bytesBeforeWritable() > UNREAD_REPLY_BYTES;
+    }
+
+    void postponeInput() {
+        postponed = true;
+        updateReading();
+        retrySoon();
+    }
+
+    ByteBufAllocator allocator() {
+        return channel.alloc();
     }
 
     Broker broker() {
@@ -128,6 +146,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         }
         client = broker().connect(user, virtualHost, () -> abort("the broker dropped it"));
         cancelDeadline();
+
         return client;
     }
 
@@ -139,7 +158,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     /** Tells whether the peer has given a sign of life since the last call. One that is not read from cannot. */
     boolean takeHeard() {
-        boolean result = heard || throttled;
+        boolean result = heard || throttled || retrying;
         heard = false;
         return result;
     }
@@ -212,12 +231,46 @@ final class Wire extends ChannelInboundHandlerAdapter {
         closer.abort();
     }
 
+    boolean hasClient() {
+        return client != null;
+    }
+
     boolean isClosing() {
         return closing;
     }
 
     SocketAddress remoteAddress() {
         return remoteAddress;
+    }
+
+    private void decode() {
+        input.decodeWith(connection);
+        if (client != null && client.takePublished() && !throttled && !sockets.admitsPublishers()) {
+            throttled = true;
+            sockets.throttle(this);
+            updateReading();
+        }
+    }
+
+    /** A socket that is backed up needs no timer: its writability will change. */
+    private void retrySoon() {
+        if (postponed && !retrying && !isBackedUp()) {
+            retrying = true;
+            channel.eventLoop().schedule(this::retry, RETRY_MILLIS, MILLISECONDS);
+        }
+    }
+
+    private void retry() {
+        retrying = false;
+        postponed = false;
+        try {
+            if (!closing) {
+                decode();
+                updateReading();
+            }
+        } catch (RuntimeException | Error e) {
+            channel.pipeline().fireExceptionCaught(e);
+        }
     }
 
     private ByteBuf nextBuffer(int bytes) {
@@ -241,10 +294,10 @@ final class Wire extends ChannelInboundHandlerAdapter {
         if (closing) {
             output.discard();
         } else {
-            boolean wasWritable = channel.isWritable();
+
             int length = output.handOver();
-            if (!wasWritable) {
-                bytesWhileUnwritable += length;
+            if (stalled) {
+                bytesWhileStalled += length;
                 updateReading();
             }
         }
@@ -261,7 +314,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
     }
 
     private void updateReading() {
-        channel.config().setAutoRead(closing || (!throttled && bytesWhileUnwritable < UNREAD_REPLY_BYTES));
+        channel.config().setAutoRead(closing || (!throttled && !postponed && bytesWhileStalled < UNREAD_REPLY_BYTES));
     }
 
     private void abortAfter(long millis, String reason) {
@@ -277,13 +330,6 @@ final class Wire extends ChannelInboundHandlerAdapter {
         }
     }
 
-    private void releaseInput() {
-        if (input != null) {
-            input.release();
-            input = null;
-        }
-    }
-
     private void onClosed() {
         closing = true;
         sockets.remove(this);
@@ -291,7 +337,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         if (heartbeats != null) {
             heartbeats.stop();
         }
-        releaseInput();
+        input.discard();
         output.discard();
         try {
             if (client != null) {

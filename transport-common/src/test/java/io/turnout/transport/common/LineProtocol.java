@@ -14,6 +14,7 @@ import java.util.Map;
 /** The least that a protocol can be: a command on each line, and lines in reply. */
 final class LineProtocol implements Protocol {
     static final String NAME = "lines";
+    private static final int FRAME_BYTES = 128 * 1024;
 
     @Override
     public String name() {
@@ -65,7 +66,11 @@ final class LineProtocol implements Protocol {
         }
 
         private void say(String line) {
-            out(line.length() + 1).writeBytes((line + "\n").getBytes(UTF_8));
+            byte[] bytes = (line + "\n").getBytes(UTF_8);
+            for (int at = 0; at < bytes.length; at += FRAME_BYTES) {
+                int length = Math.min(FRAME_BYTES, bytes.length - at);
+                out(length).writeBytes(bytes, at, length);
+            }
         }
 
         @Override

@@ -13,9 +13,12 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -97,6 +100,56 @@ class WireServerTest {
         assertThat(lively.line()).isEqualTo("through");
         for (int i = 0; i < count; i++) {
             assertThat(stalled.line()).isEqualTo(i + KIB);
+        }
+    }
+
+    @Test
+    void aClientIsStillReadFromWhileALargeDeliveryWaitsForIt() throws IOException {
+        Caller watcher = call().sync("login", "declare results", "consume results");
+        Caller worker = call().sync("login", "declare jobs", "consume jobs");
+        engine.publisher(engine.exchange("")).publish("jobs", KIB.repeat(16_000).getBytes(UTF_8));
+        assertThat(worker.in.read()).isEqualTo('x');
+        for (int i = 0; i < 3; i++) {
+            worker.send("publish results " + i);
+            assertThat(watcher.line()).isEqualTo(String.valueOf(i));
+        }
+    }
+
+    @Test
+    void strangersTogetherHoldLittleAndKeepNobodyOut() throws IOException {
+        builder.handshakeTimeout(Duration.ofHours(1));
+        byte[] unfinished = KIB.repeat(1000).getBytes(UTF_8);
+        List<Caller> strangers = new ArrayList<>();
+        for (int i = 0; i < 64; i++) {
+            strangers.add(call());
+        }
+        Set<Caller> dropped = new HashSet<>();
+        // Socket buffers take a few of these, so by the last round the server has read at least one of each.
+        for (int round = 0; round < 12; round++) {
+            for (Caller stranger : strangers) {
+                try {
+                    stranger.socket.getOutputStream().write(unfinished);
+                } catch (SocketException e) {
+                    dropped.add(stranger);
+                }
+            }
+        }
+        assertThat(dropped).hasSizeGreaterThanOrEqualTo(48);
+        call().sync("login");
+    }
+
+    @Test
+    void whatAStrangerSentIsForgottenWhenItLeavesOrLogsIn() throws IOException {
+        String large = KIB.repeat(9000);
+        for (String last : List.of("nonsense", "login", "nonsense")) {
+            Caller caller = call().send("echo " + large);
+            assertThat(caller.line()).isEqualTo(large);
+            if (last.equals("login")) {
+                caller.sync(last);
+            } else {
+                assertThat(caller.send(last).line()).isNull();
+                call().sync("login");
+            }
         }
     }
 

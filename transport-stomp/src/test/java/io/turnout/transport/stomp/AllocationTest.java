@@ -3,10 +3,7 @@ package io.turnout.transport.stomp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
-import io.netty.util.ResourceLeakDetector;
 import java.lang.management.ManagementFactory;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -16,18 +13,6 @@ class AllocationTest extends ServerFixture {
     private static final int BATCH = 500;
     private static final int BATCHES = 40;
     private static final int ATTEMPTS = 10;
-
-    private final ResourceLeakDetector.Level leakDetection = ResourceLeakDetector.getLevel();
-
-    @BeforeEach
-    void turnLeakDetectionOff() {
-        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
-    }
-
-    @AfterEach
-    void restoreLeakDetection() {
-        ResourceLeakDetector.setLevel(leakDetection);
-    }
 
     @ParameterizedTest
     @ValueSource(strings = {"/topic/a.b", "/queue/q"})

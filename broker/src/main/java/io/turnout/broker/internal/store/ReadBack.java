@@ -54,7 +54,7 @@ final class ReadBack {
     private @Nullable Message readEvent(long sequence, Message target) {
         if (sequence > journal.writtenSequence()) {
             records.requestWrite(sequence, RecordLog.NONE);
-            return null;
+            return unwritten();
         }
         EventView event = readerFor(sequence).read(sequence);
         return event != null ? target.wrap(event) : reportLost("it does not hold event " + sequence);
@@ -63,7 +63,7 @@ final class ReadBack {
     private @Nullable Message readCopy(long ticket, Message target) {
         if (ticket > records.writtenTicket()) {
             records.requestWrite(RecordLog.NONE, ticket);
-            return null;
+            return unwritten();
         }
         if (copies == null) {
             copies = journal.openRecordCursor();
@@ -72,6 +72,10 @@ final class ReadBack {
         return payload != null
                 ? target.wrapFlat(payload, Payloads.checkVersion(payload))
                 : reportLost("it does not hold record " + ticket);
+    }
+
+    private @Nullable Message unwritten() {
+        return records.failure() == null ? null : reportLost("it failed before the message was written");
     }
 
     private EventCursor readerFor(long sequence) {
