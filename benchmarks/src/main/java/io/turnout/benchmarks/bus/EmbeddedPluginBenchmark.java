@@ -1,12 +1,14 @@
 package io.turnout.benchmarks.bus;
 
+import java.util.function.UnaryOperator;
+import io.turnout.engine.SubscriptionBuilder;
 import io.turnout.benchmarks.Row;
 import io.turnout.bus.embedded.EmbeddedBus;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The embedded plugin, beside an isolated subscription that reads each event in place. */
+/** The embedded plugin, beside handlers that read each event in place: on a shared lane, and isolated as its own are. */
 @Row(name = "Bus plugin, embedded", target = 0.9)
 public class EmbeddedPluginBenchmark extends Traffic {
     @Benchmark
@@ -16,11 +18,18 @@ public class EmbeddedPluginBenchmark extends Traffic {
 
     @Benchmark
     public void bare() throws Exception {
-        sendBatch(() -> {
-            Engine engine = own(Engine.start());
-            engine.subscription(PATTERN).capacity(PREFETCH).start(event -> onReceived());
-            Publisher publisher = engine.publisher();
-            return () -> publisher.publish(KEY, BODY);
-        });
+        sendBatch(() -> direct(subscription -> subscription));
+    }
+
+    @Benchmark
+    public void bareIsolated() throws Exception {
+        sendBatch(() -> direct(subscription -> subscription.capacity(PREFETCH)));
+    }
+
+    private Sender direct(UnaryOperator<SubscriptionBuilder> choice) {
+        Engine engine = own(Engine.start());
+        choice.apply(engine.subscription(PATTERN)).start(event -> onReceived());
+        Publisher publisher = engine.publisher();
+        return () -> publisher.publish(KEY, BODY);
     }
 }

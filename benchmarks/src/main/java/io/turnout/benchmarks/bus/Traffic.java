@@ -23,7 +23,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** One publisher and one subscriber, each with its own connection, and at most two batches on their way. */
+/** One publisher and one subscriber, each with its own connection, and at most five batches on their way. */
 @State(Scope.Benchmark)
 @Fork(1)
 @Warmup(iterations = 4, time = 1)
@@ -31,13 +31,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @OperationsPerInvocation(Traffic.BATCH)
 public abstract class Traffic {
     static final int BATCH = 1_000;
+    static final int WINDOW = 5;
     static final int PREFETCH = 2_048;
     static final String KEY = "psim.event.CAM.17.MD_START";
     static final String PATTERN = "psim.event.#";
     static final byte[] BODY = new byte[64];
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
-    private final Semaphore room = new Semaphore(2);
+    private final Semaphore room = new Semaphore(WINDOW);
     private @Nullable Sender sender;
     private long received;
 
@@ -48,7 +49,7 @@ public abstract class Traffic {
 
     @TearDown
     public void closeAll() throws Exception {
-        room.acquire(2);
+        room.acquire(WINDOW);
         while (!opened.isEmpty()) {
             opened.pop().close();
         }
@@ -62,8 +63,9 @@ public abstract class Traffic {
         if (!room.tryAcquire(10, TimeUnit.SECONDS)) {
             throw new IllegalStateException("messages were lost");
         }
+        Sender connected = sender; // the field shares a cache line with the subscriber's count
         for (int i = 0; i < BATCH; i++) {
-            sender.send();
+            connected.send();
         }
     }
 
