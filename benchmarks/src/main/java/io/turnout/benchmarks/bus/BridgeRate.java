@@ -22,7 +22,7 @@ import java.util.concurrent.Semaphore;
  * The one argument is the broker's port on loopback; without it, this starts RabbitMQ.
  */
 public final class BridgeRate {
-    private static final Duration WARM_UP = Duration.ofSeconds(5);
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
     private static final Duration MEASURED = Duration.ofSeconds(4);
     private static final int BACKLOG = 4_000;
 

@@ -1,11 +1,11 @@
 package io.turnout.benchmarks.bus;
 
-import java.util.function.UnaryOperator;
-import io.turnout.engine.SubscriptionBuilder;
 import io.turnout.benchmarks.Row;
 import io.turnout.bus.embedded.EmbeddedBus;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
+import io.turnout.engine.SubscriptionBuilder;
+import java.util.function.UnaryOperator;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The embedded plugin, beside handlers that read each event in place: on a shared lane, and isolated as its own are. */

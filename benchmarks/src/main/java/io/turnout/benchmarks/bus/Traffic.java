@@ -26,8 +26,8 @@ import org.openjdk.jmh.annotations.Warmup;
 /** One publisher and one subscriber, each with its own connection, and at most five batches on their way. */
 @State(Scope.Benchmark)
 @Fork(1)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 3, time = 1)
+@Warmup(iterations = 6, time = 1)
+@Measurement(iterations = 2, time = 1)
 @OperationsPerInvocation(Traffic.BATCH)
 public abstract class Traffic {
     static final int BATCH = 1_000;

@@ -12,6 +12,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
@@ -19,6 +20,11 @@ import org.zeromq.ZMQException;
 /** An agent's socket, and the one thread that may touch it. Any thread may hand it messages to send. */
 final class Dealer {
     private static final int BURST = 256;
+
+    /** After this many messages on end, more are likely, and a nap gathers them more cheaply than a wake-up for each. */
+    private static final int STREAM = 8;
+
+    private static final long GATHER_NS = 200_000;
     private static final int LINGER_MS = 1_000;
     private static final List<String> KEYS = List.of("serverkey", "publickey", "secretkey");
 
@@ -112,10 +118,18 @@ final class Dealer {
             socket.connect(endpoint);
             socket.getFD().register(selector, SelectionKey.OP_READ);
             FrameSocket frames = new FrameSocket(socket);
+            long streak = 0;
             while (!ended.isDone()) {
                 boolean behind = listener.catchUp();
-                if (sendSome(frames) + receiveSome(frames, listener) == 0) {
-                    sleep(behind);
+                int moved = sendSome(frames) + receiveSome(frames, listener);
+                streak += moved;
+                if (moved == 0) {
+                    if (streak >= STREAM) {
+                        LockSupport.parkNanos(GATHER_NS);
+                    } else {
+                        sleep(behind);
+                    }
+                    streak = 0;
                 }
             }
         } catch (ZMQException e) {
