@@ -17,6 +17,7 @@ import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
 import io.turnout.journal.Journal;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -127,6 +128,30 @@ class MemoryTest {
             peer.session.ack(0, Span.SESSION);
             assertThat(unlimited.bodies()).hasSize(10_000);
         }
+    }
+
+    @Test
+    void consumersThatComeAndGoBehindAPrefetchLimitAreForgotten() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = rig.connect().queue("q").send("q", "held", "waiting");
+            peer.session.setSessionPrefetch(1);
+            Inbox holder = peer.consume("q", 0);
+            assertThat(holder.bodies()).containsExactly("held");
+            WeakReference<Inbox> early = new WeakReference<>(comeAndGo(peer));
+            IntStream.range(0, 100).forEach(i -> comeAndGo(peer));
+            rig.until(() -> {
+                System.gc();
+                return early.refersTo(null);
+            });
+            peer.session.ack(0, Span.SESSION);
+            assertThat(holder.bodies()).containsExactly("held", "waiting");
+        }
+    }
+
+    private static Inbox comeAndGo(Peer peer) {
+        Inbox inbox = peer.consume("q", 0);
+        inbox.consumer.cancel();
+        return inbox;
     }
 
     @Test

@@ -106,12 +106,17 @@ final class Arrivals implements RingReader.Visitor {
         return result;
     }
 
+    /** Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. */
+    boolean isHeldBack() {
+        return core.storage.isMemoryExhausted() && !core.engine.isClosing();
+    }
+
     /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */
     boolean read() {
         boolean flushed = !ownEventsUnread || core.inlet.flush();
         long last = core.engine.lastSequence();
         int count = 1;
-        while (position < last && count > 0 && !core.storage.isMemoryExhausted()) {
+        while (position < last && count > 0 && !isHeldBack()) {
             count = reader.poll(this, EVENTS_PER_POLL);
             position = reader.position();
         }

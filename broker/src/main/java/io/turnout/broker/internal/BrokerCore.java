@@ -143,7 +143,7 @@ public final class BrokerCore implements BrokerRuntime {
         }
         long dueMillis = Math.min(timers.nextMillis(), ledger.nextUpkeepMillis());
         long nanos = TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - nowMillis)));
-        if (storage.isMemoryExhausted()) {
+        if (arrivals.isHeldBack()) {
             return nanos;
         }
         boolean busyForOthers = arrivals.position() > positionAtLastSleep && !workedSinceSleep;
@@ -208,7 +208,7 @@ public final class BrokerCore implements BrokerRuntime {
             long start = System.nanoTime();
             while (arrivals.read()
                     && arrivals.hasOwnEventsUnread()
-                    && !storage.isMemoryExhausted()
+                    && !arrivals.isHeldBack()
                     && System.nanoTime() - start < CATCH_UP_NANOS) {
                 Thread.onSpinWait();
             }

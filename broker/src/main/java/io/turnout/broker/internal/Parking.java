@@ -5,9 +5,17 @@ import java.util.List;
 
 /** Links that are out of their queues' rotas because of one obstacle, such as a full socket or a prefetch limit. */
 final class Parking {
+    private static final int FEW = 16;
+
     private final List<Link> links = new ArrayList<>(0);
 
+    private int sweepAt = FEW;
+
     void add(Link link) {
+        if (links.size() >= sweepAt) { // consumers may come and go for as long as the obstacle stands
+            links.removeIf(Link::isClosed);
+            sweepAt = FEW + 2 * links.size();
+        }
         links.add(link);
     }
 

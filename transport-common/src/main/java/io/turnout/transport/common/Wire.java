@@ -179,10 +179,14 @@ final class Wire extends ChannelInboundHandlerAdapter {
     void report(@Nullable String shortage) {
         if (blocked != (shortage != null) && !closing) {
             blocked = shortage != null;
-            if (shortage != null) {
-                connection.onBlocked(shortage);
-            } else {
-                connection.onUnblocked();
+            try {
+                if (shortage != null) {
+                    connection.onBlocked(shortage);
+                } else {
+                    connection.onUnblocked();
+                }
+            } catch (RuntimeException | OutOfMemoryError e) {
+                channel.pipeline().fireExceptionCaught(e); // the loop calls this itself, and would end
             }
         }
     }

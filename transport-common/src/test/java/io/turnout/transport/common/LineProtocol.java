@@ -28,6 +28,7 @@ final class LineProtocol implements Protocol {
 
     private static final class Lines extends Connection implements SessionListener, Receiver {
         private Session session;
+        private boolean fragile;
 
         @Override
         protected void decode(ByteBuf in) {
@@ -49,6 +50,7 @@ final class LineProtocol implements Protocol {
                 case "consume" -> session.consume(words[1], ConsumerOptions.of(true, false, Map.of()), this);
                 case "publish" -> publish(words[1], words[2].getBytes(UTF_8));
                 case "sync" -> session.confirmPoint();
+                case "fragile" -> fragile = true;
                 case "echo" -> say(words[1]);
                 case "bye" -> {
                     say("bye");
@@ -90,6 +92,9 @@ final class LineProtocol implements Protocol {
 
         @Override
         protected void onUnblocked() {
+            if (fragile) {
+                throw new OutOfMemoryError("as this test intends");
+            }
             say("unblocked");
         }
 

@@ -170,6 +170,35 @@ class WireServerTest {
     }
 
     @Test
+    void aConnectionThatFailsAsItIsUnblockedIsClosedAlone() throws IOException {
+        builder.memoryLimitBytes(1 << 20);
+        String large = KIB.repeat(1100);
+        Caller publisher = call().sync("login", "fragile", "declare q", "publish q " + large);
+        assertThat(publisher.send("publish q more").line()).isEqualTo("blocked: low on memory");
+        Caller consumer = call().send("login", "consume q");
+        assertThat(consumer.line()).isEqualTo(large);
+        assertThat(consumer.line()).isEqualTo("more");
+        assertThat(publisher.line()).isNull();
+        consumer.sync();
+    }
+
+    @Test
+    void theEngineClosesThoughQueuesHoldItsPublishersBack() throws IOException {
+        builder.memoryLimitBytes(1 << 20);
+        call().sync("login", "declare q");
+        Publisher publisher = engine.publisher(engine.exchange(""));
+        for (int i = 0; i < 4; i++) {
+            publisher.publish("q", new byte[1 << 20]);
+        }
+        IntStream.range(0, 600).forEach(i -> publisher.publish("q", new byte[0]));
+        try {
+            assertThat(CompletableFuture.runAsync(engine::close)).succeedsWithin(Duration.ofSeconds(60));
+        } finally {
+            server.close();
+        }
+    }
+
+    @Test
     void aFullRingHoldsPublishersBackButNotOtherRequests() throws IOException, InterruptedException {
         CountDownLatch entered = new CountDownLatch(1);
         CountDownLatch released = new CountDownLatch(1);
