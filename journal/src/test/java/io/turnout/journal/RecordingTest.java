@@ -79,7 +79,7 @@ class RecordingTest {
         try (Engine engine = Engine.start()) {
             Journal journal = Journal.builder(directory).fileBytes(MIB).attach(engine);
             List<Integer> sizes = new ArrayList<>(List.of(1, 16 * MIB, 7, 3 * MIB + 1));
-            IntStream.range(MIB / 2 - 170, MIB / 2 - 140).forEach(sizes::add);
+            IntStream.range(MIB / 2 - 1200, MIB / 2 - 1180).forEach(sizes::add);
             sizes.forEach(size -> Samples.publish(engine, 1, size));
 
             List<Integer> replayed = new ArrayList<>();

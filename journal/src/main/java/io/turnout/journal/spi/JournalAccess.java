@@ -11,7 +11,10 @@ public interface JournalAccess {
      */
     RecordLog openRecordLog(Runnable wake);
 
-    /** Opens a cursor that stands before the oldest event. It holds a file and up to a batch of memory until closed. */
+    /**
+     * Opens a cursor that stands before the oldest event. Until it is closed it holds a batch's worth of memory, and
+     * keeps its current file on disk even if retention deletes it.
+     */
     EventCursor openEventCursor();
 
     /** Opens a cursor for reading copied messages back. */

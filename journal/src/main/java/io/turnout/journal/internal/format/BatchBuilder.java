@@ -7,22 +7,33 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.internal.format.SourceDictionary.Source;
+import java.util.zip.CRC32C;
 
-/** Encodes one batch after another, for one thread: events first, then records. */
-public final class BatchBuilder {
+/**
+ * Encodes one batch after another, for one thread. Events' properties and bodies form its data, and all else about them
+ * its table, so that a reader can choose events without touching the data. Records come last.
+ */
+public final class BatchBuilder implements BatchEncoder {
     /** Large enough to spread the cost of an excerpt, and small enough to stay in the processor's cache. */
     public static final int FULL_BYTES = 256 << 10;
 
-    /** The header, a jump, a source's id and length, flags, a supplied time and the properties' length. */
-    private static final int MAX_EVENT_OVERHEAD = Format.EVENT_HEADER_BYTES + 16 + 8 + 1 + 8 + 4;
+    /** Holds a full batch, unless it ends with a large event. */
+    static final int USUAL_BYTES = FULL_BYTES + FULL_BYTES / 4;
+
+    /** A jump, a source's id and length, flags, a supplied time, a key and the properties' length. */
+    private static final int MAX_DETAIL_BYTES = 16 + 8 + 1 + 8 + 255 + 4;
 
     private final Span span = new Span();
+    private final CRC32C crc = new CRC32C();
     private final KeyDictionary keys = new KeyDictionary();
     private final long[] lastBatchOfKey = new long[Format.KEY_IDS];
     private final SourceDictionary sources = new SourceDictionary();
+    private final byte[] rows = new byte[FULL_BYTES + Format.ROW_BYTES];
+    private byte[] details = new byte[FULL_BYTES + 4 * MAX_DETAIL_BYTES];
+    private byte[] bytes = new byte[USUAL_BYTES];
     private Source source = sources.find("", "");
-    private byte[] bytes = new byte[FULL_BYTES + FULL_BYTES / 4];
-    private int length = Format.HEADER_BYTES;
+    private int dataBytes;
+    private int detailBytes;
     private int recordBytes;
     private long number;
     private long recordedTimeNanos;
@@ -31,36 +42,29 @@ public final class BatchBuilder {
         span.startAfter(afterSequence, afterTicket);
     }
 
+    /** Adds an event to a batch that is not full. */
     public void add(EventView event) {
-        boolean newSource = span.events == 0 || !isFromCurrentSource(event);
-        if (newSource) {
-            source = sources.find(event.virtualHost(), event.exchange());
-        }
-        int most = length + MAX_EVENT_OVERHEAD + source.names.length + event.size();
-        if (most > bytes.length) {
-            bytes = Bytes.atLeast(bytes, most);
-        }
-        byte[] out = bytes;
-        int at = length + Format.EVENT_HEADER_BYTES;
         int shape = 0;
-
         long sequence = event.sequence();
         long recorded = event.recordedTimeNanos();
         long step = recorded - recordedTimeNanos;
         if (sequence != span.lastSequence + 1 || step != (int) step || span.events == 0) {
             shape |= Format.JUMP;
-            at = putLong(out, putLong(out, at, sequence), recorded);
+            detailBytes = putLong(details, putLong(details, detailBytes, sequence), recorded);
             step = 0;
         }
-        if (newSource) {
+        if (span.events == 0 || !isFromCurrentSource(event)) {
             shape |= Format.SOURCE;
-            at = putSource(at);
+            addSource(event);
         }
         long time = event.timeNanos();
-        if (event.flags() != 0) {
+        if ((event.flags() & ~EventFlags.SUPPLIED_TIME) != 0) {
             shape |= Format.FLAGS;
-            out[at++] = (byte) event.flags();
-            at = (event.flags() & EventFlags.SUPPLIED_TIME) == 0 ? at : putLong(out, at, time);
+            details[detailBytes++] = (byte) event.flags();
+        }
+        if ((event.flags() & EventFlags.SUPPLIED_TIME) != 0) {
+            shape |= Format.SUPPLIED_TIME;
+            detailBytes = putLong(details, detailBytes, time);
         }
 
         Slice key = event.key();
@@ -74,43 +78,65 @@ public final class BatchBuilder {
         if (lastBatchOfKey[id] != number) {
             lastBatchOfKey[id] = number;
             shape |= Format.KEY_INLINE;
-            at = put(key, at);
+            key.copyTo(details, detailBytes);
+            detailBytes += keyLength;
         }
+
         Slice body = event.body();
         int bodyLength = body.length();
         int propertiesLength = event.size() - keyLength - bodyLength;
+        int at = Format.HEADER_BYTES + dataBytes;
+        if (at + propertiesLength + bodyLength > bytes.length) {
+            bytes = Bytes.atLeast(bytes, at + propertiesLength + bodyLength);
+        }
         if (propertiesLength > 0) {
             shape |= Format.PROPERTIES;
-            at = put(event.encodedProperties(), putInt(out, at, propertiesLength));
+            detailBytes = putInt(details, detailBytes, propertiesLength);
+            event.encodedProperties().copyTo(bytes, at);
         }
-        long head = bodyLength
+        body.copyTo(bytes, at + propertiesLength);
+        dataBytes += propertiesLength + bodyLength;
+
+        long row = bodyLength
                 | (long) id << Format.KEY_ID_SHIFT
                 | (long) keyLength << Format.KEY_LENGTH_SHIFT
                 | (long) shape << Format.SHAPE_SHIFT;
-        putInt(out, putLong(out, length, head), (int) step);
-        length = put(body, at);
-
+        putInt(rows, putLong(rows, span.events++ * Format.ROW_BYTES, row), (int) step);
         recordedTimeNanos = recorded;
         span.lastSequence = sequence;
         span.minTimeNanos = Math.min(span.minTimeNanos, time);
         span.maxTimeNanos = Math.max(span.maxTimeNanos, time);
-        span.events++;
     }
 
     /** Adds the batch's records, already encoded. Nothing more may be added after them. */
-    public void addRecords(byte[] records, int recordsLength, int count, long lastTicket) {
-        bytes = Bytes.atLeast(bytes, length + recordsLength);
-        System.arraycopy(records, 0, bytes, length, recordsLength);
-        length += recordsLength;
-        recordBytes = recordsLength;
+    public void addRecords(byte[] records, int length, int count, long lastTicket) {
+        bytes = Bytes.atLeast(bytes, length() + length);
+        System.arraycopy(records, 0, bytes, length(), length);
+        recordBytes = length;
         span.records = count;
         span.lastTicket = lastTicket;
+    }
+
+    @Override
+    public byte[] encode(int offset) {
+        bytes = Bytes.atLeast(bytes, length());
+        int at = Format.HEADER_BYTES + dataBytes;
+        for (int block = 0; block < dataBytes; block += Format.BLOCK_BYTES) {
+            int length = Math.min(Format.BLOCK_BYTES, dataBytes - block);
+            at = putInt(bytes, at, Bytes.checksum(crc, bytes, Format.HEADER_BYTES + block, length));
+        }
+        int rowBytes = span.events * Format.ROW_BYTES;
+        System.arraycopy(rows, 0, bytes, at, rowBytes);
+        System.arraycopy(details, 0, bytes, at + rowBytes, detailBytes);
+        BatchHeader.write(crc, span, offset, bytes, dataBytes, tableBytes(), recordBytes);
+        return bytes;
     }
 
     /** Starts the next batch. */
     public void clear() {
         span.startAfter(span.lastSequence, span.lastTicket);
-        length = Format.HEADER_BYTES;
+        dataBytes = 0;
+        detailBytes = 0;
         recordBytes = 0;
         number++;
     }
@@ -119,37 +145,29 @@ public final class BatchBuilder {
         return span;
     }
 
-    /** Returns the batch, with room left at its start for the {@link BatchHeader}. */
-    public byte[] bytes() {
-        return bytes;
-    }
-
     public int length() {
-        return length;
-    }
-
-    public int recordBytes() {
-        return recordBytes;
+        return Format.HEADER_BYTES + dataBytes + tableBytes() + recordBytes;
     }
 
     public boolean isFull() {
-        return length >= FULL_BYTES;
+        return dataBytes + span.events * Format.ROW_BYTES + detailBytes >= FULL_BYTES;
+    }
+
+    private int tableBytes() {
+        return Format.blockChecksumBytes(dataBytes) + span.events * Format.ROW_BYTES + detailBytes;
     }
 
     private boolean isFromCurrentSource(EventView event) {
         return source.exchange.equals(event.exchange()) && source.virtualHost.equals(event.virtualHost());
     }
 
-    private int putSource(int start) {
+    private void addSource(EventView event) {
+        source = sources.find(event.virtualHost(), event.exchange());
         int namesLength = source.lastBatch == number ? 0 : source.names.length;
         source.lastBatch = number;
-        int at = putInt(bytes, putInt(bytes, start, source.id), namesLength);
-        System.arraycopy(source.names, 0, bytes, at, namesLength);
-        return at + namesLength;
-    }
-
-    private int put(Slice slice, int at) {
-        slice.copyTo(bytes, at);
-        return at + slice.length();
+        details = Bytes.atLeast(details, detailBytes + namesLength + MAX_DETAIL_BYTES);
+        int at = putInt(details, putInt(details, detailBytes, source.id), namesLength);
+        System.arraycopy(source.names, 0, details, at, namesLength);
+        detailBytes = at + namesLength;
     }
 }

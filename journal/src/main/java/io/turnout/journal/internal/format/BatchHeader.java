@@ -10,17 +10,24 @@ import java.util.zip.CRC32C;
 public final class BatchHeader {
     private BatchHeader() {}
 
-    /** Writes the header of the batch whose events and records follow it in the array. */
-    public static void write(CRC32C crc, Span span, int offset, byte[] batch, int length, int recordBytes) {
-        int eventBytes = length - Format.HEADER_BYTES - recordBytes;
+    /** Writes the header of the batch whose data, table and records follow it in the array. */
+    static void write(CRC32C crc, Span span, int offset, byte[] batch, int dataBytes, int tableBytes, int recordBytes) {
+        int table = Format.HEADER_BYTES + dataBytes;
         putInt(batch, 0, Format.BATCH_MAGIC);
         span.encode(batch, Format.HEADER_SPAN);
         putInt(batch, Format.HEADER_OFFSET, offset);
-        putInt(batch, Format.HEADER_EVENT_BYTES, eventBytes);
-        putInt(batch, Format.HEADER_EVENT_CHECKSUM, checksum(crc, batch, Format.HEADER_BYTES, eventBytes));
+        putInt(batch, Format.HEADER_DATA_BYTES, dataBytes);
+        putInt(batch, Format.HEADER_TABLE_BYTES, tableBytes);
+        putInt(batch, Format.HEADER_TABLE_CHECKSUM, checksum(crc, batch, table, tableBytes));
         putInt(batch, Format.HEADER_RECORD_BYTES, recordBytes);
-        putInt(batch, Format.HEADER_RECORD_CHECKSUM, checksum(crc, batch, length - recordBytes, recordBytes));
+        putInt(batch, Format.HEADER_RECORD_CHECKSUM, checksum(crc, batch, table + tableBytes, recordBytes));
         putInt(batch, Format.HEADER_CHECKSUM, ownChecksum(crc, batch));
+    }
+
+    public static byte[] ofEmptyBatch(Span span, int offset) {
+        byte[] header = new byte[Format.HEADER_BYTES];
+        write(new CRC32C(), span, offset, header, 0, 0, 0);
+        return header;
     }
 
     public static boolean isIntact(CRC32C crc, byte[] header, int offset) {

@@ -8,25 +8,33 @@ import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.PatternSet;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the selected events of one batch after another, in place, for one thread. */
+/** Shows the selected events of one batch after another, for one thread. It reads only the data that they need. */
 public final class EventDecoder {
     private static final byte UNKNOWN = 0;
     private static final byte FITS = 1;
     private static final byte DOES_NOT_FIT = 2;
+    private static final int UNUSUAL = Format.JUMP | Format.SOURCE | Format.FLAGS;
 
-    private final Selection selection;
-    private final @Nullable PatternSet patterns;
     private final int[] keyOffsets = new int[Format.KEY_IDS];
     /** Whether each id's key fits the patterns. It carries over from a batch to the one after it. */
     private final byte[] verdicts = new byte[Format.KEY_IDS];
 
+    private Selection selection;
+    private @Nullable PatternSet patterns;
+    private @Nullable StoredBatch batch;
     private @Nullable Source[] sources = new Source[8];
     private Source source = new Source(new byte[Integer.BYTES]);
-    private byte[] bytes = {};
-    private int position;
-    private int end;
+    private byte[] bytes = new byte[BatchBuilder.USUAL_BYTES];
+    private int rowsEnd;
+    private int dataRead;
+
+    // Where the next event's row, details and data start, and the last event's numbers.
+    private int row;
+    private int detail;
+    private int data;
     private long sequence = Long.MIN_VALUE;
     private long recordedTimeNanos;
 
@@ -36,20 +44,44 @@ public final class EventDecoder {
         this.patterns = patterns;
     }
 
-    /** Starts on a batch's events, which have passed their checksum. */
-    public void wrap(byte[] events, int length, long afterSequence) {
-        if (patterns != null && afterSequence != sequence) {
+    /** Starts afresh for another reader, and keeps only the memory. */
+    public EventDecoder reuse(Selection nextSelection, @Nullable PatternSet nextPatterns) {
+        selection = nextSelection;
+        patterns = nextPatterns;
+        sequence = Long.MIN_VALUE;
+        clear();
+        return this;
+    }
+
+    public int bufferBytes() {
+        return bytes.length;
+    }
+
+    /** Starts on a batch, which must stay where it is until the next one. */
+    public void load(StoredBatch stored) {
+        clear();
+        bytes = stored.readTable(bytes);
+        batch = stored;
+        restart();
+    }
+
+    /** Goes back to before the batch's first event. */
+    public void restart() {
+        StoredBatch stored = Objects.requireNonNull(batch);
+        if (patterns != null && stored.span().afterSequence != sequence) {
             Arrays.fill(verdicts, UNKNOWN); // events that gave ids to other keys were passed over
         }
-        bytes = events;
-        position = 0;
-        end = length;
-        sequence = afterSequence;
+        sequence = stored.span().afterSequence;
+        row = stored.dataBytes() + Format.blockChecksumBytes(stored.dataBytes());
+        rowsEnd = row + stored.span().events * Format.ROW_BYTES;
+        detail = rowsEnd;
+        data = 0;
+        dataRead = 0;
     }
 
     /** Drops the rest of the batch. */
     public void clear() {
-        position = end;
+        row = rowsEnd;
     }
 
     /** Returns the sequence of the last event that was shown or passed over. */
@@ -57,65 +89,116 @@ public final class EventDecoder {
         return sequence;
     }
 
-    /** Points the view at the next selected event, or returns false if the batch has no more. */
+    /**
+     * Points the view at the next selected event, or returns false if the batch has no more. After it has thrown for
+     * damaged data, it goes on with the event after.
+     */
     public boolean next(EventView view) {
-        byte[] in = bytes;
-        int at = position;
-        long current = sequence;
-        long recorded = recordedTimeNanos;
-        while (at < end) {
-            long head = getLong(in, at);
-            int shape = (int) (head >>> Format.SHAPE_SHIFT);
-            current++;
-            recorded += getInt(in, at + Long.BYTES);
-            at += Format.EVENT_HEADER_BYTES;
-            if ((shape & Format.JUMP) != 0) {
-                current = getLong(in, at);
-                recorded = getLong(in, at + Long.BYTES);
-                at += 2 * Long.BYTES;
+        while (true) {
+            if (patterns != null) {
+                skipKnownMisfits();
             }
-            if ((shape & Format.SOURCE) != 0) {
-                at = readSource(at);
+            if (row == rowsEnd) {
+                return false;
             }
-            int flags = (shape & Format.FLAGS) == 0 ? 0 : in[at++] & 0xFF;
-            long time = recorded;
-            if ((flags & EventFlags.SUPPLIED_TIME) != 0) {
-                time = getLong(in, at);
-                at += Long.BYTES;
-            }
-
-            // Masks, since a branch on whether the key is inline would often be mispredicted.
-            int id = (int) (head >>> Format.KEY_ID_SHIFT) & (Format.KEY_IDS - 1);
-            int keyLength = (int) (head >>> Format.KEY_LENGTH_SHIFT) & 0xFF;
-            int inline = -(shape & Format.KEY_INLINE);
-            int keyOffset = (at & inline) | (keyOffsets[id] & ~inline);
-            keyOffsets[id] = keyOffset;
-            at += keyLength & inline;
-
-            int propertiesLength = 0;
-            if ((shape & Format.PROPERTIES) != 0) {
-                propertiesLength = getInt(in, at);
-                at += Integer.BYTES;
-            }
-            int propertiesOffset = at;
-            int bodyLength = (int) head;
-            at += propertiesLength + bodyLength;
-            if (fits(id, shape, keyOffset, keyLength) && selection.wants(current, time)) {
-                view.wrap(in, keyOffset, keyLength, propertiesOffset, propertiesLength, at - bodyLength, bodyLength);
-                view.stamp(current, recorded, time, flags);
-                view.source(source.virtualHost, source.exchange);
-                stopAt(at, current, recorded);
+            if (decode(view)) {
                 return true;
             }
         }
-        stopAt(at, current, recorded);
-        return false;
     }
 
-    private void stopAt(int at, long lastSequence, long recorded) {
-        position = at;
-        sequence = lastSequence;
+    private boolean decode(EventView view) {
+        byte[] in = bytes;
+        long head = getLong(in, row);
+        int shape = shapeOf(head);
+        long previous = sequence++;
+        recordedTimeNanos += getInt(in, row + Long.BYTES);
+        row += Format.ROW_BYTES;
+        int flags = (shape & UNUSUAL) == 0 ? 0 : readUnusual(shape);
+        int at = detail;
+        long time = recordedTimeNanos;
+        if ((shape & Format.SUPPLIED_TIME) != 0) {
+            flags |= EventFlags.SUPPLIED_TIME;
+            time = getLong(in, at);
+            at += Long.BYTES;
+        }
+        int id = keyIdOf(head);
+        int inline = inlineMask(shape);
+        int keyOffset = (at & inline) | (keyOffsets[id] & ~inline);
+        int keyLength = keyLengthOf(head);
+        keyOffsets[id] = keyOffset;
+        at += keyLength & inline;
+        int propertiesLength = 0;
+        if ((shape & Format.PROPERTIES) != 0) {
+            propertiesLength = getInt(in, at);
+            at += Integer.BYTES;
+        }
+        detail = at;
+        int start = data;
+        data = start + propertiesLength + (int) head;
+        if (!fits(id, shape, keyOffset, keyLength) || !selection.wants(sequence, time)) {
+            return false;
+        }
+        if (data > dataRead) {
+            readData(start, previous);
+        }
+        view.wrap(in, keyOffset, keyLength, start, propertiesLength, start + propertiesLength, (int) head);
+        view.stamp(sequence, recordedTimeNanos, time, flags);
+        view.source(source.virtualHost, source.exchange);
+        return true;
+    }
+
+    /** Passes over events by their size alone, in a loop small enough to stay in registers. */
+    private void skipKnownMisfits() {
+        byte[] in = bytes;
+        int atRow = row;
+        int atDetail = detail;
+        int atData = data;
+        long recorded = recordedTimeNanos;
+        for (; atRow < rowsEnd; atRow += Format.ROW_BYTES) {
+            long head = getLong(in, atRow);
+            int shape = shapeOf(head);
+            if ((shape & (UNUSUAL | Format.KEY_NEW)) != 0 || verdicts[keyIdOf(head)] != DOES_NOT_FIT) {
+                break;
+            }
+            recorded += getInt(in, atRow + Long.BYTES);
+            atDetail +=
+                    ((shape & Format.SUPPLIED_TIME) == 0 ? 0 : Long.BYTES) + (keyLengthOf(head) & inlineMask(shape));
+            atData += (int) head;
+            if ((shape & Format.PROPERTIES) != 0) {
+                atData += getInt(in, atDetail);
+                atDetail += Integer.BYTES;
+            }
+        }
+        sequence += (atRow - row) / Format.ROW_BYTES;
+        row = atRow;
+        detail = atDetail;
+        data = atData;
         recordedTimeNanos = recorded;
+    }
+
+    private static int shapeOf(long head) {
+        return (int) (head >>> Format.SHAPE_SHIFT);
+    }
+
+    private static int keyIdOf(long head) {
+        return (int) (head >>> Format.KEY_ID_SHIFT) & (Format.KEY_IDS - 1);
+    }
+
+    private static int keyLengthOf(long head) {
+        return (int) (head >>> Format.KEY_LENGTH_SHIFT) & 0xFF;
+    }
+
+    /** Returns all ones if the key is inline, since a branch on that would often be mispredicted. */
+    private static int inlineMask(int shape) {
+        return -(shape & Format.KEY_INLINE);
+    }
+
+    private void readData(int start, long afterSequence) {
+        if (start < data) {
+            int from = Math.max(dataRead, start & -Format.BLOCK_BYTES);
+            dataRead = Objects.requireNonNull(batch).readData(bytes, from, data, afterSequence);
+        }
     }
 
     private boolean fits(int id, int shape, int keyOffset, int keyLength) {
@@ -128,10 +211,23 @@ public final class EventDecoder {
         return verdicts[id] == FITS;
     }
 
-    private int readSource(int at) {
-        int id = getInt(bytes, at) & (Format.SOURCE_IDS - 1);
-        int from = at + 2 * Integer.BYTES;
-        int to = from + getInt(bytes, at + Integer.BYTES);
+    /** Reads the details that few events have, and returns the flags among them. */
+    private int readUnusual(int shape) {
+        if ((shape & Format.JUMP) != 0) {
+            sequence = getLong(bytes, detail);
+            recordedTimeNanos = getLong(bytes, detail + Long.BYTES);
+            detail += 2 * Long.BYTES;
+        }
+        if ((shape & Format.SOURCE) != 0) {
+            readSource();
+        }
+        return (shape & Format.FLAGS) == 0 ? 0 : bytes[detail++] & 0xFF;
+    }
+
+    private void readSource() {
+        int id = getInt(bytes, detail) & (Format.SOURCE_IDS - 1);
+        int from = detail + 2 * Integer.BYTES;
+        int to = from + getInt(bytes, detail + Integer.BYTES);
         if (id >= sources.length) {
             sources = Arrays.copyOf(sources, 2 * id);
         }
@@ -141,7 +237,7 @@ public final class EventDecoder {
             sources[id] = known;
         }
         source = known;
-        return to;
+        detail = to;
     }
 
     private static final class Source {

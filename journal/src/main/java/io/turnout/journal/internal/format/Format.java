@@ -11,11 +11,15 @@ public final class Format {
     public static final int HEADER_CHECKSUM = 4;
     public static final int HEADER_SPAN = 8;
     public static final int HEADER_OFFSET = 72;
-    public static final int HEADER_EVENT_BYTES = 76;
-    public static final int HEADER_EVENT_CHECKSUM = 80;
-    public static final int HEADER_RECORD_BYTES = 84;
-    public static final int HEADER_RECORD_CHECKSUM = 88;
-    public static final int HEADER_BYTES = 92;
+    public static final int HEADER_DATA_BYTES = 76;
+    public static final int HEADER_TABLE_BYTES = 80;
+    public static final int HEADER_TABLE_CHECKSUM = 84;
+    public static final int HEADER_RECORD_BYTES = 88;
+    public static final int HEADER_RECORD_CHECKSUM = 92;
+    public static final int HEADER_BYTES = 96;
+
+    /** Each block of a batch's data has its own checksum, at the start of the table. */
+    public static final int BLOCK_BYTES = 2048;
 
     /** A longer batch goes on in further excerpts. */
     public static final int MAX_EXCERPT_BYTES = 512 << 10;
@@ -25,21 +29,26 @@ public final class Format {
     public static final int BEGIN_CHECKPOINT = 64;
     public static final int END_CHECKPOINT = 65;
 
-    // An event: body length, key id, key length and shape, then the recorded time's step.
-    static final int EVENT_HEADER_BYTES = 12;
+    // An event's row: body length, key id, key length and shape, then the recorded time's step.
+    static final int ROW_BYTES = 12;
     static final int KEY_ID_SHIFT = 32;
     static final int KEY_LENGTH_SHIFT = 48;
     static final int SHAPE_SHIFT = 56;
     static final int KEY_IDS = 8192;
     static final int SOURCE_IDS = 4096;
 
-    // The bits of an event's shape, which tell what follows its header.
+    // The bits of an event's shape, which tell which details it has.
     static final int KEY_INLINE = 1;
     static final int KEY_NEW = 2;
     static final int JUMP = 4;
     static final int SOURCE = 8;
     static final int FLAGS = 16;
-    static final int PROPERTIES = 32;
+    static final int SUPPLIED_TIME = 32;
+    static final int PROPERTIES = 64;
 
     private Format() {}
+
+    static int blockChecksumBytes(int dataBytes) {
+        return (dataBytes + BLOCK_BYTES - 1) / BLOCK_BYTES * Integer.BYTES;
+    }
 }

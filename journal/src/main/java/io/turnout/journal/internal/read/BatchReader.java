@@ -29,7 +29,6 @@ final class BatchReader implements AutoCloseable {
     private final Span gap = new Span();
     private @Nullable SegmentReader file;
     private @Nullable IndexReader index;
-    private byte[] events = {};
     private byte[] records = {};
 
     /** The last segment that has been read to its end or passed over. */
@@ -95,13 +94,7 @@ final class BatchReader implements AutoCloseable {
     }
 
     void loadEvents(EventDecoder decoder) {
-        events = file().readEvents(events);
-        reloadEvents(decoder);
-    }
-
-    /** Has the decoder start again on the events that were last loaded, which must be the current batch's. */
-    void reloadEvents(EventDecoder decoder) {
-        decoder.wrap(events, file().eventBytes(), span().afterSequence);
+        decoder.load(file());
     }
 
     void loadRecords(RecordDecoder decoder) {
@@ -116,6 +109,11 @@ final class BatchReader implements AutoCloseable {
 
     long lastTicket() {
         return lastTicket;
+    }
+
+    /** Tells whether the last file has been finished, so that only a look at the directory can find more. */
+    boolean isBetweenFiles() {
+        return !inFile;
     }
 
     /** Returns how many of the journal's bytes lie before this reader. */

@@ -15,12 +15,13 @@ import org.jspecify.annotations.Nullable;
 /** One run of a replay. Following is just reading on, so there is no seam at which to lose or repeat an event. */
 final class Player {
     private static final long LONGEST_PAUSE_NANOS = 50_000_000;
+    private static final long LONGEST_IDLE_MILLIS = 100;
 
     private final Catalog catalog;
     private final Tail tail;
     private final EventHandler handler;
     private final Selection selection;
-    private final EventDecoder decoder;
+    final EventDecoder decoder;
     private final @Nullable NamedCursor cursor;
     private final Progress progress;
     private final double speed;
@@ -32,15 +33,18 @@ final class Player {
     private final EventView second = new EventView();
     private volatile boolean stopped;
     private long handled;
+    private long idleMillis;
     private long startNanos;
     private long firstTimeNanos;
 
-    Player(Catalog catalog, Tail tail, ReplayPlan plan, EventHandler handler) {
+    Player(Catalog catalog, Tail tail, ReplayPlan plan, EventHandler handler, @Nullable EventDecoder spare) {
         this.catalog = catalog;
         this.tail = tail;
         this.handler = handler;
         selection = plan.selection();
-        decoder = new EventDecoder(selection, plan.patternSet());
+        decoder = spare == null
+                ? new EventDecoder(selection, plan.patternSet())
+                : spare.reuse(selection, plan.patternSet());
         cursor = plan.cursor;
         progress = plan.progress;
         speed = plan.speed;
@@ -61,6 +65,7 @@ final class Player {
                     playBatch();
                     passBatch(batches, totalBytes);
                 }
+                easeOffWithoutAWriter(batches);
             } while (follow
                     && isRunning()
                     && Math.max(written, batches.lastSequence()) < selection.toSequence
@@ -87,6 +92,14 @@ final class Player {
         return speed == Double.POSITIVE_INFINITY;
     }
 
+    /** Listing a directory costs far more than looking at the end of a file. */
+    private void easeOffWithoutAWriter(BatchReader batches) throws InterruptedException {
+        idleMillis = batches.isBetweenFiles() ? Math.min(idleMillis + 1, LONGEST_IDLE_MILLIS) : 0;
+        if (idleMillis > 1) {
+            Thread.sleep(idleMillis);
+        }
+    }
+
     private boolean isRunning() {
         return !stopped && !Thread.currentThread().isInterrupted();
     }
@@ -97,7 +110,13 @@ final class Player {
         EventView event = first;
         EventView ahead = second;
         for (boolean more = decoder.next(event); more; ) {
-            more = decoder.next(ahead);
+            JournalException damage = null;
+            try {
+                more = decoder.next(ahead);
+            } catch (JournalException e) {
+                damage = e;
+                more = false;
+            }
             if (paced) {
                 awaitTimeOf(event);
             }
@@ -106,6 +125,9 @@ final class Player {
             }
             event.endOfBatch(paced || !more);
             deliver(event);
+            if (damage != null) {
+                throw damage;
+            }
             EventView done = event;
             event = ahead;
             ahead = done;

@@ -4,6 +4,8 @@ import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
 import io.turnout.journal.Playback;
 import io.turnout.journal.Replay;
+import io.turnout.journal.internal.format.BatchBuilder;
+import io.turnout.journal.internal.format.EventDecoder;
 import io.turnout.journal.internal.store.Catalog;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
@@ -11,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Starts one journal's replays, and ends them when it closes. Safe for any thread. */
@@ -22,6 +25,8 @@ public final class Replays {
     private final @Nullable Engine recorded;
     private final Set<Player> players = ConcurrentHashMap.newKeySet();
     private final Set<Background> backgrounds = ConcurrentHashMap.newKeySet();
+    /** Saves a program that runs many short replays from clearing a batch's worth of memory for each. */
+    private final AtomicReference<@Nullable EventDecoder> spare = new AtomicReference<>();
 
     public Replays(Catalog catalog, Tail tail, @Nullable Engine recorded) {
         this.catalog = catalog;
@@ -64,7 +69,7 @@ public final class Replays {
     }
 
     private Player register(ReplayPlan plan, EventHandler handler) {
-        Player player = new Player(catalog, tail, plan, handler);
+        Player player = new Player(catalog, tail, plan, handler, spare.getAndSet(null));
         players.add(player);
         return player;
     }
@@ -74,6 +79,9 @@ public final class Replays {
             return player.play();
         } finally {
             players.remove(player);
+            if (player.decoder.bufferBytes() <= 2 * BatchBuilder.FULL_BYTES) {
+                spare.set(player.decoder);
+            }
         }
     }
 

@@ -28,7 +28,7 @@ public final class SeekingEventCursor implements EventCursor {
         } else if (!loaded || sequence <= batches.span().afterSequence) {
             rewind();
         } else if (sequence <= decoder.sequence()) {
-            batches.reloadEvents(decoder);
+            decoder.restart();
         }
     }
 

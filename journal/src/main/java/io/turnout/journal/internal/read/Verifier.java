@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.read;
 
+import io.turnout.engine.spi.EventView;
 import io.turnout.journal.Damage;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.journal.JournalDamagedException;
@@ -30,7 +31,7 @@ public final class Verifier {
         /** Announces a batch, whose events and records follow unless they are damaged. */
         default void onBatch(Span span) throws IOException {}
 
-        default void onEvents(EventDecoder events) throws IOException {}
+        default void onEvent(EventView event) throws IOException {}
 
         default void onRecords(RecordDecoder records) throws IOException {}
     }
@@ -40,6 +41,7 @@ public final class Verifier {
     private final Selection everything = Selection.everyBatch();
     private final EventDecoder eventDecoder = new EventDecoder(everything, null);
     private final RecordDecoder recordDecoder = new RecordDecoder();
+    private final EventView event = new EventView();
     private final List<Damage> damage = new ArrayList<>();
     private long events;
     private long records;
@@ -84,8 +86,7 @@ public final class Verifier {
         visitor.onBatch(batches.span());
         try {
             batches.loadEvents(eventDecoder);
-            events += batches.span().events;
-            visitor.onEvents(eventDecoder);
+            checkEvents();
         } catch (JournalDamagedException e) {
             damage.add(e.damage());
         }
@@ -95,6 +96,25 @@ public final class Verifier {
             visitor.onRecords(recordDecoder);
         } catch (JournalDamagedException e) {
             damage.add(e.damage());
+        }
+    }
+
+    private void checkEvents() throws IOException {
+        boolean inDamage = false;
+        while (true) {
+            try {
+                if (!eventDecoder.next(event)) {
+                    return;
+                }
+                events++;
+                visitor.onEvent(event);
+                inDamage = false;
+            } catch (JournalDamagedException e) {
+                if (!inDamage) {
+                    damage.add(e.damage());
+                }
+                inDamage = true;
+            }
         }
     }
 

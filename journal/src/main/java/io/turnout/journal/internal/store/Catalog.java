@@ -8,6 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A journal's segments in order, and how far they are known to reach. Safe for any thread. */
@@ -132,10 +135,11 @@ public final class Catalog {
 
     private synchronized void list() {
         try {
+            Map<Path, Segment> known = Stream.of(segments).collect(Collectors.toMap(Segment::path, segment -> segment));
             List<Segment> found = new ArrayList<>();
             for (Path runDirectory : PrivateFiles.list(directory)) {
                 if (Segment.runOf(runDirectory) > 0) {
-                    listRun(runDirectory, found);
+                    listRun(runDirectory, known, found);
                 }
             }
             segments = found.toArray(new Segment[0]);
@@ -144,14 +148,13 @@ public final class Catalog {
         }
     }
 
-    private void listRun(Path runDirectory, List<Segment> found) throws IOException {
+    private static void listRun(Path runDirectory, Map<Path, Segment> known, List<Segment> found) throws IOException {
         int run = Segment.runOf(runDirectory);
         try {
             for (Path file : PrivateFiles.list(runDirectory)) {
-                Segment segment = Segment.parse(run, file);
+                Segment segment = known.containsKey(file) ? known.get(file) : Segment.parse(run, file);
                 if (segment != null) {
-                    Segment known = after(segment.id() - 1);
-                    found.add(known != null && known.id() == segment.id() ? known : segment);
+                    found.add(segment);
                 }
             }
         } catch (NoSuchFileException deletedMeanwhile) {

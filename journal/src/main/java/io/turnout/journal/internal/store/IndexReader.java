@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads segments' indexes, for one thread. An index only saves time, so what cannot be read counts as absent. */
 public final class IndexReader implements AutoCloseable {
+    /** Those of a file of the largest size. Room for them from the start saves growing with a file being written. */
+    private static final int USUAL_ENTRIES = 512;
+
     private final CRC32C crc = new CRC32C();
     private final Span entry = new Span();
     private Segment segment;
@@ -93,7 +96,7 @@ public final class IndexReader implements AutoCloseable {
             RandomAccessFile in = open();
             int available = (int) Math.min(in.length(), 1 << 20) / ENTRY_BYTES;
             if (available > count) {
-                entries = Bytes.atLeast(entries, available * ENTRY_BYTES);
+                entries = Bytes.atLeast(entries, Math.max(available, USUAL_ENTRIES) * ENTRY_BYTES);
                 in.seek((long) count * ENTRY_BYTES);
                 in.readFully(entries, count * ENTRY_BYTES, (available - count) * ENTRY_BYTES);
             }

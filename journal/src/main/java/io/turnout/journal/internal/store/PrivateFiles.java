@@ -18,7 +18,11 @@ import java.util.stream.Stream;
 /** Files and directories that only their owner can read, on systems that have such permissions. */
 public final class PrivateFiles {
     private static final Set<PosixFilePermission> DIRECTORY = PosixFilePermissions.fromString("rwx------");
-    private static final Set<PosixFilePermission> FILE = PosixFilePermissions.fromString("rw-------");
+    private static final FileAttribute<?>[] DIRECTORY_ATTRIBUTES = {PosixFilePermissions.asFileAttribute(DIRECTORY)};
+    private static final FileAttribute<?>[] FILE_ATTRIBUTES = {
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
+    };
+    private static final FileAttribute<?>[] NO_ATTRIBUTES = {};
 
     private PrivateFiles() {}
 
@@ -32,7 +36,7 @@ public final class PrivateFiles {
             if (!Files.isDirectory(parent)) {
                 Files.createDirectories(parent);
             }
-            Files.createDirectories(directory, attributes(directory, DIRECTORY));
+            Files.createDirectories(directory, isPosix(directory) ? DIRECTORY_ATTRIBUTES : NO_ATTRIBUTES);
             syncDirectory(parent);
         } else if (isPosix(directory) && list(directory).isEmpty()) {
             try {
@@ -45,7 +49,7 @@ public final class PrivateFiles {
 
     /** Creates an empty file, unless it exists. */
     public static Path createFile(Path file) throws IOException {
-        return file.toFile().exists() ? file : Files.createFile(file, attributes(file, FILE));
+        return file.toFile().exists() ? file : Files.createFile(file, isPosix(file) ? FILE_ATTRIBUTES : NO_ATTRIBUTES);
     }
 
     /** Makes the names in a directory survive a power failure. */
@@ -71,12 +75,6 @@ public final class PrivateFiles {
             reason = cause.getClass().getSimpleName().replace("Exception", "").replaceAll("\\B([A-Z])", " $1");
         }
         return new JournalException("cannot " + attempt + " " + path + ": " + reason, cause);
-    }
-
-    private static FileAttribute<?>[] attributes(Path path, Set<PosixFilePermission> permissions) {
-        return isPosix(path)
-                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)}
-                : new FileAttribute<?>[0];
     }
 
     private static boolean isPosix(Path path) {

@@ -78,7 +78,7 @@ public final class Segment {
     }
 
     public Path indexPath() {
-        return path.resolveSibling(path.getFileName() + ".index");
+        return path.getFileSystem().getPath(path + ".index");
     }
 
     /** Returns what the whole file holds, if it is finished and its index says so. */

@@ -8,7 +8,9 @@ import io.turnout.journal.internal.format.BatchHeader;
 import io.turnout.journal.internal.format.Bytes;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.format.StoredBatch;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.zip.CRC32C;
 import net.openhft.chronicle.wire.Wires;
 
@@ -16,7 +18,7 @@ import net.openhft.chronicle.wire.Wires;
  * Steps through the batches of one segment, for one thread. It walks Chronicle's excerpts itself, trusting no length:
  * a tailer would follow a damaged one anywhere, and could not find its way back.
  */
-public final class SegmentReader implements AutoCloseable {
+public final class SegmentReader implements StoredBatch, AutoCloseable {
     /** What the reader came to. */
     public enum Step {
         BATCH,
@@ -38,6 +40,9 @@ public final class SegmentReader implements AutoCloseable {
     private final byte[] header = new byte[Format.HEADER_BYTES];
     private final Span span = new Span();
     private final CRC32C crc = new CRC32C();
+    /** Where the content of each of the batch's excerpts starts. */
+    private int[] parts = new int[1];
+
     private int excerpt;
     private int start;
     private int position;
@@ -66,7 +71,7 @@ public final class SegmentReader implements AutoCloseable {
         span.lastSequence = lastSequence;
     }
 
-    /** Describes the current batch. */
+    @Override
     public Span span() {
         return span;
     }
@@ -84,9 +89,9 @@ public final class SegmentReader implements AutoCloseable {
         if (!readHeader(start)) {
             throw damage(span.lastSequence, "a batch's header does not match its checksum");
         }
-        long remaining = (long) Format.HEADER_BYTES + eventBytes() + recordBytes();
+        long remaining = (long) Format.HEADER_BYTES + dataBytes() + tableBytes() + recordBytes();
         int at = start;
-        while (remaining > 0) {
+        for (int part = 0; remaining > 0; part++) {
             word = nextExcerpt(at);
             at = excerpt;
             int length = (int) Math.min(remaining, Format.MAX_EXCERPT_BYTES);
@@ -96,6 +101,8 @@ public final class SegmentReader implements AutoCloseable {
             if (word != length || !file.reaches((long) at + WORD + length)) {
                 throw damage(span.lastSequence, "a batch is cut short, or has the wrong length");
             }
+            parts = part < parts.length ? parts : Arrays.copyOf(parts, 2 * part);
+            parts[part] = at + WORD;
             at += WORD + aligned(length);
             remaining -= length;
         }
@@ -111,22 +118,42 @@ public final class SegmentReader implements AutoCloseable {
         return excerpt;
     }
 
-    public int eventBytes() {
-        return getInt(header, Format.HEADER_EVENT_BYTES);
+    @Override
+    public int dataBytes() {
+        return getInt(header, Format.HEADER_DATA_BYTES);
     }
 
     public int recordBytes() {
         return getInt(header, Format.HEADER_RECORD_BYTES);
     }
 
-    /** Copies the batch's events to the buffer, or to a longer one, checks them and returns that buffer. */
-    public byte[] readEvents(byte[] buffer) {
-        return read(0, eventBytes(), Format.HEADER_EVENT_CHECKSUM, buffer, "events");
+    @Override
+    public byte[] readTable(byte[] buffer) {
+        byte[] target = Bytes.atLeast(buffer, dataBytes() + tableBytes());
+        int checksum = getInt(header, Format.HEADER_TABLE_CHECKSUM);
+        read(dataBytes(), target, dataBytes(), tableBytes(), checksum, span.afterSequence, "a table of events");
+        return target;
     }
 
-    /** As {@link #readEvents}, for the records. */
+    @Override
+    public int readData(byte[] buffer, int fromBlockStart, int to, long afterSequence) {
+        int dataBytes = dataBytes();
+        int at = fromBlockStart;
+        while (at < to) {
+            int length = Math.min(Format.BLOCK_BYTES, dataBytes - at);
+            int checksum = getInt(buffer, dataBytes + at / Format.BLOCK_BYTES * Integer.BYTES);
+            read(at, buffer, at, length, checksum, afterSequence, "a block of events");
+            at += length;
+        }
+        return at;
+    }
+
+    /** Returns the buffer, or a longer one, with the batch's records at its start. */
     public byte[] readRecords(byte[] buffer) {
-        return read(eventBytes(), recordBytes(), Format.HEADER_RECORD_CHECKSUM, buffer, "records");
+        byte[] target = Bytes.atLeast(buffer, recordBytes());
+        int checksum = getInt(header, Format.HEADER_RECORD_CHECKSUM);
+        read(dataBytes() + tableBytes(), target, 0, recordBytes(), checksum, span.lastSequence, "a run of records");
+        return target;
     }
 
     /** Moves to before the first intact header after {@link #start}, or returns false if there is none. */
@@ -161,23 +188,27 @@ public final class SegmentReader implements AutoCloseable {
         return BatchHeader.isIntact(crc, header, at);
     }
 
-    private byte[] read(int offset, int length, int checksumField, byte[] buffer, String what) {
-        byte[] target = Bytes.atLeast(buffer, length);
-        int skip = Format.HEADER_BYTES + offset;
-        for (int at = start, copied = 0; copied < length; at += WORD + Format.MAX_EXCERPT_BYTES) {
-            nextExcerpt(at);
-            at = excerpt;
-            int count = Math.min(length - copied, Format.MAX_EXCERPT_BYTES - skip);
-            if (count > 0) {
-                file.copy(at + WORD + skip, target, copied, count);
-                copied += count;
-            }
-            skip = Math.max(0, skip - Format.MAX_EXCERPT_BYTES);
+    private int tableBytes() {
+        return getInt(header, Format.HEADER_TABLE_BYTES);
+    }
+
+    /** Copies and checks bytes of the batch, counted from the end of its header. */
+    private void read(int from, byte[] target, int targetOffset, int length, int checksum, long after, String what) {
+        for (int copied = 0; copied < length; ) {
+            int at = Format.HEADER_BYTES + from + copied;
+            int count = Math.min(length - copied, Format.MAX_EXCERPT_BYTES - at % Format.MAX_EXCERPT_BYTES);
+            file.copy(offsetOf(at), target, targetOffset + copied, count);
+            copied += count;
         }
-        if (Bytes.checksum(crc, target, 0, length) != getInt(header, checksumField)) {
-            throw damage(span.afterSequence, "a batch's " + what + " do not match their checksum");
+        if (Bytes.checksum(crc, target, targetOffset, length) != checksum) {
+            int offset = offsetOf(Format.HEADER_BYTES + from);
+            throw new JournalDamagedException(
+                    new Damage(segment.path(), offset, after, what + " does not match its checksum"));
         }
-        return target;
+    }
+
+    private int offsetOf(int inBatch) {
+        return parts[inBatch / Format.MAX_EXCERPT_BYTES] + inBatch % Format.MAX_EXCERPT_BYTES;
     }
 
     /**

@@ -1,6 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.journal.internal.format.BatchBuilder;
+import io.turnout.journal.internal.format.BatchEncoder;
 import io.turnout.journal.internal.format.BatchHeader;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
@@ -13,7 +14,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.util.zip.CRC32C;
 import net.openhft.chronicle.bytes.Bytes;
 import net.openhft.chronicle.bytes.MappedBytes;
 import net.openhft.chronicle.bytes.MappedBytesStore;
@@ -42,7 +42,6 @@ final class Appender implements Closeable {
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
     private final ByteBuffer zeros = OpenSegment.newZeros();
-    private final CRC32C crc = new CRC32C();
     private ByteBuffer view = ByteBuffer.allocate(0);
     private OpenSegment current;
     private int cycle;
@@ -105,7 +104,7 @@ final class Appender implements Closeable {
 
     void append(BatchBuilder batch) throws IOException {
         disk.awaitRoom(batch.length());
-        write(batch.span(), batch.bytes(), batch.length(), batch.recordBytes());
+        write(batch.span(), batch.length(), batch);
         catalog.know(batch.span().lastSequence, batch.span().lastTicket);
     }
 
@@ -130,14 +129,11 @@ final class Appender implements Closeable {
     /** Opens a file with an empty batch, so that even one with no event says what came before it. */
     private void begin(Span before) throws IOException {
         Span empty = new Span().startAfter(before.lastSequence, before.lastTicket);
-        write(empty, new byte[Format.HEADER_BYTES], Format.HEADER_BYTES, 0);
+        write(empty, Format.HEADER_BYTES, offset -> BatchHeader.ofEmptyBatch(empty, offset));
         catalog.add(current.segment);
     }
 
-    private void write(Span span, byte[] batch, int length, int recordBytes) throws IOException {
-        if (view.array() != batch) {
-            view = ByteBuffer.wrap(batch);
-        }
+    private void write(Span span, int length, BatchEncoder encoder) throws IOException {
         span.writtenMillis = clock.millis();
         for (int done = 0; done < length; done += Format.MAX_EXCERPT_BYTES) {
             int count = Math.min(length - done, Format.MAX_EXCERPT_BYTES);
@@ -146,7 +142,8 @@ final class Appender implements Closeable {
                 Bytes<?> bytes = excerpt.wire().bytes();
                 int offset = Math.toIntExact(bytes.writePosition());
                 if (done == 0) {
-                    BatchHeader.write(crc, span, offset - Integer.BYTES, batch, length, recordBytes);
+                    byte[] batch = encoder.encode(offset - Integer.BYTES);
+                    view = view.array() == batch ? view : ByteBuffer.wrap(batch);
                 }
                 fill(view.limit(done + count).position(done), offset);
                 bytes.writeSkip(count);

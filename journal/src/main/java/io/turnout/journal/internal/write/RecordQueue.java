@@ -29,6 +29,8 @@ final class RecordQueue {
 
     RecordQueue(long lastTicket) {
         this.lastTicket = lastTicket;
+        spare.push(new Chunk()); // one to fill while the other is written
+        spare.push(new Chunk());
     }
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // only under this monitor

@@ -182,7 +182,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
             LockSupport.parkNanos(NAP_NANOS);
         } else {
             asleep = true;
-            if (records.waitingBytes() == 0) {
+            if (records.waitingBytes() == 0 && !isStopping()) {
                 LockSupport.park(this);
             }
             asleep = false;

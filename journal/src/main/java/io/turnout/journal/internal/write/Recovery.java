@@ -71,7 +71,9 @@ final class Recovery {
                 if (!reader.span().follows(end.lastSequence, end.lastTicket)) {
                     throw reader.damage(end.lastSequence, "what came before it is missing");
                 }
-                buffer = reader.readRecords(reader.readEvents(buffer));
+                buffer = reader.readTable(buffer);
+                reader.readData(buffer, 0, reader.dataBytes(), end.lastSequence);
+                buffer = reader.readRecords(buffer);
                 end.setToEndOf(segment, reader.span());
             }
         } catch (JournalDamagedException e) {

@@ -5,7 +5,6 @@ import io.turnout.journal.JournalException;
 import io.turnout.journal.Progress;
 import io.turnout.journal.Verification;
 import io.turnout.journal.internal.format.BatchBuilder;
-import io.turnout.journal.internal.format.EventDecoder;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.read.Verifier;
@@ -23,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Copies what is intact to a new journal. Events and records keep their numbers; what was lost becomes a gap. */
 public final class Salvage implements Verifier.Visitor {
     private final Catalog target;
-    private final EventView event = new EventView();
     private State state = new State();
     private boolean stateIsIntact;
     private Span span = new Span();
@@ -77,13 +75,10 @@ public final class Salvage implements Verifier.Visitor {
     }
 
     @Override
-    public void onEvents(EventDecoder events) throws IOException {
-        BatchBuilder copy = Objects.requireNonNull(batch);
-        while (events.next(event)) {
-            copy.add(event);
-            if (copy.isFull()) {
-                flush(copy);
-            }
+    public void onEvent(EventView event) throws IOException {
+        Objects.requireNonNull(batch).add(event);
+        if (batch.isFull()) {
+            flush(batch);
         }
     }
 
