@@ -18,6 +18,10 @@ import java.util.concurrent.TimeUnit;
 
 /** Brings the broker's messages to the engine, and acknowledges them only once the journal has synced them. */
 final class Inbound {
+    // GridAPPS-D's clients send their passwords to this topic, and their login token in this header of every message.
+    private static final String PASSWORD_TOPIC = "pnnl.goss.token.topic";
+    private static final String TOKEN_HEADER = "GOSS_SUBJECT";
+
     private final Route route;
     private final Identity identity;
     private final Publisher publisher;
@@ -80,7 +84,10 @@ final class Inbound {
 
         private void publish(Message message) {
             byte[] key = message.destination().key().getBytes(UTF_8);
-            if (!earlier.matches(key, 0, key.length) && identity.cross(message.properties(), properties)) {
+            if (!message.destination().key().equals(PASSWORD_TOPIC)
+                    && !earlier.matches(key, 0, key.length)
+                    && identity.cross(message.properties(), properties)) {
+                properties.removeHeader(TOKEN_HEADER);
                 publisher.draft(Slice.of(key)).properties(properties).publish(message.body());
             }
         }

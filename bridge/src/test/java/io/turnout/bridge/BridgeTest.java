@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.engine.Engine;
+import io.turnout.engine.Event;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.testsupport.ActiveMqNode;
@@ -15,6 +16,9 @@ import io.turnout.transport.stomp.Stomp;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -102,6 +106,25 @@ class BridgeTest {
 
             hub.declareExchange("late", ExchangeType.TOPIC);
             eventually(() -> site.journal.cursor("bridge.bridge").position() > private1);
+        }
+    }
+
+    @Test
+    void credentialsStayOutAndManyHeadersComeIn() {
+        try (Site site = site("site")) {
+            Queue<Event> events = new ConcurrentLinkedQueue<>();
+            site.engine.subscribe("#", event -> events.add(event.copy()));
+            eventually(
+                    site.bridge(address("stomp", server.address("stomp").getPort()), bridge -> bridge.inbound("#"))
+                            ::isConnected);
+            PropertiesBuilder properties = new PropertiesBuilder().header("GOSS_SUBJECT", "token");
+            IntStream.range(0, 1_000).forEach(number -> properties.header("h" + number, "v"));
+            hub.publisher().publish("pnnl.goss.token.topic", "password".getBytes(UTF_8));
+            hub.publisher().draft("output").properties(properties).publish(new byte[0]);
+
+            eventually(() -> !events.isEmpty());
+            assertThat(events.peek().key()).hasToString("output");
+            assertThat(events.peek().headers().toMap()).containsKey("h999").doesNotContainKey("GOSS_SUBJECT");
         }
     }
 

@@ -31,7 +31,9 @@ import org.jspecify.annotations.Nullable;
 /** Frames over one socket. Any thread may write, and one reads. */
 final class StompSocket implements AutoCloseable {
     private static final int READ_BYTES = 64 * 1024;
-    private static final StompLimits LIMITS = StompLimits.DEFAULT.withMaxBodyBytes(128 * 1024 * 1024);
+
+    /** Far above a server's own, since a MESSAGE is a SEND or a whole AMQP table, and the server's headers besides. */
+    private static final StompLimits LIMITS = new StompLimits(65_536, 1024 * 1024, 128 * 1024 * 1024);
 
     private final Socket tcp;
     private final InputStream input;
