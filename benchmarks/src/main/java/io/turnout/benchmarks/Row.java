@@ -26,6 +26,9 @@ public @interface Row {
     /** How many times better than the best of the peers Turnout means to be; 0 for no target. */
     double target() default 0;
 
+    /** Whether Turnout allocates here by design. In any other row, more than 0.01 bytes per event is a miss. */
+    boolean allocates() default false;
+
     /** The method that measures Turnout. */
     String turnout() default "turnout";
 

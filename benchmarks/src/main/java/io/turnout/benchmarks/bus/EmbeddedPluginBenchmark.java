@@ -9,7 +9,7 @@ import java.util.function.UnaryOperator;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The embedded plugin, beside handlers that read each event in place: on a shared lane, and isolated as its own are. */
-@Row(name = "Bus plugin, embedded", target = 0.9)
+@Row(name = "Bus plugin, embedded", target = 0.9, allocates = true)
 public class EmbeddedPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {

@@ -8,7 +8,7 @@ import io.turnout.transport.amqp.Amqp;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The rmq plugin, beside RabbitMQ's client with no acknowledgements. */
-@Row(name = "Bus plugin, rmq", target = 0.9)
+@Row(name = "Bus plugin, rmq", target = 0.9, allocates = true)
 public class RmqPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {

@@ -20,7 +20,7 @@ import java.net.Socket;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The stomp plugin, beside its codec on plain sockets: no acknowledgements, and one write for each message sent. */
-@Row(name = "Bus plugin, stomp", target = 0.9)
+@Row(name = "Bus plugin, stomp", target = 0.9, allocates = true)
 public class StompPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {

@@ -20,7 +20,7 @@ import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 
 /** The zmq plugin, beside JeroMQ sockets that exchange the same frames with the same router, unencrypted. */
-@Row(name = "Bus plugin, zmq", target = 0.9)
+@Row(name = "Bus plugin, zmq", target = 0.9, allocates = true)
 public class ZmqPluginBenchmark extends Traffic {
     private static final String ENVELOPE = "{\"bus\":\"\",\"headers\":{},\"message\":\"" + "x".repeat(64) + "\"}";
 

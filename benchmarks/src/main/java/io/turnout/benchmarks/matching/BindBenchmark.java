@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.State;
  * Keeps a table at one size under churn. One operation removes the oldest binding, adds one that the table has not had
  * for as long, and matches a key. Binding allocates; events do not.
  */
-@Row(name = "Unbind, bind and match", target = 1)
+@Row(name = "Unbind, bind and match", target = 1, allocates = true)
 @State(Scope.Thread)
 @Fork(
         value = 1,

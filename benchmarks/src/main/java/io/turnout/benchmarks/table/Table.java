@@ -35,7 +35,7 @@ final class Table {
     private static List<List<String>> rowsOf(Line line) {
         String turnout = line.turnout().toString();
         if (line.peers().isEmpty()) {
-            return List.of(List.of(line.work(), turnout, bytes(line.turnout()), "", "", "", ""));
+            return List.of(List.of(line.work(), turnout, bytes(line), "", "", "", ""));
         }
         List<Peer> bestFirst = line.peers().stream()
                 .sorted(comparingDouble(peer -> ratio(line, peer))) // NaN sorts last
@@ -47,7 +47,7 @@ final class Table {
             rows.add(List.of(
                     best ? line.work() : "",
                     best ? turnout : "",
-                    best ? bytes(line.turnout()) : "",
+                    best ? bytes(line) : "",
                     peer.name(),
                     peer.figure().toString(),
                     Double.isNaN(ratio) ? "" : roundedDown(ratio) + "x",
@@ -75,10 +75,12 @@ final class Table {
         return Double.isNaN(ratio) ? times : times + (ratio >= target ? " met" : " MISSED");
     }
 
-    private static String bytes(Figure figure) {
-        return figure instanceof Score score && !Double.isNaN(score.bytesPerEvent())
-                ? String.format(Locale.ROOT, score.bytesPerEvent() < 10 ? "%.3f" : "%,.0f", score.bytesPerEvent())
-                : "";
+    private static String bytes(Line line) {
+        if (!(line.turnout() instanceof Score score) || Double.isNaN(score.bytesPerEvent())) {
+            return "";
+        }
+        String bytes = String.format(Locale.ROOT, score.bytesPerEvent() < 10 ? "%.3f" : "%,.0f", score.bytesPerEvent());
+        return line.allocatedTooMuch() ? bytes + " MISSED" : bytes;
     }
 
     private static String format(List<String> row, List<Integer> widths) {

@@ -51,7 +51,7 @@ public final class WireSuite {
         List<Peer> peers = row.peers().stream()
                 .map(peer -> new Peer(label(row, peer), figure(row, peer), peer.target()))
                 .toList();
-        return new Line(row.work(), figure(row, row.turnout()), peers, row.target());
+        return new Line(row.work(), figure(row, row.turnout()), peers, row.target(), false);
     }
 
     private Figure figure(WireRow row, Entrant entrant) {

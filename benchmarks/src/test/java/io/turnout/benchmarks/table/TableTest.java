@@ -17,14 +17,14 @@ class TableTest {
                 List.of(
                         new Peer("slow", new Score(1234, "ns", 700), 0),
                         new Peer("quick", new Score(199.9, "ns", 500), 0)),
-                4);
+                4, false);
         Line rate = new Line(
                 "wire",
                 new Score(2_345_678, "/s", Double.NaN),
                 List.of(
                         new Peer("absent", Missing.NOT_INSTALLED, 20),
                         new Peer("present", new Score(100_000, "/s", Double.NaN), 0)),
-                10);
+                10, false);
 
         assertThat(Table.of(List.of(cost, rate))).isEqualTo("""
                 | Work  |      Turnout | B/event | Peer    |    Its figure | Ratio | Target    |
@@ -34,5 +34,24 @@ class TableTest {
                 | wire  | 2,350,000 /s |         | present |    100,000 /s | 23.4x | 10x met   |
                 |       |              |         | absent  | not installed |       | 20x       |
                 """);
+    }
+
+    @Test
+    void garbageIsAMissHoweverQuickTheWorkUnlessItIsByDesign() {
+        List<Peer> peer = List.of(new Peer("peer", new Score(100, "ns", 700), 0));
+
+        assertThat(Table.of(List.of(
+                        new Line("limit", new Score(10, "ns", 0.01), peer, 2, false),
+                        new Line("over", new Score(10, "ns", 0.011), peer, 2, false),
+                        new Line("alone", new Score(10, "ns", 24), List.of(), 0, false),
+                        new Line("bind", new Score(10, "ns", 900), peer, 2, true))))
+                .isEqualTo("""
+                        | Work  | Turnout |      B/event | Peer | Its figure | Ratio | Target |
+                        | ----- | ------- | ------------ | ---- | ---------- | ----- | ------ |
+                        | limit |   10 ns |        0.010 | peer |     100 ns | 10.0x | 2x met |
+                        | over  |   10 ns | 0.011 MISSED | peer |     100 ns | 10.0x | 2x met |
+                        | alone |   10 ns |    24 MISSED |      |            |       |        |
+                        | bind  |   10 ns |          900 | peer |     100 ns | 10.0x | 2x met |
+                        """);
     }
 }
