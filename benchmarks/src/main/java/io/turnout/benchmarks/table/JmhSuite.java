@@ -41,7 +41,8 @@ final class JmhSuite {
                     String work = area(type) + ": " + row.name() + describe(row, combination);
                     if (wants(row, combination) && selection.includes(work + " " + type.getSimpleName())) {
                         Figure ours = turnout.measure(combination, row.percentile());
-                        lines.add(new Line(work, ours, peers(row, methods, combination), row.target(), row.allocates()));
+                        lines.add(
+                                new Line(work, ours, peers(row, methods, combination), row.target(), row.allocates()));
                     }
                 }
             }

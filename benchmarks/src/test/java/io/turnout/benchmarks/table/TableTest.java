@@ -17,14 +17,16 @@ class TableTest {
                 List.of(
                         new Peer("slow", new Score(1234, "ns", 700), 0),
                         new Peer("quick", new Score(199.9, "ns", 500), 0)),
-                4, false);
+                4,
+                false);
         Line rate = new Line(
                 "wire",
                 new Score(2_345_678, "/s", Double.NaN),
                 List.of(
                         new Peer("absent", Missing.NOT_INSTALLED, 20),
                         new Peer("present", new Score(100_000, "/s", Double.NaN), 0)),
-                10, false);
+                10,
+                false);
 
         assertThat(Table.of(List.of(cost, rate))).isEqualTo("""
                 | Work  |      Turnout | B/event | Peer    |    Its figure | Ratio | Target    |
