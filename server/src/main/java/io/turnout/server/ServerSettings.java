@@ -170,6 +170,11 @@ public final class ServerSettings {
         return this;
     }
 
+    /** Tells whether any event could come from outside the process: through a listener, or something attached. */
+    public boolean isReachable() {
+        return !listeners.isEmpty() || !attachments.isEmpty();
+    }
+
     /** Says where events are kept, and how many. */
     public String describeHistory() {
         if (data == null) {

@@ -1,6 +1,7 @@
 package io.turnout.server.cli;
 
 import io.turnout.server.cli.Converter.ToPort;
+import io.turnout.server.cli.Converter.ToShortText;
 import io.turnout.server.client.RemoteBroker;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,14 @@ abstract class BrokerCommand extends TurnoutCommand {
     @Parameters(index = "1", paramLabel = "PORT", converter = ToPort.class)
     int port;
 
-    @Parameters(index = "2", paramLabel = "EXCHANGE", description = "Such as amq.topic.")
+    @Parameters(index = "2", paramLabel = "EXCHANGE", converter = ToShortText.class, description = "Such as amq.topic.")
     String exchange = "";
 
-    @Parameters(index = "3", paramLabel = "KEY", description = "The routing key; for listen, a pattern.")
+    @Parameters(
+            index = "3",
+            paramLabel = "KEY",
+            converter = ToShortText.class,
+            description = "The routing key; for listen, a pattern.")
     String key = "";
 
     @Option(names = "--user", paramLabel = "NAME", description = "Default: guest")
@@ -29,7 +34,11 @@ abstract class BrokerCommand extends TurnoutCommand {
     @Nullable
     String password;
 
-    @Option(names = "--vhost", paramLabel = "NAME", description = "The virtual host. Default: /")
+    @Option(
+            names = "--vhost",
+            paramLabel = "NAME",
+            converter = ToShortText.class,
+            description = "The virtual host. Default: /")
     String virtualHost = "/";
 
     @Option(names = "--tls", description = "Uses TLS, and checks the broker's certificate and name.")

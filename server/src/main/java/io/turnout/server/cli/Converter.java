@@ -1,5 +1,7 @@
 package io.turnout.server.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.turnout.engine.spi.PatternSet;
 import io.turnout.server.config.Addresses;
 import io.turnout.server.config.Quantities;
@@ -36,6 +38,20 @@ abstract class Converter<T> implements ITypeConverter<T> {
         @Override
         String parse(String text) {
             PatternSet.of(List.of(text));
+            return text;
+        }
+    }
+
+    /** A name or key, which AMQP carries as a short string. */
+    static final class ToShortText extends Converter<String> {
+        private static final int MAX_BYTES = 255;
+
+        @Override
+        String parse(String text) {
+            int bytes = text.getBytes(UTF_8).length;
+            if (bytes > MAX_BYTES) {
+                throw new IllegalArgumentException("it has " + bytes + " bytes, and the limit is " + MAX_BYTES);
+            }
             return text;
         }
     }

@@ -3,6 +3,7 @@ package io.turnout.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.server.cli.Converter.ToShortText;
 import io.turnout.server.client.Sender;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -17,7 +18,11 @@ final class SendCommand extends BrokerCommand {
     @Parameters(index = "4", paramLabel = "BODY", description = "Text. If it starts with a dash, put -- before it.")
     String body = "";
 
-    @Option(names = "--content-type", paramLabel = "TYPE", description = "Default: text/plain")
+    @Option(
+            names = "--content-type",
+            paramLabel = "TYPE",
+            converter = ToShortText.class,
+            description = "Default: text/plain")
     String contentType = "text/plain";
 
     @Option(names = "--header", paramLabel = "NAME=TEXT", description = "Adds a header. May be repeated.")

@@ -96,6 +96,7 @@ final class ServeCommand extends TurnoutCommand {
         move(settings, Endpoint.AMQP, amqp);
         move(settings, Endpoint.STOMP, stomp);
         move(settings, Endpoint.STOMP_WEBSOCKET, stompWebSocket);
+        refuseIf(!settings.isReachable(), "every listener is off and there is no bridge, so there is nothing to serve");
         return settings;
     }
 

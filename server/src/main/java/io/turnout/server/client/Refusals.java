@@ -1,6 +1,7 @@
 package io.turnout.server.client;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.MalformedFrameException;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.EOFException;
 import java.io.IOException;
@@ -32,6 +33,9 @@ final class Refusals {
         }
         if (failure instanceof TimeoutException) {
             return "it gave no AMQP answer in time";
+        }
+        if (failure instanceof MalformedFrameException) {
+            return "its answer is not AMQP 0-9-1; the port may be for TLS or for another protocol";
         }
         if (failure instanceof EOFException) {
             return "it closed the connection";

@@ -39,6 +39,9 @@ final class Section {
     }
 
     static Section read(Path file, String... keys) throws IOException {
+        if (Files.isDirectory(file)) { // the JDK's own message leaves the name out
+            throw new IOException(file + ": a directory, not a TOML file");
+        }
         String text = new String(Files.readAllBytes(file), UTF_8);
         int undecodable = text.indexOf('\uFFFD');
         if (undecodable >= 0) {

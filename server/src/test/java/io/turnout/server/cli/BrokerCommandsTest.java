@@ -14,11 +14,34 @@ class BrokerCommandsTest extends BrokerCommandsContract {
     private final TurnoutServer server = TurnoutServer.start(new ServerSettings()
             .inMemory()
             .listen(Endpoint.AMQP, Addresses.loopback(0))
-            .listen(Endpoint.STOMP, null));
+            .listen(Endpoint.STOMP, Addresses.loopback(0)));
 
     @Override
     int port() {
         return server.address(Endpoint.AMQP).getPort();
+    }
+
+    @Test
+    void thePortOfAnotherProtocolIsSaidToBeOne() {
+        int stomp = server.address(Endpoint.STOMP).getPort();
+        assertThat(Run.of("send", "127.0.0.1", stomp, "amq.topic", "k", "b").exitsWith(1))
+                .hasLineCount(1)
+                .contains(":" + stomp, "not AMQP 0-9-1");
+    }
+
+    @Test
+    void anArgumentTooLongForAmqpIsNamed() {
+        String longest = "é".repeat(127) + "k";
+        String tooLong = longest + "k";
+        Run.of("send", "127.0.0.1", port(), "amq.topic", longest, "b").output();
+        assertThat(Run.of("send", "127.0.0.1", port(), "amq.topic", tooLong, "b")
+                        .exitsWith(2))
+                .contains("KEY", "256 bytes, and the limit is 255");
+        assertThat(Run.of("listen", "127.0.0.1", port(), tooLong, "k").exitsWith(2))
+                .contains("EXCHANGE", "255");
+        assertThat(Run.of("listen", "127.0.0.1", port(), "e", "k", "--vhost", tooLong)
+                        .exitsWith(2))
+                .contains("--vhost", "255");
     }
 
     @Test

@@ -106,6 +106,12 @@ class ServeTest {
                 .contains(file.toString());
     }
 
+    @Test
+    void aDirectoryGivenAsTheConfigIsNamed() {
+        assertThat(Run.of("serve", "--config", directory).exitsWith(1))
+                .isEqualToIgnoringNewLines("turnout: " + directory + ": a directory, not a TOML file");
+    }
+
     private static Run sendAsTill(String port, String virtualHost, String exchange, String key, String body) {
         return Run.of(
                 "send",

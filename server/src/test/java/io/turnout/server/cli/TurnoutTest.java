@@ -23,6 +23,7 @@ class TurnoutTest {
             journal                               | say info, verify or salvage
             route                                 | Missing required parameter
             serve --memory --data d               | exclude each other
+            serve --memory --amqp off --stomp off | nothing to serve
             serve --http 127.0.0.1:0              | no HTTP listener
             serve --definitions d.json            | cannot import
             serve --amqp 127.0.0.1                | is not HOST:PORT
