@@ -1,5 +1,6 @@
 package io.turnout.journal;
 
+import java.util.concurrent.CompletableFuture;
 import io.turnout.engine.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -47,6 +48,12 @@ public interface Journal extends JournalReader {
 
     /** Tells whether free space is under the floor. Publishers are held back soon after that. */
     boolean isDiskShort();
+
+    /**
+     * Returns a future that completes if something, such as a failed sync, stops the journal for good. Publishers are
+     * then held back until the journal or its engine is closed. A full disk is no such failure.
+     */
+    CompletableFuture<JournalException> whenFailed();
 
     /** Changes the floor of free space. */
     void setMinFreeBytes(long bytes);

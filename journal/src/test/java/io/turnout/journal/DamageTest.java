@@ -1,5 +1,8 @@
 package io.turnout.journal;
 
+import io.turnout.journal.spi.RecordLog;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.JournalAccess;
 import static io.turnout.journal.Samples.range;
 import static io.turnout.journal.Samples.sequences;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -69,11 +72,11 @@ class DamageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"flipped", "zeroed", "cut", "emptied", "deleted", "header", "last cut", "last deleted"})
+    @ValueSource(strings = {"flipped", "zeroed", "cut", "emptied", "deleted", "header", "last cut", "last deleted", "first deleted"})
     void reportsThePlaceAndSavesTheRest(String harm) throws IOException {
         Samples.record(directory, 4000, 1000);
         List<Path> files = Samples.files(directory, ".cq4");
-        Path file = files.get(harm.startsWith("last") ? files.size() - 1 : 1);
+        Path file = files.get(harm.startsWith("last") ? files.size() - 1 : harm.startsWith("first") ? 0 : 1);
         try (RandomAccessFile bytes = new RandomAccessFile(file.toFile(), "rw")) {
             bytes.seek(harm.equals("header") ? 0 : 100_000);
             switch (harm) {
@@ -120,6 +123,21 @@ class DamageTest {
         try (JournalReader reader = JournalReader.open(directory)) {
             assertThat(sequences(reader.replay().from(100))).isEqualTo(range(100, 104));
             assertThat(reader.verify(Progress.NONE).damage()).hasSize(1);
+        }
+    }
+
+    @Test
+    void theBrokerIsToldOfRecordsInALostOldestFile() throws IOException {
+        try (Engine engine = Engine.start();
+                RecordLog log = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            log.append(RecordKind.TOPOLOGY, RecordLog.NONE, new byte[1], 0, 1);
+        }
+        Samples.record(directory, 1, 1);
+        Files.delete(Samples.files(directory, ".cq4").get(0));
+        try (Engine engine = Engine.start();
+                RecordLog log = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            assertThatThrownBy(() -> log.recover((kind, ticket, after, payload) -> {}))
+                    .isInstanceOf(JournalDamagedException.class);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.turnout.journal;
 
+import java.util.List;
 import static io.turnout.journal.Samples.MIB;
 import static io.turnout.journal.Samples.await;
 import static io.turnout.journal.Samples.range;
@@ -141,16 +142,55 @@ class RetentionTest {
 
     @Test
     void aReaderThatLagsBehindADeletedFileIsTold() {
-        Samples.record(directory, 1000, 4000);
-        try (JournalReader reader = JournalReader.open(directory)) {
+        Samples.record(directory, 1500, 4000);
+        try (Engine engine = Engine.start();
+                JournalReader reader = JournalReader.open(directory)) {
             assertThatThrownBy(() -> reader.replay().run(event -> {
                         if (event.sequence() == 0) {
-                            for (Path file : Samples.files(directory, ".cq4").subList(0, 2)) {
-                                Files.delete(file);
-                            }
+                            bounded(engine).close();
                         }
                     }))
                     .isInstanceOf(HistoryGoneException.class);
+        }
+    }
+
+    @Test
+    void aRangeOfTimesThatNoDeletedEventHadIsWhole(@TempDir Path saved) {
+        Instant past = Instant.ofEpochSecond(1);
+        try (Engine engine = Engine.start()) {
+            bounded(engine);
+            Samples.publish(engine, 1500, 4000);
+            engine.publisher().draft("backfill").timeNanos(1_000_000_000).publish(new byte[0]);
+        }
+        try (JournalReader reader = JournalReader.open(directory)) {
+            assertThat(reader.salvage(saved, Progress.NONE).isIntact()).isTrue();
+        }
+        for (Path path : List.of(directory, saved)) {
+            try (JournalReader reader = JournalReader.open(path)) {
+                assertThat(reader.verify(Progress.NONE).isIntact()).isTrue();
+                assertThat(reader.replay().from(past).to(past).run(event -> {})).isEqualTo(1);
+                assertThatThrownBy(() -> reader.replay().from(past).run(event -> {}))
+                        .isInstanceOf(HistoryGoneException.class);
+            }
+        }
+    }
+
+    @Test
+    void anOldestFileThatRetentionDidNotDeleteIsDamage() throws Exception {
+        long first;
+        try (Engine engine = Engine.start()) {
+            Journal journal = bounded(engine);
+            Samples.publish(engine, 1500, 4000);
+            journal.close();
+            first = firstSequence(journal);
+        }
+        Files.delete(Samples.files(directory, ".cq4").get(0));
+        try (JournalReader reader = JournalReader.open(directory)) {
+            assertThat(reader.verify(Progress.NONE).damage())
+                    .extracting(Damage::afterSequence)
+                    .containsExactly(first - 1);
+            long left = reader.info().firstSequence();
+            assertThat(sequences(reader.replay().from(left))).isEqualTo(range(left, 1499));
         }
     }
 

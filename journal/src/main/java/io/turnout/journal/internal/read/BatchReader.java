@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.read;
 
+import io.turnout.journal.internal.store.Deleted;
 import io.turnout.journal.Damage;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.journal.JournalDamagedException;
@@ -207,7 +208,7 @@ final class BatchReader implements AutoCloseable {
     }
 
     private void pass(Segment segment, int offset, Span span) {
-        if (!span.follows(lastSequence, lastTicket) && !afterDamage && (started || !selection.fromOldest)) {
+        if (!span.follows(lastSequence, lastTicket) && !afterDamage) {
             checkGap(segment, offset, span);
         }
         started = true;
@@ -218,30 +219,34 @@ final class BatchReader implements AutoCloseable {
 
     /** Throws if anything wanted may have been between the last span and this one. */
     private void checkGap(Segment segment, int offset, Span next) {
-        if (started) {
-            catalog.relist();
-        }
-        Segment oldest = catalog.after(0);
-        boolean deleted = atFileStart && (oldest == null || oldest.id() >= segment.id());
-        gap.startAfter(lastSequence, lastTicket);
-        gap.lastSequence = next.afterSequence;
-        gap.lastTicket = next.afterTicket;
-        gap.events = gap.lastSequence == lastSequence ? 0 : 1;
-        gap.records = gap.lastTicket == lastTicket ? 0 : 1;
-        gap.minTimeNanos = Long.MIN_VALUE;
-        gap.maxTimeNanos = deleted && !started ? catalog.deletedMaxTimeNanos() : Long.MAX_VALUE;
-        if (gap.lastSequence < lastSequence || gap.lastTicket < lastTicket) {
+        if (next.afterSequence < lastSequence || next.afterTicket < lastTicket) {
             throw new JournalDamagedException(
                     new Damage(segment.path(), offset, lastSequence, "it repeats what came before it"));
         }
-        if (!selection.wants(gap)) {
-            return;
-        }
-        if (deleted) {
+        Deleted deleted = catalog.deleted();
+        long sequence = Math.max(lastSequence, Math.min(deleted.lastSequence(), next.afterSequence));
+        long ticket = Math.max(lastTicket, Math.min(deleted.lastTicket(), next.afterTicket));
+
+        gap.startAfter(lastSequence, lastTicket);
+        if ((started || !selection.fromOldest)
+                && wantsGapUpTo(sequence, ticket, deleted.minTimeNanos(), deleted.maxTimeNanos())) {
             throw new HistoryGoneException(describeWanted(), next.afterSequence + 1);
         }
-        String cause = "what came before it is missing, up to sequence " + next.afterSequence;
-        throw new JournalDamagedException(new Damage(segment.path(), offset, lastSequence, cause));
+        gap.startAfter(sequence, ticket);
+        if (wantsGapUpTo(next.afterSequence, next.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE)) {
+            String cause = "what came before it is missing, up to sequence " + next.afterSequence;
+            throw new JournalDamagedException(new Damage(segment.path(), offset, sequence, cause));
+        }
+    }
+
+    private boolean wantsGapUpTo(long sequence, long ticket, long minTimeNanos, long maxTimeNanos) {
+        gap.lastSequence = sequence;
+        gap.lastTicket = ticket;
+        gap.events = sequence == gap.afterSequence ? 0 : 1;
+        gap.records = ticket == gap.afterTicket ? 0 : 1;
+        gap.minTimeNanos = minTimeNanos;
+        gap.maxTimeNanos = maxTimeNanos;
+        return !gap.isEmpty() && selection.wants(gap);
     }
 
     private String describeWanted() {

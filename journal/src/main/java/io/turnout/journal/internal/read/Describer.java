@@ -1,5 +1,7 @@
 package io.turnout.journal.internal.read;
 
+import io.turnout.journal.HistoryGoneException;
+import io.turnout.journal.JournalDamagedException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalInfo;
 import io.turnout.journal.internal.format.Format;
@@ -35,14 +37,13 @@ public final class Describer {
                 whole.extend(summary);
             }
         }
-        try (EventCursor cursor = new SeekingEventCursor(catalog)) {
-            EventView first = events == 0 ? null : cursor.next();
+        try {
             return new JournalInfo(
                     Format.VERSION,
                     segments.length,
                     bytes,
                     events,
-                    first == null ? -1 : first.sequence(),
+                    events == 0 ? -1 : firstSequence(catalog, whole),
                     whole.lastSequence,
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.minTimeNanos),
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.maxTimeNanos),
@@ -50,6 +51,15 @@ public final class Describer {
                     cursors(catalog.directory()));
         } catch (IOException e) {
             throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
+        }
+    }
+
+    private static long firstSequence(Catalog catalog, Span whole) {
+        try (EventCursor cursor = new SeekingEventCursor(catalog)) {
+            EventView first = cursor.next();
+            return first == null ? -1 : first.sequence();
+        } catch (JournalDamagedException | HistoryGoneException unreadable) {
+            return whole.afterSequence + 1; // a damaged journal is the one that most needs describing
         }
     }
 

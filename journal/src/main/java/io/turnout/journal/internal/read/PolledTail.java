@@ -23,10 +23,8 @@ public final class PolledTail implements Tail {
     @Override
     public long end() {
         try {
-            State state = State.read(catalog.directory());
-            Mark synced = state.synced();
+            Mark synced = State.read(catalog.directory()).synced();
             catalog.know(synced.lastSequence, synced.lastTicket);
-            catalog.deletedMaxTimeNanos(state.deletedMaxTimeNanos);
         } catch (JournalDamagedException e) {
             // The batches can be read without it. Verification reports it, and a writer refuses it.
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.store;
 
+import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,7 +21,7 @@ public final class Catalog {
     private volatile Segment[] segments = {};
     private volatile long knownSequence = -1;
     private volatile long knownTicket;
-    private volatile long deletedMaxTimeNanos = Long.MIN_VALUE;
+    private volatile Deleted deleted = Deleted.NOTHING;
 
     /** Lists a directory. A writer then keeps its catalog up to date, and any other is listed again as needed. */
     public Catalog(Path directory, boolean ownedByWriter) {
@@ -78,12 +79,24 @@ public final class Catalog {
         return knownTicket;
     }
 
-    public long deletedMaxTimeNanos() {
-        return deletedMaxTimeNanos;
+    /** Returns what retention has deleted, which covers any file of its that was missed before this call. */
+    public Deleted deleted() {
+        if (ownedByWriter) {
+            return deleted;
+        }
+        try {
+            return State.read(directory).deleted;
+        } catch (JournalDamagedException unknown) {
+            Segment oldest = after(0);
+            Span first = oldest == null ? new Span() : oldest.summary();
+            return new Deleted(first.afterSequence, first.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE);
+        } catch (IOException e) {
+            throw PrivateFiles.failure("read the journal in", directory, e);
+        }
     }
 
-    public void deletedMaxTimeNanos(long timeNanos) {
-        deletedMaxTimeNanos = timeNanos;
+    public void deleted(Deleted all) {
+        deleted = all;
     }
 
     public Span summaryOf(Segment segment) {

@@ -25,8 +25,7 @@ public final class State implements Closeable {
 
     public volatile long holdSequence = Long.MAX_VALUE;
     public volatile long holdTicket = Long.MAX_VALUE;
-    /** The greatest time of any event that retention has deleted. */
-    public volatile long deletedMaxTimeNanos = Long.MIN_VALUE;
+    public volatile Deleted deleted = Deleted.NOTHING;
 
     private final Mark synced = new Mark();
     private final ByteBuffer content = SectorFile.newContent();
@@ -57,7 +56,7 @@ public final class State implements Closeable {
         state.checkpointTicket = in.getLong();
         state.holdSequence = in.getLong();
         state.holdTicket = in.getLong();
-        state.deletedMaxTimeNanos = in.getLong();
+        state.deleted = new Deleted(in.getLong(), in.getLong(), in.getLong(), in.getLong());
         return state;
     }
 
@@ -106,6 +105,7 @@ public final class State implements Closeable {
     }
 
     private ByteBuffer encode() {
+        Deleted gone = deleted;
         return content.clear()
                 .put(MAGIC)
                 .putInt(Format.VERSION)
@@ -118,6 +118,6 @@ public final class State implements Closeable {
                 .putLong(checkpointTicket)
                 .putLong(holdSequence)
                 .putLong(holdTicket)
-                .putLong(deletedMaxTimeNanos);
+                .putLong(gone.lastSequence()).putLong(gone.lastTicket()).putLong(gone.minTimeNanos()).putLong(gone.maxTimeNanos());
     }
 }

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import java.util.concurrent.CompletableFuture;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
@@ -109,6 +110,11 @@ public final class AttachedJournal implements Journal, JournalAccess {
     @Override
     public boolean isDiskShort() {
         return writer.shared.disk().isShort();
+    }
+
+    @Override
+    public CompletableFuture<JournalException> whenFailed() {
+        return marks.whenFailed();
     }
 
     @Override

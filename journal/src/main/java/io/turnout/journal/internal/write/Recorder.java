@@ -67,7 +67,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
         }
     }
 
-    /** Lets the engine go on alone, once this thread has stopped. */
+    /** Lets the engine go on alone, once this thread reads no more. */
     void detach() {
         ring.close();
     }
@@ -105,6 +105,15 @@ final class Recorder extends Worker implements RingReader.Visitor {
     void finish() throws IOException {
         readUpTo(engine.lastSequence());
         commit();
+    }
+
+    /** Holds publishers back, but not the engine's closing, which would otherwise wait for ever for this reader. */
+    @Override
+    void afterFailure() {
+        while (!isStopping() && !engine.isClosing()) {
+            LockSupport.parkNanos(HELD_BACK_NAP_NANOS);
+        }
+        detach();
     }
 
     /** Reads what the ring holds, but stops now and then to look after requests. */

@@ -80,6 +80,8 @@ final class Recovery {
             Log.LOG.log(Level.WARNING, "dropping the journal's torn end, after its last sync: " + e.getMessage());
         }
         if (segment.id() == end.segmentId) {
+            // It may describe what is cut off. Ending the file syncs the directory, so it cannot come back.
+            Files.deleteIfExists(segment.indexPath());
             endFile(segment, end.offset);
             reindex(segment);
         }
@@ -87,7 +89,6 @@ final class Recovery {
     }
 
     private void reindex(Segment segment) throws IOException {
-        Files.deleteIfExists(segment.indexPath());
         try (SegmentReader reader = new SegmentReader(segment);
                 IndexWriter index = new IndexWriter(segment)) {
             Span whole = index.whole();

@@ -76,9 +76,9 @@ final class Retention {
                     || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
                 return false;
             }
-            state.deletedMaxTimeNanos = Math.max(catalog.deletedMaxTimeNanos(), span.maxTimeNanos);
+            state.deleted = state.deleted.and(span);
             state.sync();
-            catalog.deletedMaxTimeNanos(state.deletedMaxTimeNanos);
+            catalog.deleted(state.deleted);
             catalog.remove(segment);
         }
         try {

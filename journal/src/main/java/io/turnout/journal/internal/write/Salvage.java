@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies what is intact to a new journal. Events and records keep their numbers; what was lost becomes a gap. */
 public final class Salvage implements Verifier.Visitor {
+    private final Catalog source;
     private final Catalog target;
     private State state = new State();
     private boolean stateIsIntact;
@@ -28,7 +29,8 @@ public final class Salvage implements Verifier.Visitor {
     private @Nullable BatchBuilder batch;
     private @Nullable Appender appender;
 
-    private Salvage(Catalog target) {
+    private Salvage(Catalog source, Catalog target) {
+        this.source = source;
         this.target = target;
     }
 
@@ -38,10 +40,10 @@ public final class Salvage implements Verifier.Visitor {
             if (!PrivateFiles.list(directory).isEmpty()) {
                 throw new JournalException("cannot salvage into " + directory + ": it is not empty");
             }
-            Salvage salvage = new Salvage(new Catalog(directory, true));
+            Salvage salvage = new Salvage(source, new Catalog(directory, true));
             try {
                 Verification result = new Verifier(source, salvage).verify(progress);
-                salvage.finish(source.knownSequence());
+                salvage.finish();
                 return result;
             } finally {
                 if (salvage.appender != null) {
@@ -68,7 +70,10 @@ public final class Salvage implements Verifier.Visitor {
     public void onBatch(Span next) throws IOException {
         span = next;
         if (batch == null) {
-            batch = new BatchBuilder(next.afterSequence, next.afterTicket);
+            state.deleted = source.deleted();
+            batch = new BatchBuilder(
+                    Math.min(state.deleted.lastSequence(), next.afterSequence),
+                    Math.min(state.deleted.lastTicket(), next.afterTicket));
             Disk disk = new Disk(target.directory(), Options.LOWEST_FLOOR_BYTES, () -> {});
             appender = new Appender(target, 1, disk, Clock.systemUTC(), Options.MAX_FILE_BYTES, batch.span());
         }
@@ -102,7 +107,7 @@ public final class Salvage implements Verifier.Visitor {
         copy.clear();
     }
 
-    private void finish(long lastKnownSequence) throws IOException {
+    private void finish() throws IOException {
         Mark end = new Mark();
         if (batch != null && appender != null) {
             if (!batch.span().isEmpty()) {
@@ -111,11 +116,12 @@ public final class Salvage implements Verifier.Visitor {
             appender.finish();
             end.setToEndOf(appender.current().segment, appender.current().index.whole());
         }
-        long last = Math.max(lastKnownSequence, end.lastSequence);
+        long last = Math.max(source.knownSequence(), end.lastSequence);
         if (!stateIsIntact || state.nextSequence <= last) {
             state.nextSequence = SequenceLease.beyond(SequenceLease.beyond(last));
         }
-        if (!stateIsIntact && end.lastTicket > 0) { // keep everything until the broker says what it needs
+        boolean needsAreKnown = stateIsIntact && state.closedCleanly;
+        if (!needsAreKnown && end.lastTicket > 0) { // keep everything until the broker says what it needs
             state.holdSequence = 0;
             state.holdTicket = 0;
         }

@@ -119,11 +119,11 @@ final class Syncer extends Worker {
         if (syncing.segmentId != synced.segmentId || syncing.offset != synced.offset) {
             file.sync();
         }
+        // Recovery starts from this mark, so it must be past a file before retention may delete that file.
+        state.synced(synced.set(syncing)); // first, as the keeper stores it when it sees the level rise
         marks.synced.raise(sequence, syncing.lastTicket);
         marks.announce();
 
-        // Recovery starts from this mark, so it must be past a file before retention may delete that file.
-        state.synced(synced.set(syncing));
         boolean released = holds.settle(syncing.lastTicket);
         state.write();
         finishedId = lastFinishedId;

@@ -1,5 +1,7 @@
 package io.turnout.journal.internal.write;
 
+import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
 import io.turnout.journal.JournalException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -45,6 +47,7 @@ final class Watermarks {
     /** How many replays wait at the end, for whom the recorder writes at once. */
     final AtomicLong followers = new AtomicLong();
 
+    private final CompletableFuture<JournalException> failed = new CompletableFuture<>();
     private volatile Runnable wakeBroker = () -> {};
     private volatile @Nullable JournalException failure;
     private volatile boolean ended;
@@ -100,6 +103,12 @@ final class Watermarks {
         }
         Log.LOG.log(System.Logger.Level.ERROR, "the journal has stopped, and holds back publishers", cause);
         announce();
+        failed.complete(cause);
+    }
+
+    /** Completes off the journal's threads, since what depends on it may close the journal and so wait for them. */
+    CompletableFuture<JournalException> whenFailed() {
+        return failed.thenApplyAsync(Function.identity(), task -> new Thread(task, "turnout-journal-failure").start());
     }
 
     @Nullable

@@ -27,6 +27,9 @@ abstract class Worker {
     /** Does what is left after the last step. */
     abstract void finish() throws IOException;
 
+    /** Runs last, if the journal has failed. */
+    void afterFailure() {}
+
     final void start() {
         thread.start();
     }
@@ -53,6 +56,17 @@ abstract class Worker {
 
     private void run() {
         try {
+            work();
+            if (marks.failure() != null) {
+                afterFailure();
+            }
+        } finally {
+            done.complete(true);
+        }
+    }
+
+    private void work() {
+        try {
             while (!stopping && marks.failure() == null) {
                 step();
             }
@@ -65,8 +79,6 @@ abstract class Worker {
             marks.fail(e);
         } catch (RuntimeException | Error e) {
             marks.fail(new JournalException("the journal in " + directory + " has failed: " + e, e));
-        } finally {
-            done.complete(true);
         }
     }
 }

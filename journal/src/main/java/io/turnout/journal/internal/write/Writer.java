@@ -38,7 +38,7 @@ final class Writer {
         resources.push(state);
         Mark end = state.closedCleanly ? state.synced() : recover(catalog, state);
         catalog.know(end.lastSequence, end.lastTicket);
-        catalog.deletedMaxTimeNanos(state.deletedMaxTimeNanos);
+        catalog.deleted(state.deleted);
 
         Watermarks marks = new Watermarks();
         Disk disk = new Disk(directory, options.minFreeBytes(), marks::announce);
@@ -62,6 +62,10 @@ final class Writer {
         keeper = new Keeper(options, shared, cursors, appender);
         resources.push(keeper.syncer::closeFinished);
         recorder = new Recorder(engine, options, shared, keeper.roller);
+        if (engine.lastSequence() >= first) { // the recorder came too late for it, and would report it as synced
+            recorder.detach();
+            throw new IllegalStateException("this engine published an event while the journal was being attached");
+        }
     }
 
     static Writer start(EngineAccess engine, Options options) {
