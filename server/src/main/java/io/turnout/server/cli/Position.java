@@ -14,6 +14,9 @@ sealed interface Position {
 
     Replay end(Replay replay);
 
+    /** Tells whether no event can lie from here to that end. */
+    boolean isAfter(Position end);
+
     /** Reads a sequence, a time with its zone, a whole day in UTC, or an age. */
     static Position parse(String text) {
         try {
@@ -47,6 +50,11 @@ sealed interface Position {
         public Replay end(Replay replay) {
             return replay.to(sequence);
         }
+
+        @Override
+        public boolean isAfter(Position end) {
+            return end instanceof Sequence other && sequence > other.sequence;
+        }
     }
 
     record Span(Instant first, Instant last) implements Position {
@@ -58,6 +66,11 @@ sealed interface Position {
         @Override
         public Replay end(Replay replay) {
             return replay.to(last);
+        }
+
+        @Override
+        public boolean isAfter(Position end) {
+            return end instanceof Span other && first.isAfter(other.last);
         }
     }
 }

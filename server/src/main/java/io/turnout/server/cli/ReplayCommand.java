@@ -86,6 +86,7 @@ final class ReplayCommand extends TurnoutCommand {
     @Override
     public Integer call() throws IOException, InterruptedException {
         refuseIf(speed != null && !(speed > 0 && Double.isFinite(speed)), "--speed must be a number above 0");
+        refuseIf(from != null && to != null && from.isAfter(to), "--from is later than --to");
         refuseIf(tls.given() && (into == null || !into.startsWith("amqps:")), "certificates need --into amqps://...");
         RemoteBroker broker = into == null ? null : broker(into);
         try (JournalReader journal = JournalReader.open(directory)) {

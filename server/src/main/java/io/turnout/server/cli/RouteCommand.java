@@ -71,6 +71,9 @@ final class RouteCommand extends TurnoutCommand {
             EventTap tap = EventTap.open(engine, event -> select(event, wanted, printer), printer);
             LinePublisher publisher = new LinePublisher(engine);
             terminal.onStop(() -> endInput(in));
+            if (journal != null) {
+                stopOnFailure(journal, in);
+            }
             IOException cutShort = route(in, new EventReader(bodyLimit), publisher, tap);
             if (journal != null) {
                 journal.sync();
@@ -104,6 +107,12 @@ final class RouteCommand extends TurnoutCommand {
         } catch (ClosedChannelException e) {
             return new IOException("interrupted", e);
         }
+    }
+
+    /** Closing a failed journal frees the publisher that it holds back. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the sync that ends the run reports the failure
+    private static void stopOnFailure(Journal journal, InputStream in) {
+        journal.whenFailed().thenRun(() -> endInput(in)).thenRun(journal::close);
     }
 
     private static void endInput(InputStream in) {

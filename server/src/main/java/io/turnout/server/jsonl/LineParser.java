@@ -19,6 +19,7 @@ final class LineParser {
     private final PropertiesReader propertiesReader;
     private final PropertiesBuilder properties = new PropertiesBuilder();
     private final Slice keyStorage = new Slice();
+    private final Slice nameStorage = new Slice();
     private final Slice bodyStorage = new Slice();
     private @Nullable String virtualHost;
     private @Nullable String exchange;
@@ -69,8 +70,8 @@ final class LineParser {
             case Names.BODY_BASE64 -> body = once(body, Slice.of(Values.base64(json)));
             case Names.PROPERTIES_BASE64 -> encodedProperties = once(encodedProperties, Slice.of(Values.base64(json)));
             case Names.TIME -> timeNanos = once(timeNanos, Times.parseNanos(Values.text(json)));
-            case Names.EXCHANGE -> exchange = once(exchange, Values.text(json));
-            case Names.VIRTUAL_HOST -> virtualHost = once(virtualHost, Values.text(json));
+            case Names.EXCHANGE -> exchange = once(exchange, name());
+            case Names.VIRTUAL_HOST -> virtualHost = once(virtualHost, name());
             case Names.SEQUENCE -> Values.integer(json, 0, Long.MAX_VALUE); // the engine numbers events anew
             default -> property(name);
         }
@@ -86,6 +87,11 @@ final class LineParser {
             throw givenTwice();
         }
         propertiesReader.read(property, properties);
+    }
+
+    /** Goes by way of UTF-8 to refuse half a surrogate pair, which a journal would store as a question mark. */
+    private String name() throws IOException {
+        return utf8(nameStorage).toString();
     }
 
     private Slice utf8(Slice storage) throws IOException {

@@ -1,5 +1,8 @@
 package io.turnout.server.cli;
 
+import java.util.concurrent.locks.LockSupport;
+import java.time.Duration;
+import io.turnout.journal.JournalReader;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -94,6 +97,43 @@ class RouteAndReplayTest {
         Object[] arguments = Stream.concat(Stream.of("replay", dayJournal), Stream.of(options.split(" ")))
                 .toArray();
         assertThat(String.join("", Run.of(arguments).keys())).isEqualTo(keys);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 1", "10m, 1h", "2001-01-02, 2001-01-01"})
+    void aRangeThatRunsBackwardsIsMisuse(String from, String to) {
+        assertThat(Run.of("replay", dayJournal, "--from", from, "--to", to).exitsWith(2))
+                .contains("--from is later than --to");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"exchange", "virtualHost"})
+    void aNameThatNoJournalCouldHoldIsABadLine(String field) {
+        String line = "{\"key\":\"\",\"body\":\"\",\"" + field + "\":\"\\ud800\"}";
+        assertThat(Run.withInput(line, "route", "-").exitsWith(1)).contains("line 1", field, "surrogate");
+    }
+
+    @Test
+    void routeEndsWhenItsJournalFails() throws IOException {
+        Path run = directory.resolve("run-00000001");
+        try (Program route = Run.asProcess("route", "-", "--data", directory)) {
+            while (route.process().isAlive() && !(Files.exists(run) && hasStartedAFile(directory))) {
+                LockSupport.parkNanos(10_000_000);
+            }
+            Files.move(run, directory.resolve("moved")); // the first sync cannot then sync the file's name
+            type(route.process().getOutputStream(), "lost");
+            route.awaitLine("lost");
+            assertThat(route.process().onExit()).succeedsWithin(Duration.ofMinutes(1));
+            Program.Result result = route.result();
+            assertThat(result.exitCode()).isEqualTo(1);
+            assertThat(result.stderr()).contains("turnout: sequence 0 will not reach the disk");
+        }
+    }
+
+    private static boolean hasStartedAFile(Path journal) {
+        try (JournalReader reader = JournalReader.open(journal)) {
+            return reader.info().bytes() > 0;
+        }
     }
 
     @Test
