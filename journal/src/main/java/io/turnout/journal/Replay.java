@@ -18,7 +18,7 @@ public interface Replay {
 
     Replay to(long sequence);
 
-    /** Leaves out later events, by their own time. */
+    /** Leaves out later events, by their own time. A replay from a cursor ends at the first, so as to skip none. */
     Replay to(Instant time);
 
     /** Keeps the events whose key fits one of these topic patterns, whatever their exchange. None keeps all. */

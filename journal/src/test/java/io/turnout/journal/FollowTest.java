@@ -1,5 +1,6 @@
 package io.turnout.journal;
 
+import java.time.Instant;
 import static io.turnout.journal.Samples.MIB;
 import static io.turnout.journal.Samples.await;
 import static io.turnout.journal.Samples.range;
@@ -115,6 +116,22 @@ class FollowTest {
             journal.cursor(name).delete();
             assertThat(journal.cursors()).isEmpty();
             assertThat(journal.info().cursors()).isEmpty();
+        }
+    }
+
+    @Test
+    void aCursorSkipsNoEventThatATimeLimitLeftForLater() {
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            for (long time : new long[] {10, 30, 20, 40}) {
+                engine.publisher().draft("at").timeNanos(time).publish(new byte[0]);
+            }
+            List<Long> times = new ArrayList<>();
+            Replay replay = journal.replay().from(journal.cursor("nightly"));
+            replay.to(Instant.EPOCH.plusNanos(25)).run(event -> times.add(event.timeNanos()));
+            assertThat(times).containsExactly(10L);
+            replay.to(Instant.EPOCH.plusNanos(40)).run(event -> times.add(event.timeNanos()));
+            assertThat(times).containsExactly(10L, 30L, 20L, 40L);
         }
     }
 

@@ -1,5 +1,7 @@
 package io.turnout.journal;
 
+import java.util.logging.Logger;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.List;
 import static io.turnout.journal.Samples.MIB;
 import static io.turnout.journal.Samples.await;
@@ -107,6 +109,27 @@ class RetentionTest {
             await(() -> Samples.files(directory, ".cq4").size() <= LIMIT / MIB);
             await(() -> Files.notExists(directory.resolve("run-00000001")));
         }
+    }
+
+    @Test
+    void namesACursorThatKeepsItOverItsLimit() {
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
+        InstantSource racing = () -> now.updateAndGet(instant -> instant.plusSeconds(60));
+        List<String> logged = new CopyOnWriteArrayList<>();
+        Logger logger = Logger.getLogger("io.turnout.journal");
+        logger.setFilter(record -> logged.add(record.getMessage()));
+        try (Engine engine = Engine.start()) {
+            Journal.builder(directory)
+                    .retainBytes(LIMIT)
+                    .clock(racing.withZone(ZoneOffset.UTC))
+                    .attach(engine)
+                    .cursor("forgotten");
+            Samples.publish(engine, 1500, 4000);
+            await(() -> !logged.isEmpty());
+        } finally {
+            logger.setFilter(null);
+        }
+        assertThat(logged).singleElement().asString().contains("cursor 'forgotten'");
     }
 
     @Test

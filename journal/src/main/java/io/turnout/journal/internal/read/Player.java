@@ -26,12 +26,13 @@ final class Player {
     private final Progress progress;
     private final double speed;
     private final boolean follow;
-    /** Whether the cursor may pass events that the handler never saw. Those that a limit left out may be wanted yet. */
-    private final boolean cursorPassesBatches;
+    /** A cursor cannot come back for an event that is too late now, so its replay ends at the first such. */
+    private final long endTimeNanos;
 
     private final EventView first = new EventView();
     private final EventView second = new EventView();
     private volatile boolean stopped;
+    private boolean pastEndTime;
     private long handled;
     private long idleMillis;
     private long startNanos;
@@ -49,7 +50,8 @@ final class Player {
         progress = plan.progress;
         speed = plan.speed;
         follow = plan.follow;
-        cursorPassesBatches = selection.toTimeNanos == Long.MAX_VALUE;
+        endTimeNanos = cursor == null ? Long.MAX_VALUE : selection.toTimeNanos;
+        selection.toTimeNanos = cursor == null ? selection.toTimeNanos : Long.MAX_VALUE;
     }
 
     long play() {
@@ -101,7 +103,7 @@ final class Player {
     }
 
     private boolean isRunning() {
-        return !stopped && !Thread.currentThread().isInterrupted();
+        return !stopped && !pastEndTime && !Thread.currentThread().isInterrupted();
     }
 
     /** Decodes one event ahead, since only that tells whether this one is the last for now. */
@@ -109,10 +111,10 @@ final class Player {
         boolean paced = !isFlatOut();
         EventView event = first;
         EventView ahead = second;
-        for (boolean more = decoder.next(event); more; ) {
+        for (boolean more = next(event); more; ) {
             JournalException damage = null;
             try {
-                more = decoder.next(ahead);
+                more = next(ahead);
             } catch (JournalException e) {
                 damage = e;
                 more = false;
@@ -134,6 +136,15 @@ final class Player {
         }
     }
 
+    private boolean next(EventView event) {
+        boolean found = decoder.next(event);
+        if (found && event.timeNanos() > endTimeNanos) {
+            pastEndTime = true;
+            return false;
+        }
+        return found;
+    }
+
     private void deliver(EventView event) throws InterruptedException {
         long sequence = event.sequence();
         try {
@@ -152,7 +163,7 @@ final class Player {
     }
 
     private void passBatch(BatchReader batches, long totalBytes) {
-        if (cursor != null && cursorPassesBatches && !stopped) {
+        if (cursor != null && !pastEndTime && !stopped) {
             cursor.advanceTo(Math.min(batches.lastSequence(), selection.toSequence));
         }
         if (!Progress.NONE.equals(progress)) {

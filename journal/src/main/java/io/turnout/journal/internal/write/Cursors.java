@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import org.jspecify.annotations.Nullable;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
@@ -52,13 +53,14 @@ final class Cursors implements Closeable {
         return List.copyOf(sorted);
     }
 
-    /** Returns the first sequence that a cursor would read after a crash. */
-    synchronized long oldestNeeded() {
-        long oldest = Long.MAX_VALUE;
+    /** Returns the name of a cursor that would read this sequence after a crash, if there is one. */
+    synchronized @Nullable String needing(long sequence) {
         for (int index = 0; index < all.size(); index++) {
-            oldest = Math.min(oldest, all.get(index).file.position() + 1);
+            if (all.get(index).file.position() < sequence) {
+                return all.get(index).name;
+            }
         }
-        return oldest;
+        return null;
     }
 
     /** Stores each position, as far as the events before it are on disk. */

@@ -10,6 +10,8 @@ import java.lang.System.Logger.Level;
 
 /** Deletes the oldest files that are over the limits and that nobody needs, on the keeper's thread. */
 final class Retention {
+    private static final long CURSOR_PATIENCE_MILLIS = 60_000;
+
     private final Options options;
     private final Catalog catalog;
     private final State state;
@@ -18,6 +20,8 @@ final class Retention {
     private final Cursors cursors;
     private volatile long seenId;
     private boolean warned;
+    private long keptSequence = -1;
+    private long warnAtMillis;
 
     Retention(Options options, Shared shared, Cursors cursors) {
         this.options = options;
@@ -72,7 +76,7 @@ final class Retention {
 
     private boolean deleteUnlessNeeded(Segment segment, Span span) throws IOException {
         synchronized (cursors) { // no cursor may be created on what is about to go
-            if (holdsEvents(span, Math.min(state.holdSequence, cursors.oldestNeeded()))
+            if (isKeptForACursor(span) || holdsEvents(span, state.holdSequence)
                     || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
                 return false;
             }
@@ -96,6 +100,23 @@ final class Retention {
             }
             return false;
         }
+    }
+
+    /** Names a cursor that is stuck for long, as a forgotten one would otherwise fill the disk without a word. */
+    private boolean isKeptForACursor(Span span) {
+        String name = span.events == 0 ? null : cursors.needing(span.lastSequence);
+        long now = options.clock().millis();
+        if (name == null || span.lastSequence != keptSequence) {
+            keptSequence = span.lastSequence;
+            warnAtMillis = now + CURSOR_PATIENCE_MILLIS;
+        } else if (now >= warnAtMillis) {
+            warnAtMillis = Long.MAX_VALUE;
+            Log.LOG.log(
+                    Level.WARNING,
+                    "the journal in " + catalog.directory() + " is over its limits, since cursor '" + name
+                            + "' has yet to reach sequence " + span.lastSequence);
+        }
+        return name != null;
     }
 
     private void tellBroker(long heldSequence, long heldTicket, long checkpointAfter) {
