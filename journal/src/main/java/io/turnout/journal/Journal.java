@@ -1,10 +1,10 @@
 package io.turnout.journal;
 
-import java.util.concurrent.CompletableFuture;
 import io.turnout.engine.Engine;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Records every event of one engine in a directory, and replays them. Safe for any thread. */
 public interface Journal extends JournalReader {

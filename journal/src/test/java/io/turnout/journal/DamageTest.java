@@ -1,14 +1,14 @@
 package io.turnout.journal;
 
-import io.turnout.journal.spi.RecordLog;
-import io.turnout.journal.spi.RecordKind;
-import io.turnout.journal.spi.JournalAccess;
 import static io.turnout.journal.Samples.range;
 import static io.turnout.journal.Samples.sequences;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -72,7 +72,18 @@ class DamageTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"flipped", "zeroed", "cut", "emptied", "deleted", "header", "last cut", "last deleted", "first deleted"})
+    @ValueSource(
+            strings = {
+                "flipped",
+                "zeroed",
+                "cut",
+                "emptied",
+                "deleted",
+                "header",
+                "last cut",
+                "last deleted",
+                "first deleted"
+            })
     void reportsThePlaceAndSavesTheRest(String harm) throws IOException {
         Samples.record(directory, 4000, 1000);
         List<Path> files = Samples.files(directory, ".cq4");

@@ -1,6 +1,5 @@
 package io.turnout.journal;
 
-import java.time.Instant;
 import static io.turnout.journal.Samples.MIB;
 import static io.turnout.journal.Samples.await;
 import static io.turnout.journal.Samples.range;
@@ -12,6 +11,7 @@ import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

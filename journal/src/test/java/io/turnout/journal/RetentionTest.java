@@ -1,8 +1,5 @@
 package io.turnout.journal;
 
-import java.util.logging.Logger;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.List;
 import static io.turnout.journal.Samples.MIB;
 import static io.turnout.journal.Samples.await;
 import static io.turnout.journal.Samples.range;
@@ -20,7 +17,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

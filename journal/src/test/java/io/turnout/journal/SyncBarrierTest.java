@@ -43,14 +43,18 @@ class SyncBarrierTest {
             Instant by = returned.getStartTime();
             for (RecordedEvent write : writes) {
                 if (write.getEndTime().isBefore(by)) {
-                    assertThat(isForced(pathOf(write), write.getEndTime(), by, forces)).as("%s", write).isTrue();
+                    assertThat(isForced(pathOf(write), write.getEndTime(), by, forces))
+                            .as("%s", write)
+                            .isTrue();
                     Instant created = writes.stream()
                             .filter(other -> pathOf(other).equals(pathOf(write)))
                             .map(RecordedEvent::getStartTime)
                             .min(Instant::compareTo)
                             .orElseThrow();
                     String folder = String.valueOf(Path.of(pathOf(write)).getParent());
-                    assertThat(isForced(folder, created, by, forces)).as("name of %s", write).isTrue();
+                    assertThat(isForced(folder, created, by, forces))
+                            .as("name of %s", write)
+                            .isTrue();
                 }
             }
         });

@@ -1,6 +1,5 @@
 package io.turnout.journal.internal.read;
 
-import io.turnout.journal.internal.store.Deleted;
 import io.turnout.journal.Damage;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.journal.JournalDamagedException;
@@ -9,6 +8,7 @@ import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.Deleted;
 import io.turnout.journal.internal.store.IndexReader;
 import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;

@@ -1,8 +1,8 @@
 package io.turnout.journal.internal.read;
 
+import io.turnout.engine.spi.EventView;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.journal.JournalDamagedException;
-import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalInfo;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;

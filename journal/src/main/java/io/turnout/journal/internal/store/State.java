@@ -118,6 +118,9 @@ public final class State implements Closeable {
                 .putLong(checkpointTicket)
                 .putLong(holdSequence)
                 .putLong(holdTicket)
-                .putLong(gone.lastSequence()).putLong(gone.lastTicket()).putLong(gone.minTimeNanos()).putLong(gone.maxTimeNanos());
+                .putLong(gone.lastSequence())
+                .putLong(gone.lastTicket())
+                .putLong(gone.minTimeNanos())
+                .putLong(gone.maxTimeNanos());
     }
 }

@@ -1,6 +1,5 @@
 package io.turnout.journal.internal.write;
 
-import java.util.concurrent.CompletableFuture;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
@@ -24,6 +23,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;

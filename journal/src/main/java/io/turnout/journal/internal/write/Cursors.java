@@ -1,6 +1,5 @@
 package io.turnout.journal.internal.write;
 
-import org.jspecify.annotations.Nullable;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
@@ -13,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** A journal's named cursors. Safe for any thread; advancing one takes no lock. */
 final class Cursors implements Closeable {

@@ -76,7 +76,8 @@ final class Retention {
 
     private boolean deleteUnlessNeeded(Segment segment, Span span) throws IOException {
         synchronized (cursors) { // no cursor may be created on what is about to go
-            if (isKeptForACursor(span) || holdsEvents(span, state.holdSequence)
+            if (isKeptForACursor(span)
+                    || holdsEvents(span, state.holdSequence)
                     || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
                 return false;
             }

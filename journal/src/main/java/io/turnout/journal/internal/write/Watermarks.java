@@ -1,10 +1,10 @@
 package io.turnout.journal.internal.write;
 
-import java.util.function.Function;
-import java.util.concurrent.CompletableFuture;
 import io.turnout.journal.JournalException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How far writing and syncing have come, how far they are wanted, and the waiting for them. Safe for any thread. */
