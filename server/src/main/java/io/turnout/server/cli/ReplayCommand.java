@@ -10,6 +10,7 @@ import io.turnout.server.cli.Converter.ToPosition;
 import io.turnout.server.client.RemoteBroker;
 import io.turnout.server.client.Sender;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,14 +113,19 @@ final class ReplayCommand extends TurnoutCommand {
 
     private void print(JournalReader journal) throws IOException {
         try (Printer printer = new Printer(terminal)) {
-            play(journal, event -> {
+            long played = play(journal, event -> {
                 if (virtualHost == null || virtualHost.equals(event.virtualHost())) {
                     printer.onEvent(event);
+                } else {
+                    leftOut++;
                 }
                 if (speed != null || (follow && event.endOfBatch())) {
                     printer.flush();
                 }
             });
+            if (played > 0 && leftOut == played) {
+                note("none of " + count(played, "event") + " was of virtual host '" + virtualHost + "'");
+            }
         }
     }
 
@@ -156,8 +162,19 @@ final class ReplayCommand extends TurnoutCommand {
         replay = to == null ? replay : to.end(replay);
         replay = speed == null ? replay : replay.speed(speed);
         try (Bar bar = new Bar(terminal, "replay")) {
-            return (follow ? replay.follow() : replay.progress(bar)).run(handler);
+            return (follow ? replay.follow() : replay.progress(bar)).run(unchecked(handler));
         }
+    }
+
+    /** A replay would word a checked exception as the fault of a handler, which means nothing to this command's user. */
+    private static EventHandler unchecked(EventHandler handler) {
+        return event -> {
+            try {
+                handler.onEvent(event);
+            } catch (IOException e) {
+                throw new UncheckedIOException("stopped at event " + event.sequence() + ": " + e.getMessage(), e);
+            }
+        };
     }
 
     private static String textKey(Event event) throws IOException {

@@ -64,6 +64,9 @@ public final class EventReader {
         if (problem.startsWith("Invalid UTF-8")) {
             return "the text is not UTF-8 (" + problem + "); save the file as UTF-8";
         }
+        if (problem.startsWith("Illegal character ((CTRL-CHAR, code 31))")) {
+            return "not valid JSON: it starts as gzip does; decompress it first";
+        }
         if (pastTheLine || syntax instanceof JsonEOFException || problem.startsWith("Unexpected end-of-input")) {
             return "not valid JSON: the line ends before its object does";
         }

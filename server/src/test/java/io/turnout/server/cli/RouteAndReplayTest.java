@@ -114,6 +114,17 @@ class RouteAndReplayTest {
     }
 
     @Test
+    void messagesNameTheCauseInTheUsersTerms() {
+        Run otherHost = Run.of("replay", dayJournal, "--vhost", "nope");
+        assertThat(otherHost.exitsWith(0)).contains("none of 4 events was of virtual host 'nope'");
+        assertThat(failingOutput("No space left", "replay", flightJournal).exitsWith(1))
+                .matches("turnout: stopped at event \\d+: cannot write the output: No space left\\s*");
+        InputStream gzip = Run.class.getResourceAsStream("/io/turnout/server/demo/flights.jsonl.gz");
+        assertThat(new Run(gzip, new ByteArrayOutputStream(), "route", "-").exitsWith(1))
+                .contains("line 1", "gzip");
+    }
+
+    @Test
     void routeEndsWhenItsJournalFails() throws IOException {
         Path run = directory.resolve("run-00000001");
         try (Program route = Run.asProcess("route", "-", "--data", directory)) {

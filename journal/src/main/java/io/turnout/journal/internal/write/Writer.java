@@ -19,6 +19,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /** One run of writing a directory: opens it, starts the threads, and takes it all down in order. */
 final class Writer {
+    private static final String ATTACH_FIRST = "attach the journal before the first publish: ";
+
     final Shared shared;
     final Cursors cursors;
     private final EngineAccess engine;
@@ -48,7 +50,11 @@ final class Writer {
         disk.awaitRoom(0);
 
         long first = state.nextSequence;
-        engine.startSequencesAt(first);
+        try {
+            engine.startSequencesAt(first);
+        } catch (IllegalStateException e) {
+            throw new IllegalStateException(ATTACH_FIRST + e.getMessage(), e);
+        }
         marks.written.raise(first - 1, end.lastTicket);
         marks.synced.raise(first - 1, end.lastTicket);
         state.closedCleanly = false;
@@ -64,7 +70,7 @@ final class Writer {
         recorder = new Recorder(engine, options, shared, keeper.roller);
         if (engine.lastSequence() >= first) { // the recorder came too late for it, and would report it as synced
             recorder.detach();
-            throw new IllegalStateException("this engine published an event while the journal was being attached");
+            throw new IllegalStateException(ATTACH_FIRST + "one came while the journal was being attached");
         }
     }
 
