@@ -4,8 +4,10 @@ import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.AccessMode;
+import java.nio.file.Path;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +21,21 @@ public record Tls(
         @Nullable File authorities,
         @Nullable File certificate,
         @Nullable File key) {
-    SSLContext context() throws SSLException {
+    SSLContext context() throws IOException {
         SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.JDK);
         if (authorities != null) {
-            builder.trustManager(authorities);
+            builder.trustManager(readable(authorities));
         }
         if (certificate != null) {
-            builder.keyManager(certificate, key);
+            builder.keyManager(readable(certificate), key == null ? null : readable(key));
         }
         return ((JdkSslContext) builder.build()).context();
+    }
+
+    /** Netty says of a file that it cannot open that its contents are not valid. */
+    private static File readable(File file) throws IOException {
+        Path path = file.toPath();
+        path.getFileSystem().provider().checkAccess(path, AccessMode.READ);
+        return file;
     }
 }

@@ -30,6 +30,16 @@ class BrokerCommandsTest extends BrokerCommandsContract {
     }
 
     @Test
+    void aMissingPemFileIsSaidToBeMissing() {
+        assertThat(Run.of("send", "127.0.0.1", port(), "e", "k", "b", "--ca-cert=absent.pem")
+                        .exitsWith(1))
+                .contains("absent.pem: no such file");
+        assertThat(Run.of("send", "127.0.0.1", port(), "e", "k", "b", "--cert=pom.xml", "--cert-key=absent.key")
+                        .exitsWith(1))
+                .contains("absent.key: no such file");
+    }
+
+    @Test
     void anArgumentTooLongForAmqpIsNamed() {
         String longest = "é".repeat(127) + "k";
         String tooLong = longest + "k";
