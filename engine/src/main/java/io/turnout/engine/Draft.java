@@ -21,6 +21,9 @@ public interface Draft {
     /** Supplies the event's time, in nanoseconds since 1970. It may be old, and out of order. */
     Draft timeNanos(long timeNanos);
 
+    /** Marks the event as {@link Event#isPrivate private}, or not. A reply starts as private. */
+    Draft privately(boolean isPrivate);
+
     /** Starts a body that the caller writes in place. */
     Claim claim(int bodyLength);
 

@@ -22,6 +22,9 @@ public interface Event {
     /** Returns the name of the exchange that this event was published to. */
     String exchange();
 
+    /** Tells whether the event is for its first recipients alone, as a reply is: no network client may replay it. */
+    boolean isPrivate();
+
     Slice key();
 
     /** Returns the number of dot-separated words in the key. The empty key has none. */

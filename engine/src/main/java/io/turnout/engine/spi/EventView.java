@@ -143,6 +143,12 @@ public final class EventView implements Event {
     }
 
     @Override
+    public boolean isPrivate() {
+        checkValid();
+        return (flags & EventFlags.PRIVATE) != 0;
+    }
+
+    @Override
     public Slice key() {
         checkValid();
         return key.wrap(array, keyOffset, keyLength);

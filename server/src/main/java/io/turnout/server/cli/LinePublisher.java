@@ -28,7 +28,11 @@ final class LinePublisher {
             Exchange existing = host.findExchange(line.exchange());
             exchange = existing != null ? existing : host.declareExchange(line.exchange(), ExchangeType.TOPIC);
         }
-        Draft draft = publisher.draft(line.key()).exchange(exchange).properties(line.properties());
+        Draft draft = publisher
+                .draft(line.key())
+                .exchange(exchange)
+                .properties(line.properties())
+                .privately(line.isPrivate());
         if (line.timeNanos().isPresent()) {
             draft.timeNanos(line.timeNanos().getAsLong());
         }

@@ -10,4 +10,10 @@ import java.util.OptionalLong;
  * @param properties their AMQP encoding
  */
 public record EventLine(
-        String virtualHost, String exchange, OptionalLong timeNanos, Slice key, Slice properties, Slice body) {}
+        String virtualHost,
+        String exchange,
+        OptionalLong timeNanos,
+        boolean isPrivate,
+        Slice key,
+        Slice properties,
+        Slice body) {}

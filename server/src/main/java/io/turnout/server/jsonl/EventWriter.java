@@ -50,6 +50,9 @@ public final class EventWriter implements Flushable {
         }
         json.writeFieldName(EXCHANGE);
         json.writeString(event.exchange());
+        if (event.isPrivate()) {
+            json.writeBooleanField(Names.PRIVATE, true);
+        }
         write(KEY, Names.KEY_BASE64, event.key());
         properties.write(event.properties());
         write(BODY, Names.BODY_BASE64, event.body());

@@ -24,6 +24,7 @@ final class LineParser {
     private @Nullable String virtualHost;
     private @Nullable String exchange;
     private @Nullable Long timeNanos;
+    private @Nullable Boolean isPrivate;
     private @Nullable Slice key;
     private @Nullable Slice encodedProperties;
     private @Nullable Slice body;
@@ -38,6 +39,7 @@ final class LineParser {
         virtualHost = exchange = null;
         key = encodedProperties = body = null;
         timeNanos = null;
+        isPrivate = null;
         properties.clear();
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
             if (json.nextToken() != JsonToken.VALUE_NULL) {
@@ -57,6 +59,7 @@ final class LineParser {
                 virtualHost == null ? VirtualHost.DEFAULT : virtualHost,
                 exchange == null ? Engine.DEFAULT_EXCHANGE : exchange,
                 timeNanos == null ? OptionalLong.empty() : OptionalLong.of(timeNanos),
+                Boolean.TRUE.equals(isPrivate),
                 required(key, Names.KEY),
                 encodedProperties == null ? named : encodedProperties,
                 required(body, Names.BODY));
@@ -72,6 +75,7 @@ final class LineParser {
             case Names.TIME -> timeNanos = once(timeNanos, Times.parseNanos(Values.text(json)));
             case Names.EXCHANGE -> exchange = once(exchange, name());
             case Names.VIRTUAL_HOST -> virtualHost = once(virtualHost, name());
+            case Names.PRIVATE -> isPrivate = once(isPrivate, Values.bool(json));
             case Names.SEQUENCE -> Values.integer(json, 0, Long.MAX_VALUE); // the engine numbers events anew
             default -> property(name);
         }
@@ -81,7 +85,7 @@ final class LineParser {
         Property property = Names.property(name);
         if (property == null) {
             throw new IllegalArgumentException("an event has no such field; it has key, body or bodyBase64, exchange, "
-                    + "virtualHost, time, " + String.join(", ", Names.OF_PROPERTIES.values()));
+                    + "virtualHost, time, private, " + String.join(", ", Names.OF_PROPERTIES.values()));
         }
         if (properties.has(property)) {
             throw givenTwice();

@@ -13,6 +13,7 @@ final class Names {
     static final String TIME = "time";
     static final String VIRTUAL_HOST = "virtualHost";
     static final String EXCHANGE = "exchange";
+    static final String PRIVATE = "private";
     static final String KEY = "key";
     static final String KEY_BASE64 = "keyBase64";
     static final String PROPERTIES_BASE64 = "propertiesBase64";

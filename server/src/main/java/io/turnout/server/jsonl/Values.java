@@ -17,6 +17,13 @@ final class Values {
         return json.getText();
     }
 
+    static boolean bool(JsonParser json) throws IOException {
+        if (json.currentToken() != JsonToken.VALUE_TRUE) {
+            require(json, JsonToken.VALUE_FALSE, "true or false");
+        }
+        return json.getBooleanValue();
+    }
+
     static byte[] base64(JsonParser json) throws IOException {
         String text = text(json);
         try {

@@ -84,6 +84,20 @@ class RouteAndReplayTest {
                 .contains("\"virtualHost\":\"shop\",\"exchange\":\"mine\"");
     }
 
+    @Test
+    void aPrivateEventStaysPrivate() {
+        Run.withInput(
+                        "{\"private\":true,\"key\":\"a\",\"body\":\"\"}\n{\"key\":\"b\",\"body\":\"\"}",
+                        "route",
+                        "-",
+                        "--data",
+                        directory)
+                .output();
+        assertThat(Run.of("replay", directory).output())
+                .containsOnlyOnce("private")
+                .contains("\"private\":true,\"key\":\"a\"");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "--from=1 --to=2, bc",

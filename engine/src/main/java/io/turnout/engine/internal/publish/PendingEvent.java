@@ -52,7 +52,7 @@ final class PendingEvent implements Draft, Claim {
 
     /** Marks the draft as a reply, and gives it the request's correlation id. */
     PendingEvent answering(@Nullable Slice correlationId) {
-        flags |= EventFlags.PRIVATE;
+        privately(true);
         if (correlationId != null) {
             correlationId.copyTo(requestId.array(), 0);
             requestId.wrap(requestId.array(), 0, correlationId.length());
@@ -89,6 +89,13 @@ final class PendingEvent implements Draft, Claim {
         expect(Step.DRAFTING);
         flags |= EventFlags.SUPPLIED_TIME;
         suppliedTime = timeNanos;
+        return this;
+    }
+
+    @Override
+    public Draft privately(boolean isPrivate) {
+        expect(Step.DRAFTING);
+        flags = isPrivate ? flags | EventFlags.PRIVATE : flags & ~EventFlags.PRIVATE;
         return this;
     }
 

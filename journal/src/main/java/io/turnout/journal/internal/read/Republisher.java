@@ -32,6 +32,7 @@ final class Republisher implements EventHandler {
                 .exchange(exchange)
                 .properties(((EventView) event).encodedProperties())
                 .timeNanos(event.timeNanos())
+                .privately(event.isPrivate())
                 .publish(event.body());
     }
 }
