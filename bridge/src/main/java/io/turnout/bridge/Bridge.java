@@ -46,12 +46,17 @@ public final class Bridge implements AutoCloseable {
         this.route = route;
         closing = new CountDownLatch(1);
         Exchange local = engine.exchange(route.localExchange());
-        Identity identity = Identity.of(route.name(), journal);
-        outbound = route.outbound().isEmpty() ? null : new Outbound(route, identity, journal, closing);
-        inbound = new Inbound(route, identity, engine.publisher(local), journal, closing);
         place = journal.directory().toAbsolutePath().resolve(route.name());
         if (!RUNNING.add(place)) {
             throw new IllegalStateException("this journal already has a bridge named " + route.name());
+        }
+        try {
+            Identity identity = Identity.of(route.name(), journal);
+            outbound = route.outbound().isEmpty() ? null : new Outbound(route, identity, journal, closing);
+            inbound = new Inbound(route, identity, engine.publisher(local), journal, closing);
+        } catch (RuntimeException e) {
+            RUNNING.remove(place);
+            throw e;
         }
         Threads.POOL.execute(this::run);
     }

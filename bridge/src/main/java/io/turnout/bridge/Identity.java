@@ -9,8 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
@@ -32,14 +30,7 @@ record Identity(String id, long afterSequence) {
             if (!Files.exists(file)) {
                 journal.sync();
                 String id = name + "-" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
-                Path draft = file.resolveSibling(name + ".bridge.new");
-                Files.writeString(
-                        draft,
-                        id + " " + journal.syncedSequence() + "\n",
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.TRUNCATE_EXISTING,
-                        StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                BridgeFiles.write(file, id + " " + journal.syncedSequence() + "\n");
             }
             var stored = STORED.matcher(Files.readString(file));
             if (!stored.matches()) {
@@ -52,6 +43,11 @@ record Identity(String id, long afterSequence) {
             Thread.currentThread().interrupt();
             throw new IllegalStateException("interrupted while the journal synced", e);
         }
+    }
+
+    /** Returns the name of the broker's queue that collects an inbound pattern. */
+    String queueFor(String pattern) {
+        return "turnout." + id + "." + pattern.replace("*", "_any").replace("#", "_all");
     }
 
     /**

@@ -23,6 +23,7 @@ final class Inbound {
     private static final String TOKEN_HEADER = "GOSS_SUBJECT";
 
     private final Route route;
+    private final List<String> patterns;
     private final Identity identity;
     private final Publisher publisher;
     private final Journal journal;
@@ -34,15 +35,14 @@ final class Inbound {
         this.publisher = publisher;
         this.journal = journal;
         this.closing = closing;
+        patterns = InboundPatterns.oldestFirst(route, identity, journal);
     }
 
     /** Reads a queue for each pattern, since a STOMP subscription has only one. */
     void subscribe(BrokerConnection remote) {
-        List<String> patterns = route.inbound().stream().distinct().toList();
         for (int i = 0; i < patterns.size(); i++) {
             Source source = Source.exchange(route.remoteExchange(), patterns.get(i))
-                    .durable("turnout." + identity.id() + "."
-                            + patterns.get(i).replace("*", "_any").replace("#", "_all"))
+                    .durable(identity.queueFor(patterns.get(i)))
                     .withArguments(route.queueArguments());
             remote.subscribe(source, new Reader(PatternSet.of(patterns.subList(0, i))));
         }

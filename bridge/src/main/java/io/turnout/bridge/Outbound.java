@@ -60,12 +60,14 @@ final class Outbound {
         long pause = 0;
         while (!closing.await(pause, TimeUnit.MILLISECONDS)) {
             pause = POLL_MS;
+            long start = confirmed;
             try {
                 if (remote.isConnected()) {
                     new Attempt(remote).run();
                 }
             } catch (ExecutionException e) {
-                if (remote.isConnected()) { // otherwise the connection has reported the outage
+                // The connection reports an outage. But a broker may also refuse an event by ending the connection.
+                if (remote.isConnected() || confirmed == start) {
                     complaints.report("cannot yet send what follows sequence " + confirmed, e);
                     pause = Bridge.RETRY.toMillis();
                 }

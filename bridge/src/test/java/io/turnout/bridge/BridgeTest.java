@@ -80,6 +80,24 @@ class BridgeTest {
     }
 
     @Test
+    void editingTheInboundPatternsLosesNoBacklog() {
+        String address = address("amqp", server.address("amqp").getPort());
+        try (Site site = site("site")) {
+            eventually(site.bridge(address, bridge -> bridge.inbound("n.x", "old"))::isConnected);
+        }
+        hub.publisher().publish("n.x", "backlog".getBytes(UTF_8));
+        try (Site site = site("site")) {
+            eventually(site.bridge(address, bridge -> bridge.inbound("n.#", "n.x"))::isConnected);
+            hub.publisher().publish("n.x", "both".getBytes(UTF_8));
+            hub.publisher().publish("n.y", "new".getBytes(UTF_8));
+
+            eventually(() -> site.bodies.contains("both") && site.bodies.contains("new"));
+            assertThat(site.bodies).containsExactlyInAnyOrder("backlog", "both", "new");
+            assertThat(site.errors.peek()).hasMessageContaining(".old, which grows");
+        }
+    }
+
+    @Test
     @Tag("interop")
     void throughActiveMq() throws InterruptedException {
         try (ActiveMqNode node = ActiveMqNode.start()) {
@@ -125,6 +143,31 @@ class BridgeTest {
             eventually(() -> !events.isEmpty());
             assertThat(events.peek().key()).hasToString("output");
             assertThat(events.peek().headers().toMap()).containsKey("h999").doesNotContainKey("GOSS_SUBJECT");
+        }
+    }
+
+    @Test
+    void anEventThatEndsTheConnectionIsNamedAndCanBePassed() {
+        String address = address("amqp", server.address("amqp").getPort());
+        Queue<String> arrived = new ConcurrentLinkedQueue<>();
+        hub.subscribe("n.#", event -> arrived.add(event.body().toString()));
+        try (Site site = site("site")) {
+            Bridge stuck = site.bridge(address, bridge -> bridge.outbound("n.#"));
+            long refused = site.engine
+                    .publisher()
+                    .draft("n.x")
+                    .properties(new PropertiesBuilder().expiration("soon"))
+                    .publish(new byte[0]);
+            String place = "what follows sequence " + (refused - 1);
+            eventually(() -> site.errors.stream()
+                    .anyMatch(error -> String.valueOf(error.getMessage()).contains(place)));
+            stuck.close();
+
+            site.journal.cursor("bridge.bridge").advanceTo(refused);
+            site.publish(0, 1);
+            site.bridge(address, bridge -> bridge.outbound("n.#"));
+            eventually(() -> !arrived.isEmpty());
+            assertThat(arrived).containsExactly("0");
         }
     }
 

@@ -3,6 +3,7 @@ package io.turnout.bus;
 import io.turnout.bus.spi.BrokerBus;
 import io.turnout.bus.spi.Bus;
 import io.turnout.bus.spi.Failures;
+import io.turnout.engine.properties.Property;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -36,6 +37,14 @@ public final class BrokerConnection extends Connection<Source, Message> {
             return new BrokerConnection(settings, broker);
         }
         throw new BusException("the " + bus.name() + " bus has no broker: it carries agents alone");
+    }
+
+    /** Makes it persistent unless it says otherwise: a broker also confirms what it will forget at a restart. */
+    @Override
+    protected Message toBeKept(Message message) {
+        return message.properties().has(Property.DELIVERY_MODE)
+                ? message
+                : message.with(properties -> properties.persistent(true));
     }
 
     /**

@@ -101,11 +101,16 @@ public abstract class Connection<S, M> implements AutoCloseable {
             return CompletableFuture.failedFuture(new BusException(settings + " is away"));
         }
         try {
-            return current.sendConfirmed(message);
+            return current.sendConfirmed(toBeKept(message));
         } catch (IOException e) {
             lose(current, e);
             return CompletableFuture.failedFuture(Failures.of("cannot send to " + settings, e));
         }
+    }
+
+    /** Returns a message in the form in which the bus is asked to confirm it. */
+    protected M toBeKept(M message) {
+        return message;
     }
 
     /** Subscribes. Every later message is seen; while the bus is away, that starts when it returns. */

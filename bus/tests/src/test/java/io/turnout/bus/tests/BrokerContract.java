@@ -96,6 +96,20 @@ abstract class BrokerContract {
     }
 
     @Test
+    void aConfirmedMessageIsPersistentUnlessItSaysOtherwise() throws Exception {
+        Received<Boolean> persistent = new Received<>();
+        BrokerConnection bus = connect();
+        bus.subscribe(
+                Source.topic(name),
+                message -> persistent.add(message.properties().isPersistent()));
+        Message plain = Message.of(Destination.topic(name), "");
+        bus.sendConfirmed(plain).get();
+        bus.sendConfirmed(plain.with(p -> p.persistent(false))).get();
+
+        assertThat(persistent.next(2)).containsExactlyInAnyOrder(true, false);
+    }
+
+    @Test
     void aQueueHoldsMessagesAndGivesEachToOneSubscriber() throws Exception {
         BrokerConnection sender = connect();
         sender.sendConfirmed(Message.of(Destination.queue(name), "early")).get();

@@ -21,6 +21,8 @@ final class ZmqRouter implements Router {
     private static final Logger LOG = System.getLogger(ZmqRouter.class.getName());
     private static final int IDLE_MS = 100;
     private static final int BURST = 256;
+    private static final int KEEP_ALIVE_SECONDS = 10;
+    private static final int KEEP_ALIVE_PROBES = 3;
 
     private final ZMQ.Context context;
     private final ZMQ.Socket socket;
@@ -37,7 +39,11 @@ final class ZmqRouter implements Router {
         if (encrypted) {
             socket.setRcvHWM(FrameSocket.NO_LIMIT);
         }
+        // A host that loses power would otherwise keep its agents' identities taken for the system's two hours.
         socket.setTCPKeepAlive(1);
+        socket.setTCPKeepAliveIdle(KEEP_ALIVE_SECONDS);
+        socket.setTCPKeepAliveInterval(KEEP_ALIVE_SECONDS);
+        socket.setTCPKeepAliveCount(KEEP_ALIVE_PROBES);
         socket.setMaxMsgSize(2L * Frames.MAX_FRAME_BYTES);
         socket.base().setSocketOpt(zmq.ZMQ.ZMQ_DISCONNECT_MSG, Frames.bytes("gone"));
     }
