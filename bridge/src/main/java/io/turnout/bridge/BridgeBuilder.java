@@ -7,6 +7,7 @@ import io.turnout.bus.spi.Bus;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -75,10 +76,20 @@ public final class BridgeBuilder {
         if (outbound.isEmpty() && inbound.isEmpty()) {
             throw new IllegalStateException("the bridge " + name + " has neither outbound nor inbound patterns");
         }
+        List<String> recorded = ((JournalAccess) journal).recordedPatterns();
+        requireRecorded(outbound, recorded);
+        requireRecorded(inbound, recorded);
         Route route = new Route(name, remote, localExchange, remoteExchange, outbound, inbound, queueArguments);
         Bridge bridge = new Bridge(route, engine, journal);
         ((EngineAccess) engine).closeWithEngine(bridge);
         return bridge;
+    }
+
+    private void requireRecorded(List<String> patterns, List<String> recorded) {
+        if (!recorded.isEmpty() && !recorded.contains("#") && !recorded.containsAll(patterns)) {
+            throw new IllegalStateException("the bridge " + name + " carries only what is journalled, so add "
+                    + patterns + " to the journal's " + recorded);
+        }
     }
 
     private static String requireNamed(String exchange) {

@@ -3,11 +3,13 @@ package io.turnout.bridge;
 import static io.turnout.bridge.Site.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.Event;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.journal.Journal;
 import io.turnout.testsupport.ActiveMqNode;
 import io.turnout.testsupport.Cable;
 import io.turnout.transport.amqp.Amqp;
@@ -168,6 +170,20 @@ class BridgeTest {
             site.bridge(address, bridge -> bridge.outbound("n.#"));
             eventually(() -> !arrived.isEmpty());
             assertThat(arrived).containsExactly("0");
+        }
+    }
+
+    @Test
+    void aPatternThatTheJournalLeavesOutIsRefused() {
+        BridgeBuilder bridge = Bridge.to(address("amqp", server.address("amqp").getPort()));
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.builder(directory).record("n.#").attach(engine);
+
+            assertThatThrownBy(() -> bridge.outbound("other.#").start(engine, journal))
+                    .hasMessageContaining("[other.#]");
+            assertThatThrownBy(() -> bridge.outbound("n.#").inbound("in.#").start(engine, journal))
+                    .hasMessageContaining("[in.#]");
+            eventually(bridge.inbound("n.#").start(engine, journal)::isConnected);
         }
     }
 

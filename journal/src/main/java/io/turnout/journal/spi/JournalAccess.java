@@ -1,5 +1,7 @@
 package io.turnout.journal.spi;
 
+import java.util.List;
+
 /** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
 public interface JournalAccess {
     /**
@@ -19,6 +21,9 @@ public interface JournalAccess {
 
     /** Opens a cursor for reading copied messages back. */
     RecordCursor openRecordCursor();
+
+    /** Returns the patterns of the keys that it records, or none if it records all. */
+    List<String> recordedPatterns();
 
     /** Returns the lowest sequence that retention has not deleted. */
     long firstSequence();

@@ -163,6 +163,11 @@ public final class AttachedJournal implements Journal, JournalAccess {
     }
 
     @Override
+    public List<String> recordedPatterns() {
+        return options.patterns();
+    }
+
+    @Override
     public long firstSequence() {
         return catalog.firstSequence();
     }
