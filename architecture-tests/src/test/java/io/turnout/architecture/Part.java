@@ -8,7 +8,9 @@ enum Part {
     JOURNAL("journal", "io.turnout.engine org.agrona net.openhft.chronicle"),
     BROKER("broker", "io.turnout.engine io.turnout.journal org.agrona"),
     CODEC("codec", "io.turnout.engine io.netty.buffer io.netty.handler.codec io.netty.util"),
-    TRANSPORT_COMMON("transport.common", "io.turnout.engine io.turnout.journal io.turnout.broker io.netty org.agrona"),
+    TRANSPORT_COMMON(
+            "transport.common",
+            "io.turnout.engine io.turnout.journal io.turnout.broker io.netty org.agrona com.sun.management"),
     TRANSPORT_AMQP(
             "transport.amqp",
             "io.turnout.engine io.turnout.broker io.turnout.codec.amqp io.turnout.transport.common io.netty org.agrona"),

@@ -164,4 +164,19 @@ class DeclarationTest extends InMemory {
         assertThat(other.aborted).isTrue();
         assertThat(peer.drain("q")).containsExactly("ours");
     }
+
+    @Test
+    void anInProcessBindingKeepsAnExchangeInUse() {
+        for (String type : List.of("topic", "headers")) {
+            peer.topology.declareExchange(type, type, false, true, false, NONE);
+            Exchange exchange = rig.engine.exchange(type);
+            Binding own = exchange.bind(rig.engine.exchange("amq.fanout"), "k");
+            peer.queue("q").bind("q", type, "k").topology.unbindQueue("q", type, "k", NONE);
+            assertThat(exchange.isDeleted()).isFalse();
+            assertRefused(PRECONDITION_FAILED, "in use", () -> peer.topology.deleteExchange(type, true));
+            own.close();
+            peer.bind("q", type, "k").topology.unbindQueue("q", type, "k", NONE);
+            assertThat(exchange.isDeleted()).isTrue();
+        }
+    }
 }

@@ -8,14 +8,23 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.broker.spi.Span;
+import io.turnout.engine.Engine;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
+import io.turnout.engine.Slice;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Inlet;
+import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -158,6 +167,109 @@ class ReplayTest {
             User limited = User.of("ann", "secret")
                     .with("/", Permissions.of("", ".*", "^(q|amq.direct)$").withReplay());
             assertThat(replay(rig.connect(limited), "first")).containsExactly("copied");
+        }
+    }
+
+    @Test
+    void eventsThatWaitedForTheRingStayWithTheirDeletedExchange() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q");
+            peer.topology.declareExchange("x", "fanout", true, false, false, NONE);
+            EngineAccess engine = (EngineAccess) rig.engine;
+            try (RingReader stalled = engine.openReader("stalled", () -> {})) {
+                IntStream.range(0, engine.ringSize()).forEach(i -> peer.publish("amq.topic", "filler", ""));
+                peer.publish("x", "", "old").topology.deleteExchange("x", false);
+                peer.topology.declareExchange("x", "fanout", true, false, false, NONE);
+                peer.publish("x", "", "new");
+                assertThat(engine.lastSequence() - stalled.position()).isLessThanOrEqualTo(engine.ringSize());
+            }
+            peer.sync();
+            assertThat(replay(peer.bind("q", "x", ""), "first")).containsExactly("new");
+        }
+        try (Rig rig = Rig.on(directory)) {
+            assertThat(replay(rig.connect(), "first")).containsExactly("new");
+        }
+    }
+
+    @Test
+    void theApplicationInheritsNoEventsFromAClientsExchange() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            peer.topology.declareExchange("transient", "fanout", false, false, false, NONE);
+            peer.topology.declareExchange("retyped", "topic", true, false, false, NONE);
+            peer.publish("transient", "", "old").publish("retyped", "", "old").sync();
+            assertThat(replay(peer.queue("q").bind("q", "transient", ""), "first"))
+                    .containsExactly("old");
+        }
+        for (List<String> expected : List.of(List.of("new"), List.of("new", "new"))) {
+            try (Rig rig = Rig.of(this::declareAndAttach, Rig.MEMORY)) {
+                Peer peer = rig.connect().publish("transient", "", "new");
+                assertThat(replay(peer.bind("q", "transient", "").bind("q", "retyped", ""), "first"))
+                        .isEqualTo(expected);
+            }
+        }
+    }
+
+    private Journal declareAndAttach(Engine engine) {
+        engine.declareExchange("transient", ExchangeType.FANOUT);
+        engine.declareExchange("retyped", ExchangeType.FANOUT);
+        return Journal.attach(engine, directory);
+    }
+
+    @Test
+    void anInProcessPublishersBccIsNeverShown() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("live").queue("stored").queue("q");
+            Inbox live = peer.bind("live", "amq.topic", "k")
+                    .bind("stored", "amq.topic", "k")
+                    .consumeNoAck("live");
+            Inlet inlet = ((EngineAccess) rig.engine).openInlet();
+            Slice headers = Peer.persistent()
+                    .header("BCC", List.of("secret"))
+                    .header("kept", 1L)
+                    .encoded();
+            inlet.begin(rig.engine.exchange("amq.topic"), Slice.of("k"));
+            inlet.route(headers);
+            inlet.claim(headers, 0, 0, 0);
+            inlet.commit();
+            inlet.flush();
+            live.await(1);
+            assertThat(live.last().headers()).containsOnlyKeys("kept");
+            Inbox replayed = peer.bind("q", "amq.topic", "k").consumeFrom("q", "first");
+            replayed.await(1);
+            assertThat(replayed.last().headers()).containsOnlyKeys("kept", OFFSET);
+        }
+        try (Rig rig = Rig.on(directory)) {
+            assertThat(rig.connect().get("stored").headers()).containsOnlyKeys("kept");
+        }
+    }
+
+    @Test
+    void deletedExchangesLeaveBoundedRecordsAndStayHidden() {
+        try (Rig rig = Rig.on(directory)) {
+            rig.engine.declareExchange("kept", ExchangeType.FANOUT);
+            Peer peer = rig.connect().publish("kept", "", "kept").publish("amq.fanout", "", "built in");
+            Exchange gone = rig.engine.declareExchange("gone", ExchangeType.FANOUT);
+            peer.publish("gone", "", "gone").sync();
+            gone.delete();
+            for (int i = 0; i < 10_000; i++) {
+                rig.engine.declareExchange("x" + i, ExchangeType.FANOUT).delete();
+            }
+            rig.settle();
+        }
+        try (Engine engine = Engine.start();
+                RecordLog records = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            AtomicInteger count = new AtomicInteger();
+            records.recover((kind, ticket, afterSequence, payload) -> count.incrementAndGet());
+            assertThat(count.get()).isBetween(1, 4200);
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q").bind("q", "amq.fanout", "");
+            for (String name : List.of("kept", "gone")) {
+                rig.engine.declareExchange(name, ExchangeType.FANOUT);
+                peer.bind("q", name, "");
+            }
+            assertThat(replay(peer, "first")).containsExactly("kept", "built in");
         }
     }
 

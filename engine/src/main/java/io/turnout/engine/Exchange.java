@@ -31,6 +31,9 @@ public interface Exchange {
     /** Lists the bindings that an event with this key and these headers would follow. */
     List<Binding> explain(String key, Map<String, ?> headers);
 
+    /** Tells whether any binding leads from this exchange: to a subscription, a queue or another exchange. */
+    boolean hasBindings();
+
     /** Removes this exchange and every binding from or to it. Publishing to it then throws. */
     void delete();
 

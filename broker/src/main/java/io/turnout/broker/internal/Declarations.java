@@ -80,6 +80,9 @@ final class Declarations implements Topology {
                 access.checkWrite(EXCHANGE, checkLength("an alternate exchange's name", alternate));
             }
             entry = host.addExchange(name, parsed, settings);
+            if (!durable) {
+                core.ledger.endHistoryAtRestart(host.name, name);
+            }
         }
         if (durable) {
             core.ledger.define(entry);
@@ -104,7 +107,7 @@ final class Declarations implements Topology {
         core.catchUp();
         ExchangeEntry entry = host.findExchange(Slice.of(name));
         if (entry != null) {
-            if (ifUnused && !entry.outgoing.isEmpty()) {
+            if (ifUnused && entry.exchange.hasBindings()) {
                 throw new BrokerException(PRECONDITION_FAILED, entry + " in use");
             }
             host.delete(entry);

@@ -21,6 +21,7 @@ final class Definitions {
     static final String EXCHANGE = "exchange";
     static final String BINDING = "binding";
     static final String HISTORY = "history";
+    static final String HORIZON = "horizon";
 
     static final String HOST = "vhost";
     static final String NAME = "name";
@@ -89,6 +90,10 @@ final class Definitions {
 
     static Map<String, Object> ofHistory(String host, String exchange, long firstSequence) {
         return Map.of(KIND, HISTORY, HOST, host, NAME, exchange, FIRST_SEQUENCE, firstSequence);
+    }
+
+    static Map<String, Object> ofHorizon(long firstSequence) {
+        return Map.of(KIND, HORIZON, HOST, "", NAME, "", FIRST_SEQUENCE, firstSequence);
     }
 
     /** Records a definition and returns its id. */

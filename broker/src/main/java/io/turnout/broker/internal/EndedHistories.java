@@ -1,49 +1,170 @@
 package io.turnout.broker.internal;
 
+import io.turnout.engine.Exchange;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
-/** For each exchange that was deleted, where the events of any later one of that name begin. */
+/**
+ * For each exchange that has ended, where the events of any later one of that name begin. When there are too many, the
+ * names that are not in use give way to one horizon, which holds for every name without a start of its own.
+ */
 final class EndedHistories {
+    private static final int MOST_UNUSED_NAMES = 4096;
+
+    /** Hides every event. In a record, it stands for the first sequence after the next restart. */
+    private static final long UNKNOWN = Long.MAX_VALUE;
+
     private record Key(String virtualHost, String exchange) {}
 
-    private record Start(long sequence, long definitionId) {}
+    private static final class Start {
+        long sequence;
+        long definitionId;
+        int awaitedEnds;
+        boolean endsAtRestart;
+
+        boolean isFinal() {
+            return awaitedEnds == 0 && !endsAtRestart;
+        }
+    }
 
     private final Definitions definitions;
+    private final Supplier<List<Exchange>> exchanges;
     private final Map<Key, Start> starts = new HashMap<>();
+    private long horizon;
+    private long horizonId;
+    private int foldAbove = MOST_UNUSED_NAMES;
 
-    EndedHistories(Definitions definitions) {
+    EndedHistories(Definitions definitions, Supplier<List<Exchange>> exchanges) {
         this.definitions = definitions;
+        this.exchanges = exchanges;
     }
 
     void add(String virtualHost, String exchange, long firstSequence) {
-        restore(
-                virtualHost,
-                exchange,
-                firstSequence,
-                definitions.add(Definitions.ofHistory(virtualHost, exchange, firstSequence)));
+        Key key = new Key(virtualHost, exchange);
+        Start start = startFor(key);
+        start.endsAtRestart = false;
+        advance(key, start, firstSequence);
+    }
+
+    /** Hides all of a name's events until the result is told where the next exchange's begin. */
+    LongConsumer addLater(String virtualHost, String exchange) {
+        Key key = new Key(virtualHost, exchange);
+        Start start = startFor(key);
+        start.endsAtRestart = false;
+        start.awaitedEnds++;
+        save(key, start);
+        return firstSequence -> {
+            start.awaitedEnds--;
+            advance(key, start, firstSequence);
+        };
+    }
+
+    void addAtRestart(String virtualHost, String exchange) {
+        Key key = new Key(virtualHost, exchange);
+        Start start = startFor(key);
+        start.endsAtRestart = true;
+        save(key, start);
     }
 
     void restore(String virtualHost, String exchange, long firstSequence, long definitionId) {
-        Start earlier = starts.put(new Key(virtualHost, exchange), new Start(firstSequence, definitionId));
-        if (earlier != null) {
-            definitions.remove(earlier.definitionId());
+        Start start = starts.computeIfAbsent(new Key(virtualHost, exchange), key -> new Start());
+        definitions.remove(start.definitionId);
+        start.definitionId = definitionId;
+        if (firstSequence == UNKNOWN) {
+            start.endsAtRestart = true;
+        } else {
+            start.sequence = firstSequence;
         }
+    }
+
+    void restoreHorizon(long firstSequence, long definitionId) {
+        definitions.remove(horizonId);
+        horizon = firstSequence;
+        horizonId = definitionId;
+    }
+
+    /** Ends the histories that the last broker left open. */
+    void onRestart(long firstSequence) {
+        starts.forEach((key, start) -> {
+            if (start.endsAtRestart) {
+                start.endsAtRestart = false;
+                start.sequence = firstSequence;
+                save(key, start);
+            }
+        });
+        foldIfDue();
     }
 
     long startOf(String virtualHost, String exchange) {
         Start start = starts.get(new Key(virtualHost, exchange));
-        return start == null ? 0 : start.sequence();
+        if (start == null) {
+            return horizon;
+        }
+        return start.awaitedEnds > 0 ? UNKNOWN : start.sequence;
     }
 
-    /** Forgets those that hide nothing any more, now that retention has deleted all below this sequence. */
+    /** Forgets those that change nothing any more, now that retention has deleted all below this sequence. */
     void prune(long firstSequence) {
-        starts.values().removeIf(start -> {
-            boolean spent = start.sequence() <= firstSequence;
-            if (spent) {
-                definitions.remove(start.definitionId());
-            }
-            return spent;
+        if (horizon <= firstSequence) {
+            forget(starts.keySet().stream()
+                    .filter(key -> startFor(key).isFinal() && startFor(key).sequence <= firstSequence)
+                    .toList());
+        }
+    }
+
+    private Start startFor(Key key) {
+        return starts.computeIfAbsent(key, absent -> {
+            Start start = new Start();
+            start.sequence = horizon;
+            return start;
         });
+    }
+
+    private void advance(Key key, Start start, long firstSequence) {
+        start.sequence = Math.max(start.sequence, firstSequence);
+        save(key, start);
+        foldIfDue();
+    }
+
+    private void save(Key key, Start start) {
+        long earlier = start.definitionId;
+        start.definitionId = definitions.add(
+                Definitions.ofHistory(key.virtualHost(), key.exchange(), start.isFinal() ? start.sequence : UNKNOWN));
+        definitions.remove(earlier);
+    }
+
+    /** Its records come in such an order that a crash between any two shows no more and no less of a name in use. */
+    private void foldIfDue() {
+        if (starts.size() <= foldAbove) {
+            return;
+        }
+        Set<Key> inUse = exchanges.get().stream()
+                .map(exchange -> new Key(exchange.virtualHost().name(), exchange.name()))
+                .collect(Collectors.toSet());
+        List<Key> unused = starts.keySet().stream()
+                .filter(key -> !inUse.contains(key) && startFor(key).isFinal())
+                .toList();
+        if (unused.size() > MOST_UNUSED_NAMES / 2) {
+            inUse.stream().filter(key -> !starts.containsKey(key)).forEach(key -> save(key, startFor(key)));
+            long raised =
+                    unused.stream().mapToLong(key -> startFor(key).sequence).reduce(horizon, Math::max);
+            restoreHorizon(raised, definitions.add(Definitions.ofHorizon(raised)));
+            forget(unused);
+            foldAbove = starts.size() + MOST_UNUSED_NAMES;
+        } else {
+            foldAbove = starts.size() + MOST_UNUSED_NAMES / 2;
+        }
+    }
+
+    private void forget(List<Key> keys) {
+        for (Key key : keys) {
+            definitions.remove(startFor(key).definitionId);
+            starts.remove(key);
+        }
     }
 }

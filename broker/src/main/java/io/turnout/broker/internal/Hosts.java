@@ -4,6 +4,7 @@ import io.turnout.engine.Engine;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Inlet;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The virtual hosts in use, kept in step with the engine, whose owner may delete things from any thread. */
 final class Hosts {
-    private record Deletion(Exchange exchange, long lastSequence) {}
+    /** While events wait for room in the ring, some of the exchange's may come after the last sequence. */
+    private record Deletion(Exchange exchange, boolean eventsWait, long lastSequence) {}
 
     private final BrokerCore core;
     private final Engine engine;
@@ -26,9 +28,12 @@ final class Hosts {
         this.core = core;
         this.engine = engine;
         EngineAccess access = (EngineAccess) engine;
+        Inlet probe = access.openInlet();
         access.onExchangeDeleted(exchange -> {
             if (!closed) {
-                deletions.add(new Deletion(exchange, access.lastSequence()));
+                synchronized (probe) {
+                    deletions.add(new Deletion(exchange, !probe.flush(), access.lastSequence()));
+                }
                 wake.run();
             }
         });
@@ -48,6 +53,13 @@ final class Hosts {
         return of(engine.virtualHost(name));
     }
 
+    /** Returns every exchange of the engine, whether or not a client has used it. */
+    List<Exchange> allExchanges() {
+        return engine.virtualHosts().stream()
+                .flatMap(host -> host.exchanges().stream())
+                .toList();
+    }
+
     List<Queue> allQueues() {
         return open.values().stream().flatMap(host -> host.queues().stream()).toList();
     }
@@ -65,12 +77,13 @@ final class Hosts {
 
     void catchUp() {
         for (ExchangeEntry entry = unused.poll(); entry != null; entry = unused.poll()) {
-            if (entry.outgoing.isEmpty() && !entry.exchange.isDeleted()) {
+            if (!entry.exchange.hasBindings() && !entry.exchange.isDeleted()) {
                 entry.host.delete(entry);
             }
         }
         for (Deletion deletion = deletions.poll(); deletion != null; deletion = deletions.poll()) {
-            onDeleted(deletion.exchange(), deletion.lastSequence());
+            endHistory(deletion);
+            onDeleted(deletion.exchange());
         }
     }
 
@@ -84,8 +97,17 @@ final class Hosts {
         return open.computeIfAbsent(inEngine, key -> new Host(core, key));
     }
 
-    private void onDeleted(Exchange exchange, long lastSequence) {
-        core.ledger.endHistory(exchange.virtualHost().name(), exchange.name(), lastSequence);
+    private void endHistory(Deletion deletion) {
+        String host = deletion.exchange().virtualHost().name();
+        String name = deletion.exchange().name();
+        if (deletion.eventsWait()) {
+            core.ledger.endHistoryAfterWaitingEvents(host, name);
+        } else {
+            core.ledger.endHistory(host, name, deletion.lastSequence());
+        }
+    }
+
+    private void onDeleted(Exchange exchange) {
         Host host = open.get(exchange.virtualHost());
         if (host == null) {
             return;

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal;
 
+import static io.turnout.broker.internal.store.Message.BCC;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
 import io.turnout.broker.MessageHook;
@@ -24,7 +25,6 @@ final class Intake {
     static final int PART = 4;
 
     static final String CC = "CC";
-    private static final String BCC = "BCC";
 
     private final BrokerCore core;
     private final Inlet inlet;

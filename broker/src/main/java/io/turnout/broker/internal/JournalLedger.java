@@ -35,7 +35,7 @@ final class JournalLedger implements Ledger {
         this.records = records;
         entries = core.storage.log();
         definitions = new Definitions(records);
-        histories = new EndedHistories(definitions);
+        histories = new EndedHistories(definitions, () -> core.hosts.allExchanges());
         reclaimer = new Reclaimer(core, records);
     }
 
@@ -87,6 +87,16 @@ final class JournalLedger implements Ledger {
     @Override
     public void endHistory(String virtualHost, String exchange, long lastSequence) {
         histories.add(virtualHost, exchange, lastSequence + 1);
+    }
+
+    @Override
+    public void endHistoryAfterWaitingEvents(String virtualHost, String exchange) {
+        core.arrivals.sendMarker(histories.addLater(virtualHost, exchange));
+    }
+
+    @Override
+    public void endHistoryAtRestart(String virtualHost, String exchange) {
+        histories.addAtRestart(virtualHost, exchange);
     }
 
     @Override

@@ -37,6 +37,7 @@ final class Recovery {
                 definitions.remove(id);
             }
         }
+        histories.onRestart(core.engine.lastSequence() + 1);
     }
 
     private void read(Slice payload) {
@@ -66,6 +67,10 @@ final class Recovery {
             histories.restore(hostName, name, table.getLong(Definitions.FIRST_SEQUENCE, 0), id);
             return true;
         }
+        if (kind.equals(Definitions.HORIZON)) {
+            histories.restoreHorizon(table.getLong(Definitions.FIRST_SEQUENCE, 0), id);
+            return true;
+        }
         Host host = core.hosts.findOrCreate(hostName);
         return switch (kind) {
             case Definitions.EXCHANGE -> restoreExchange(id, host, name, table);
@@ -84,6 +89,7 @@ final class Recovery {
                     WARNING,
                     "forgetting the durable {0}, which the application has declared with another type",
                     host.describe("exchange", name));
+            histories.addAtRestart(host.name, name);
             return false;
         }
         ExchangeEntry.Settings settings = new ExchangeEntry.Settings(

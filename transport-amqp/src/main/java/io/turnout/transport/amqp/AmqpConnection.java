@@ -41,6 +41,7 @@ final class AmqpConnection extends Connection implements FrameHandler {
     private State state = State.AWAITING_HEADER;
     private Capabilities capabilities = Capabilities.NONE;
     private @Nullable Channels channels;
+    private @Nullable BodyBudget budget;
 
     @Override
     protected void decode(ByteBuf in) {
@@ -120,10 +121,15 @@ final class AmqpConnection extends Connection implements FrameHandler {
 
     void enter(User user, String virtualHost, Capabilities ofClient, int maxChannel) {
         capabilities = ofClient;
-        BodyBudget budget = new BodyBudget(broker().maxBodyBytes());
+        budget = new BodyBudget(broker().maxBodyBytes());
         ChannelContext context =
                 new ChannelContext(open(user, virtualHost), encoder, ofClient, budget, allocator(), this::postpone);
         channels = new Channels(context, maxChannel);
+    }
+
+    @Override
+    protected long unfinishedBytes() {
+        return budget == null ? 0 : budget.heldBytes();
     }
 
     @Override

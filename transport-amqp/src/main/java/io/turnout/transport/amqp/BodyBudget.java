@@ -36,6 +36,10 @@ final class BodyBudget {
         }
     }
 
+    long heldBytes() {
+        return heldBytes;
+    }
+
     void release(int bytes) {
         heldBytes -= bytes;
     }

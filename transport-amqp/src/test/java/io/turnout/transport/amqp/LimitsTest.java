@@ -6,6 +6,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.AMQImpl;
 import com.rabbitmq.client.impl.LongStringHelper;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
@@ -94,6 +95,33 @@ class LimitsTest {
         }
 
         assertClosed(506, "unfinished messages");
+    }
+
+    @Test
+    void theUnfinishedBodiesOfAllConnectionsShareALimitThatSparesOneWhoKeepsSending() throws IOException {
+        List<RawClient> stalled = new ArrayList<>();
+        try (TestServer small = new TestServer(0, (engine, builder) -> builder.memoryLimitBytes(1 << 20));
+                RawClient lively = new RawClient(small.port()).open(131_072, 0)) {
+            for (int i = 0; i < 5; i++) {
+                RawClient other = new RawClient(small.port()).open(131_072, 0);
+                stalled.add(other);
+                other.send(1, PUBLISH).send(Contract.properties().build().toFrame(1, MAX_BODY_BYTES));
+                for (int part = 0; part < 120; part++) {
+                    other.frame(AMQP.FRAME_BODY, 1, new byte[131_000]);
+                }
+                other.send(2, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+            }
+            lively.send(1, new AMQImpl.Confirm.Select(true)).send(1, PUBLISH);
+            lively.content(1, Contract.properties().build(), new byte[MAX_BODY_BYTES])
+                    .expect(AMQP.Basic.Ack.class);
+
+            assertThat(stalled.get(0).readToEnd()).isEmpty();
+            stalled.get(1).send(3, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+        } finally {
+            for (RawClient other : stalled) {
+                other.close();
+            }
+        }
     }
 
     @Test

@@ -62,7 +62,12 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
     protected void initChannel(SocketChannel channel) {
+        if (!sockets.admitsAnother()) {
+            channel.close();
+            return;
+        }
         // One read a turn keeps sockets fair, and lets what it brought reach consumers before more is read.
         channel.config()
                 .setRecvByteBufAllocator(

@@ -28,6 +28,11 @@ public abstract class Connection {
     /** Writes one heartbeat to {@link #out}. */
     protected abstract void writeHeartbeat();
 
+    /** Returns the bytes of half-received messages that {@link #decode} has taken from its buffer and still holds. */
+    protected long unfinishedBytes() {
+        return 0;
+    }
+
     /** The server is stopping. Write a last frame, if the protocol has one; the socket is then closed. */
     protected void onShutdown() {}
 
@@ -47,9 +52,9 @@ public abstract class Connection {
         return wire().out(bytes);
     }
 
-    /** Tells whether the peer has left so much output unread that a request with a large reply must wait. */
+    /** Tells whether so much output is unread that a request with a large reply must wait. */
     protected final boolean isBackedUp() {
-        return wire().isBackedUp();
+        return wire().isShortOfRoom();
     }
 
     /** Stops reading, and has {@link #decode} called again with what it leaves: soon, but not while backed up. */

@@ -25,6 +25,10 @@ final class Input {
         }
     }
 
+    int bytes() {
+        return buffer == null ? 0 : buffer.readableBytes();
+    }
+
     void discard() {
         if (buffer != null) {
             buffer.release();

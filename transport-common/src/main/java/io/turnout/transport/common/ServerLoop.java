@@ -12,7 +12,6 @@ import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
 import java.net.InetSocketAddress;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -46,7 +45,7 @@ final class ServerLoop {
     private volatile boolean woken;
     private volatile boolean stopping;
 
-    private ServerLoop(Engine engine, BrokerSettings settings, Duration handshakeTimeout) {
+    private ServerLoop(Engine engine, BrokerSettings settings, Limits limits) {
         io = new ManualIoEventLoop(thread, Acceptor.ioHandlers()) {
             @Override
             protected boolean canBlock() {
@@ -60,11 +59,11 @@ final class ServerLoop {
             thread.start(); // only its own thread can release the event loop
             throw e;
         }
-        sockets = new Sockets(broker, handshakeTimeout);
+        sockets = new Sockets(broker, io, limits);
     }
 
-    static ServerLoop start(Engine engine, BrokerSettings settings, Duration handshakeTimeout) {
-        ServerLoop loop = new ServerLoop(engine, settings, handshakeTimeout);
+    static ServerLoop start(Engine engine, BrokerSettings settings, Limits limits) {
+        ServerLoop loop = new ServerLoop(engine, settings, limits);
         loop.thread.start();
         return loop;
     }

@@ -1,29 +1,39 @@
 package io.turnout.transport.common;
 
 import io.turnout.broker.spi.BrokerRuntime;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A server's open sockets, and those among them that wait for the end of the turn or for room. The loop owns it. */
 final class Sockets {
+    /** However low the memory limit, there is room for this many of the largest bodies each way. */
+    private static final long LEAST_BODIES = 5;
+
     final Strangers strangers = new Strangers();
+    final UnfinishedInput unfinished;
+    final UnsentOutput unsent;
 
     private final BrokerRuntime broker;
+    private final Admission admission;
     private final long handshakeMillis;
     private final Set<Wire> open = new HashSet<>();
     private final ArrayDeque<Wire> unflushed = new ArrayDeque<>();
     private final ArrayDeque<Wire> throttled = new ArrayDeque<>();
     private @Nullable String reportedShortage;
 
-    Sockets(BrokerRuntime broker, Duration handshakeTimeout) {
+    Sockets(BrokerRuntime broker, ScheduledExecutorService loop, Limits limits) {
         this.broker = broker;
-        handshakeMillis = handshakeTimeout.toMillis();
+        handshakeMillis = limits.handshakeTimeout().toMillis();
+        admission = new Admission(limits.maxConnections());
+        long bytes = Math.max(limits.memoryBytes(), LEAST_BODIES * broker.maxBodyBytes());
+        unfinished = new UnfinishedInput(open, bytes);
+        unsent = new UnsentOutput(open, loop, bytes);
     }
 
     BrokerRuntime broker() {
@@ -34,13 +44,24 @@ final class Sockets {
         return handshakeMillis;
     }
 
+    boolean admitsAnother() {
+        return admission.admitsAnother(open.size());
+    }
+
     void add(Wire wire) {
         open.add(wire);
     }
 
     void remove(Wire wire) {
         open.remove(wire);
+        release(wire);
         throttled.remove(wire);
+    }
+
+    /** Stops counting the memory of a socket that has closed. */
+    void release(Wire wire) {
+        unfinished.release(wire.unfinished);
+        unsent.update(wire.unsent, 0);
     }
 
     boolean isEmpty() {

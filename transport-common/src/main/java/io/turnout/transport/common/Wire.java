@@ -2,6 +2,7 @@ package io.turnout.transport.common;
 
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.netty.buffer.ByteBuf;
@@ -32,6 +33,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     /** Nothing signals that postponed input can go on, so it is tried this often. */
     private static final long RETRY_MILLIS = 1;
+
+    final UnfinishedInput.Share unfinished = new UnfinishedInput.Share();
+    final UnsentOutput.Share unsent = new UnsentOutput.Share();
 
     private final Channel channel;
     private final Connection connection;
@@ -90,14 +94,15 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-        if (client != null) {
-            client.setWritable(channel.isWritable());
-        }
+        updateDelivering();
         if (channel.isWritable()) {
             stalled = false;
             bytesWhileStalled = 0;
             updateReading();
             retrySoon();
+            countUnsent();
+        } else {
+            unsent.fullSinceNanos = System.nanoTime();
         }
     }
 
@@ -119,10 +124,41 @@ final class Wire extends ChannelInboundHandlerAdapter {
     boolean flush() {
         awaitingFlush = !send();
         stalled = !channel.isWritable();
+        countUnsent();
         return !awaitingFlush;
     }
 
-    boolean isBackedUp() {
+    void countUnsent() {
+        sockets.unsent.update(unsent, unsentBytes());
+    }
+
+    void updateDelivering() {
+        if (client != null) {
+            client.setWritable(!closing && channel.isWritable() && !sockets.unsent.isOverLimit());
+        }
+    }
+
+    boolean isShortOfRoom() {
+        return isBackedUp() || sockets.unsent.isOverLimit();
+    }
+
+    boolean isThrottled() {
+        return throttled;
+    }
+
+    /** Closes the socket now, for the memory that it holds. */
+    void shed(String reason) {
+        LOG.log(WARNING, "dropping the connection from {0}: {1}", remoteAddress, reason);
+        abort(reason);
+        sockets.release(this);
+    }
+
+    private long unsentBytes() {
+        long bytes = channel.bytesBeforeWritable();
+        return bytes == Long.MAX_VALUE ? 0 : bytes; // which is how Netty says that the output is shut
+    }
+
+    private boolean isBackedUp() {
         return channel.bytesBeforeWritable() > UNREAD_REPLY_BYTES;
     }
 
@@ -146,7 +182,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
         }
         client = broker().connect(user, virtualHost, () -> abort("the broker dropped it"));
         cancelDeadline();
-
+        if (sockets.unsent.isOverLimit()) {
+            updateDelivering();
+        }
         return client;
     }
 
@@ -249,6 +287,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     private void decode() {
         input.decodeWith(connection);
+        sockets.unfinished.update(unfinished, input.bytes() + connection.unfinishedBytes());
         if (client != null && client.takePublished() && !throttled && !sockets.admitsPublishers()) {
             throttled = true;
             sockets.throttle(this);
@@ -284,6 +323,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
             send();
         }
         requestFlush();
+        sockets.unsent.update(unsent, unsentBytes() + bytes);
         return output.start(bytes);
     }
 

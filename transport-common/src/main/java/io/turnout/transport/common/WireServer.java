@@ -73,6 +73,7 @@ public final class WireServer implements AutoCloseable {
         private @Nullable Users users;
         private long memoryLimitBytes = BrokerSettings.defaultMemoryLimitBytes();
         private Duration handshakeTimeout = Duration.ofSeconds(10);
+        private int maxConnections;
 
         private Builder(Engine engine) {
             this.engine = engine;
@@ -110,13 +111,25 @@ public final class WireServer implements AutoCloseable {
 
         /**
          * Sets how much memory queues may take before publishers are blocked: this much off the heap for messages, and
-         * as much on it for their index. The default is 40% of the largest heap.
+         * as much on it for their index. Sockets may hold half as much each way. The default is 40% of the largest heap.
          */
         public Builder memoryLimitBytes(long bytes) {
             if (bytes <= 0) {
                 throw new IllegalArgumentException("the memory limit must be above 0, not " + bytes);
             }
             memoryLimitBytes = bytes;
+            return this;
+        }
+
+        /**
+         * Sets how many connections may be open, over all listeners; one more is closed at once. The default leaves
+         * 1,024 of the process's file descriptors, or half if that is fewer, for other uses, and is at most 100,000.
+         */
+        public Builder maxConnections(int count) {
+            if (count <= 0) {
+                throw new IllegalArgumentException("the connection limit must be above 0, not " + count);
+            }
+            maxConnections = count;
             return this;
         }
 
@@ -142,7 +155,8 @@ public final class WireServer implements AutoCloseable {
                     List.copyOf(messageHooks),
                     memoryLimitBytes,
                     InstantSource.system());
-            ServerLoop loop = ServerLoop.start(engine, settings, handshakeTimeout);
+            ServerLoop loop = ServerLoop.start(
+                    engine, settings, new Limits(handshakeTimeout, maxConnections, memoryLimitBytes / 2));
             try {
                 WireServer server =
                         new WireServer(loop, listeners.stream().map(loop::bind).toList());

@@ -233,6 +233,49 @@ class WireServerTest {
     }
 
     @Test
+    void aConnectionOverTheLimitIsClosedUntilAnotherLeaves() throws IOException {
+        builder.maxConnections(2);
+        Caller first = call().sync("login");
+        Caller second = call().sync("login");
+        assertThat(call().line()).isNull();
+        assertThat(second.send("nonsense").line()).isNull();
+        first.sync().sync();
+        call().sync("login");
+    }
+
+    @Test
+    void theDefaultLimitLeavesDescriptorsForFiles() throws IOException {
+        assertThat(Stream.of(1024, 20_000, 1 << 20).map(Admission::defaultLimit))
+                .containsExactly(512, 18_976, 100_000);
+        for (int i = 0; i < 40; i++) {
+            call().sync("login");
+        }
+    }
+
+    @Test
+    void stalledConsumersTogetherHoldLittleAndAReaderIsServed() throws IOException {
+        builder.memoryLimitBytes(160 << 20);
+        String large = KIB.repeat(16_000);
+        Publisher publisher = engine.publisher(engine.exchange(""));
+        List<Caller> stalled = new ArrayList<>();
+        for (int i = 0; i < 9; i++) {
+            stalled.add(call().sync("login", "declare q" + i, "consume q" + i));
+        }
+        Caller reader = call().sync("login", "declare read", "consume read");
+        for (int i = 0; i < stalled.size(); i++) {
+            publisher.publish("q" + i, large.getBytes(UTF_8));
+            assertThat(stalled.get(i).in.read()).isEqualTo('x');
+        }
+        publisher.publish("read", large.getBytes(UTF_8));
+        assertThat(reader.line().length()).isEqualTo(large.length());
+        int whole = 0;
+        for (Caller caller : stalled) {
+            whole += caller.line().length() == large.length() - 1 ? 1 : 0;
+        }
+        assertThat(whole).isBetween(4, 8);
+    }
+
+    @Test
     void aPortInUseIsOnePlainLine() {
         InetSocketAddress taken = builder.start().address(LineProtocol.NAME);
         assertThatThrownBy(() -> WireServer.builder(engine)

@@ -1,8 +1,12 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.engine.properties.Property;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reusable view of one message, wherever its bytes are. Off the heap, and when copied forward in the journal, a
@@ -16,6 +20,9 @@ import io.turnout.engine.spi.Utf8;
 public final class Message {
     /** Stands for a message that the journal could not give back. */
     public static final Message LOST = new Message();
+
+    /** The header whose routing keys no consumer may see. */
+    public static final String BCC = "BCC";
 
     static final int MAX_NAME_BYTES = 255;
     static final int SEQUENCE = 0;
@@ -34,6 +41,8 @@ public final class Message {
     public long recordedTimeNanos;
 
     private final byte[] exchangeBytes = new byte[MAX_NAME_BYTES * Utf8.MAX_BYTES_PER_CHAR];
+    private final EventProperties parsed = new EventProperties();
+    private @Nullable PropertiesBuilder builder;
     private String encodedExchange = "";
     private int encodedLength;
 
@@ -52,6 +61,9 @@ public final class Message {
         exchange.wrap(exchangeBytes, 0, encodedLength);
         point(key, event.key());
         point(properties, event.encodedProperties());
+        if (properties.length() > 0 && parsed.wrap(properties).has(Property.HEADERS)) {
+            hideBlindCopies();
+        }
         point(body, event.body());
         sequence = event.sequence();
         recordedTimeNanos = event.recordedTimeNanos();
@@ -106,6 +118,16 @@ public final class Message {
                 .putBytes(at + FIXED_BYTES, exchange.array(), exchange.offset(), exchange.length())
                 .putBytes(keyAt, key.array(), key.offset(), key.length())
                 .putBytes(keyAt + key.length(), properties.array(), properties.offset(), properties.length());
+    }
+
+    /** A client's header is gone before the ring, but an in-process publisher's is not. */
+    private void hideBlindCopies() {
+        if (parsed.headers().get(BCC) != null) {
+            if (builder == null) {
+                builder = new PropertiesBuilder();
+            }
+            point(properties, builder.from(parsed).removeHeader(BCC).encoded());
+        }
     }
 
     private static int endOf(Slice slice) {

@@ -27,6 +27,7 @@ public final class ExchangeNode implements Exchange {
     private final ExchangeType type;
     private volatile @Nullable String alternateName;
     private volatile boolean deleted;
+    private int bindingCount;
 
     ExchangeNode(Topology topology, Namespace virtualHost, String name, ExchangeType type) {
         this.topology = topology;
@@ -104,6 +105,13 @@ public final class ExchangeNode implements Exchange {
     }
 
     @Override
+    public boolean hasBindings() {
+        synchronized (topology) {
+            return bindingCount > 0;
+        }
+    }
+
+    @Override
     public void delete() {
         synchronized (topology) {
             if (deleted) {
@@ -147,6 +155,7 @@ public final class ExchangeNode implements Exchange {
         } else {
             trie.add(rule);
         }
+        bindingCount++;
         topology.changed();
     }
 
@@ -156,6 +165,7 @@ public final class ExchangeNode implements Exchange {
         } else {
             trie.remove(rule);
         }
+        bindingCount--;
         topology.changed();
     }
 
