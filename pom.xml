@@ -47,6 +47,7 @@
     <chronicle.flags>--add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED</chronicle.flags>
     <!-- A module whose tests open a journal sets this to ${chronicle.flags}. -->
     <test.flags/>
+    <test.jdkFlags/>
     <!-- Tests tagged "interop" need outside programs, and run under the profile of that name. -->
     <test.excludedGroups>interop</test.excludedGroups>
   </properties>
@@ -264,7 +265,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>${test.flags}</argLine>
+            <argLine>${test.jdkFlags} ${test.flags}</argLine>
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
@@ -289,6 +290,16 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- What the docs ask of a program that embeds a journal or listeners on these versions. -->
+      <id>java-24</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <properties>
+        <test.jdkFlags>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</test.jdkFlags>
+      </properties>
+    </profile>
     <profile>
       <id>interop</id>
       <properties>

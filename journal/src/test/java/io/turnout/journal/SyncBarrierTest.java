@@ -67,6 +67,7 @@ class SyncBarrierTest {
                 Engine engine = Engine.start()) {
             recording.enable(WRITE).withoutStackTrace().withThreshold(Duration.ZERO);
             recording.enable(FORCE).withoutStackTrace().withThreshold(Duration.ZERO);
+            recording.enable("jdk.FileRead"); // Java 25 reports a write at a position only if reads are reported too
             recording.start();
             Journal journal = Journal.builder(scratch.resolve("journal"))
                     .fileBytes(Samples.MIB)
