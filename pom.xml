@@ -50,6 +50,9 @@
     <test.jdkFlags/>
     <!-- Tests tagged "interop" need outside programs, and run under the profile of that name. -->
     <test.excludedGroups>interop</test.excludedGroups>
+    <!-- Kill, fuzz, concurrency and soak tests run at full length under the profile "long". -->
+    <turnout.long>false</turnout.long>
+    <test.timeout>2 m</test.timeout>
   </properties>
 
   <dependencyManagement>
@@ -269,7 +272,8 @@
             <excludedGroups>${test.excludedGroups}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
-              <junit.jupiter.execution.timeout.default>2 m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+              <turnout.long>${turnout.long}</turnout.long>
             </systemPropertyVariables>
           </configuration>
         </plugin>
@@ -304,6 +308,13 @@
       <id>interop</id>
       <properties>
         <test.excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <id>long</id>
+      <properties>
+        <turnout.long>true</turnout.long>
+        <test.timeout>60 m</test.timeout>
       </properties>
     </profile>
     <profile>
