@@ -4,10 +4,13 @@ import static io.turnout.broker.Peer.properties;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.broker.spi.Span;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExpiryTest extends InMemory {
     private static Map<String, Object> toDead(String queue, String name, Object value) {
@@ -128,6 +131,28 @@ class ExpiryTest extends InMemory {
         assertThat(peer.depth("b")).isEqualTo(1);
         rig.pass(10);
         assertThat(peer.depth("a") + peer.depth("b")).isZero();
+    }
+
+    @Test
+    void timeToLiveIsKeptWhenTheClockIsSetBackOrThenForwardAgain(@TempDir Path directory) {
+        long hour = 3_600_000;
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer =
+                    rig.connect().queue("q", Map.of("x-message-ttl", 60_000)).send("q", "a");
+            rig.settle();
+            rig.pass(-hour);
+            rig.pass(hour);
+            assertThat(peer.depth("q")).isOne();
+            rig.pass(-hour);
+            IntStream.range(0, 59).forEach(second -> rig.pass(1000));
+            assertThat(peer.depth("q")).isOne();
+            rig.pass(1000);
+            assertThat(peer.depth("q")).isZero();
+            peer.send("q", Peer.persistent(), "b").sync();
+        }
+        try (Rig rig = Rig.on(directory)) { // whose clock is an hour on from that message's
+            assertThat(rig.connect().depth("q")).isZero();
+        }
     }
 
     @Test

@@ -6,10 +6,9 @@ import io.turnout.broker.spi.Fetched;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalException;
-import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -53,24 +52,29 @@ class LaggingJournalTest {
         rig.until(() -> replay.cancelled);
     }
 
+    @Test
+    void aMessageWhoseFileCannotBeOpenedWaitsAndIsNotLost() throws IOException {
+        behind = false;
+        peer.sync();
+        Path run = rig.journal.directory().resolve("run-00000001");
+        Path moved = Files.move(run, run.resolveSibling("moved"));
+        Files.createFile(run); // "not a directory" stands for any refusal, such as for want of handles
+        Inbox inbox = peer.consumeNoAck("q");
+        assertThat(inbox.bodies()).isEmpty();
+        assertThat(peer.depth("q")).isOne();
+        Files.delete(run);
+        Files.move(moved, run);
+        assertThat(inbox.await(1)).containsExactly("a");
+    }
+
     private Journal attach(Engine engine, Path directory) {
-        Journal real = Journal.attach(engine, directory);
-        InvocationHandler handler = (proxy, method, arguments) -> switch (method.getName()) {
-            case "writtenSequence" -> behind ? (Object) RecordLog.NONE : method.invoke(real, arguments);
-            case "openRecordLog" -> failing((RecordLog) method.invoke(real, arguments));
-            default -> method.invoke(real, arguments);
-        };
-        return (Journal) proxy(handler, Journal.class, JournalAccess.class);
-    }
-
-    private Object failing(RecordLog real) {
-        return proxy(
-                (proxy, method, arguments) ->
-                        method.getName().equals("failure") ? failure : method.invoke(real, arguments),
-                RecordLog.class);
-    }
-
-    private static Object proxy(InvocationHandler handler, Class<?>... types) {
-        return Proxy.newProxyInstance(Journal.class.getClassLoader(), types, handler);
+        Journal failing = Proxies.withRecordLog(
+                Journal.attach(engine, directory),
+                real -> (proxy, method, arguments) ->
+                        method.getName().equals("failure") ? failure : method.invoke(real, arguments));
+        return Proxies.journal(
+                (proxy, method, arguments) -> behind && method.getName().equals("writtenSequence")
+                        ? (Object) RecordLog.NONE
+                        : method.invoke(failing, arguments));
     }
 }

@@ -8,6 +8,7 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.broker.spi.Span;
+import io.turnout.engine.Claim;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
@@ -184,6 +185,24 @@ class ReplayTest {
                 assertThat(engine.lastSequence() - stalled.position()).isLessThanOrEqualTo(engine.ringSize());
             }
             peer.sync();
+            assertThat(replay(peer.bind("q", "x", ""), "first")).containsExactly("new");
+        }
+        try (Rig rig = Rig.on(directory)) {
+            assertThat(replay(rig.connect(), "first")).containsExactly("new");
+        }
+    }
+
+    @Test
+    void aPublishThatWasUnderWayStaysWithItsDeletedExchange() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q");
+            peer.topology.declareExchange("x", "fanout", true, false, false, NONE);
+            Claim underWay = rig.engine.publisher(rig.engine.exchange("x")).claim("", 0);
+            peer.topology.deleteExchange("x", false);
+            peer.topology.declareExchange("x", "fanout", true, false, false, NONE);
+            underWay.commit();
+            peer.publish("x", "", "new").sync();
+            assertThat(rig.journal.replay().run(event -> {})).isEqualTo(2);
             assertThat(replay(peer.bind("q", "x", ""), "first")).containsExactly("new");
         }
         try (Rig rig = Rig.on(directory)) {

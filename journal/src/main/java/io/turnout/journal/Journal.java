@@ -59,8 +59,9 @@ public interface Journal extends JournalReader {
     void setMinFreeBytes(long bytes);
 
     /**
-     * Writes and syncs all that was published, detaches from the engine, and gives replays that follow up to ten
-     * seconds to reach the end. Closing the engine does this too. The journal can still be replayed afterwards.
+     * Writes and syncs all that was published, stops recording, and gives replays that follow up to ten seconds to
+     * reach the end. Closing the engine does this too. The journal can still be replayed afterwards. The directory
+     * takes no other writer until the engine is closed, since that goes on giving out its sequences.
      *
      * @throws JournalException if not everything could be written
      */

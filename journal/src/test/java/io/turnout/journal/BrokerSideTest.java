@@ -110,8 +110,8 @@ class BrokerSideTest {
         assertThat(restart())
                 .containsExactly(
                         "CHECKPOINT first half",
-                        "ACK meanwhile",
                         "CHECKPOINT second half",
+                        "ACK meanwhile",
                         "ENQUEUE later",
                         "ACK last");
         assertThat(append(ACK, "next")).isEqualTo(ticket + 1);

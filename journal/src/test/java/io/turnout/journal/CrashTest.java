@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CrashTest {
-    private static final int KILLS = Integer.getInteger("kills", 3);
+    private static final int KILLS = Boolean.getBoolean("turnout.long") ? 30 : 3;
 
     @TempDir
     Path directory;

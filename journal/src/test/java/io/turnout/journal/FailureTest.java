@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,11 +19,13 @@ class FailureTest {
     @TempDir
     Path directory;
 
-    /** Returns a journal whose first sync will fail, since it must sync the file's name too. */
+    /** Returns a journal whose first sync will fail, since an interrupt closes the file under it. */
     private Journal doomed(Engine engine) throws IOException {
         Journal journal =
                 Journal.builder(directory).syncInterval(Duration.ofDays(1)).attach(engine);
-        Files.move(directory.resolve("run-00000001"), directory.resolve("moved"));
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("turnout-journal-sync"))
+                .forEach(Thread::interrupt);
         return journal;
     }
 

@@ -17,6 +17,7 @@ import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.internal.store.State;
 import io.turnout.testsupport.Program;
 import java.io.File;
 import java.io.IOException;
@@ -246,6 +247,30 @@ class RecordingTest {
         Samples.record(directory, 2, 1);
         try (JournalReader reader = JournalReader.open(directory)) {
             assertThat(sequences(reader.replay())).containsExactly(0L, 1L);
+        }
+    }
+
+    @Test
+    void sequencesGivenOutAfterTheJournalClosedAreNotGivenOutAgain(@TempDir Path scratch) throws IOException {
+        try (State state = new State()) { // near the end of a lease, which must then be renewed
+            state.nextSequence = 99_900_000;
+            state.create(directory);
+        }
+        long last;
+        try (Engine engine = Engine.builder().ringSize(1024).start();
+                Engine second = Engine.start()) {
+            Journal.attach(engine, directory).close();
+            last = Samples.publish(engine, 200_000, 1);
+            Samples.copy(directory, scratch.resolve("crashed"));
+            assertThatThrownBy(() -> Journal.attach(second, directory)).hasMessageContaining("this process");
+        }
+        try (Engine engine = Engine.start()) {
+            Journal.attach(engine, directory);
+            assertThat(Samples.publish(engine, 1, 1)).isEqualTo(last + 1);
+        }
+        try (Engine engine = Engine.start()) {
+            Journal.attach(engine, scratch.resolve("crashed"));
+            assertThat(Samples.publish(engine, 1, 1)).isGreaterThan(last);
         }
     }
 

@@ -19,6 +19,7 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
@@ -214,6 +215,21 @@ class RetentionTest {
                     .containsExactly(first - 1);
             long left = reader.info().firstSequence();
             assertThat(sequences(reader.replay().from(left))).isEqualTo(range(left, 1499));
+        }
+    }
+
+    @Test
+    void filesStillAgeWhenTheClockIsSetBack() throws InterruptedException {
+        AtomicLong back = new AtomicLong();
+        InstantSource clock = () -> Instant.now().minusSeconds(back.get());
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.builder(directory)
+                    .retainFor(Duration.ofSeconds(1))
+                    .clock(clock.withZone(ZoneOffset.UTC))
+                    .attach(engine);
+            journal.awaitSynced(Samples.publish(engine, 10, 10));
+            back.set(Duration.ofDays(365).toSeconds());
+            Samples.await(() -> ((JournalAccess) journal).firstSequence() == 10);
         }
     }
 

@@ -5,16 +5,11 @@ import static java.lang.System.Logger.Level.ERROR;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
-import io.turnout.engine.Slice;
-import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.Destination;
-import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
-import java.util.ArrayDeque;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongConsumer;
 import org.agrona.collections.LongArrayQueue;
 
 /**
@@ -35,8 +30,6 @@ final class Arrivals implements RingReader.Visitor {
     /** Has no event, and is reached when all before it have been. */
     private static final int POINT = 4;
 
-    private static final int MARKER = 5;
-
     /** Marks the events that are expected, apart from those of any other broker on this engine. */
     final long tag = TAGS.incrementAndGet();
 
@@ -45,7 +38,6 @@ final class Arrivals implements RingReader.Visitor {
     private final Arrival arrival = new Arrival();
     private final LongArrayQueue expected = new LongArrayQueue(Long.MIN_VALUE);
     private final Registry<Confirms> confirms = new Registry<>();
-    private final ArrayDeque<LongConsumer> markers = new ArrayDeque<>();
     private long position;
     private boolean ownEventsUnread;
     private boolean concernedClients;
@@ -97,17 +89,6 @@ final class Arrivals implements RingReader.Visitor {
     /** Has the entry at this place, if any, removed from its queue once its dead letter is in the next. */
     void expectDeadLetter(long place) {
         expect(place, DEAD_LETTER);
-    }
-
-    /** Sends an event that goes nowhere, behind all that wait for room in the ring, and reports its sequence. */
-    void sendMarker(LongConsumer onSequenced) {
-        Slice nothing = new Slice();
-        core.inlet.begin(core.hosts.findOrCreate(VirtualHost.DEFAULT).nameless, nothing);
-        core.inlet.claim(nothing, 0, EventFlags.PRIVATE | EventFlags.UNRECORDED, tag);
-        core.inlet.commit();
-        onCommitted();
-        markers.add(onSequenced);
-        expect(0, MARKER);
     }
 
     boolean hasOwnEventsUnread() {
@@ -177,8 +158,6 @@ final class Arrivals implements RingReader.Visitor {
                 session.onRoutedNeedingSync();
             }
             session.onRouted(kind == NUMBERED, accepted);
-        } else if (kind == MARKER) {
-            markers.remove().accept(event.sequence());
         }
     }
 

@@ -3,6 +3,7 @@ package io.turnout.broker.internal;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 
 import io.turnout.broker.User;
+import io.turnout.broker.internal.store.SteadyClock;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.BrokerRuntime;
@@ -14,7 +15,6 @@ import io.turnout.engine.spi.Inlet;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.net.SocketAddress;
-import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
@@ -36,6 +36,7 @@ public final class BrokerCore implements BrokerRuntime {
 
     final EngineAccess engine;
     final Inlet inlet;
+    final SteadyClock clock;
     final Storage storage;
     final Ledger ledger;
     final Hosts hosts;
@@ -50,10 +51,8 @@ public final class BrokerCore implements BrokerRuntime {
     long unsettledDeliveries;
 
     private final Logins logins;
-    private final InstantSource clock;
     private final Set<BrokerClient> clients = new HashSet<>();
     private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
-    private long nowMillis;
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
     private boolean shuttingDown;
@@ -62,8 +61,7 @@ public final class BrokerCore implements BrokerRuntime {
     private BrokerCore(Engine owner, BrokerSettings settings, Runnable wake) {
         engine = (EngineAccess) owner;
         inlet = engine.openInlet();
-        clock = settings.clock();
-        nowMillis = clock.millis();
+        clock = new SteadyClock(settings.clock());
         memoryLimitBytes = settings.memoryLimitBytes();
         transactionSpace = new TransactionSpace(memoryLimitBytes);
         logins = new Logins(settings.users(), settings.loginHooks());
@@ -72,10 +70,10 @@ public final class BrokerCore implements BrokerRuntime {
                 journalMoved = true;
                 wake.run();
             });
-            storage = new Storage(memoryLimitBytes, journal, records);
+            storage = new Storage(memoryLimitBytes, clock, journal, records);
             ledger = new JournalLedger(this, journal, records);
         } else {
-            storage = new Storage(memoryLimitBytes);
+            storage = new Storage(memoryLimitBytes, clock);
             ledger = Ledger.NONE;
         }
         hosts = new Hosts(this, owner, wake);
@@ -123,12 +121,13 @@ public final class BrokerCore implements BrokerRuntime {
 
     @Override
     public boolean poll() {
-        if (journalMoved) {
+        if (journalMoved || storage.takeRetry()) {
             journalMoved = false;
             dispatcher.retryUnwritten();
         }
         boolean worked = round();
         worked |= dispatcher.dispatchBacklogs();
+        worked |= storage.freePurged();
         ledger.endTurn();
         dispatcher.reportConfirms();
         worked |= arrivals.takeConcernedClients();
@@ -138,11 +137,12 @@ public final class BrokerCore implements BrokerRuntime {
 
     @Override
     public long prepareToSleep() {
-        if (dispatcher.hasWork() || hosts.hasWork() || !closing.isEmpty()) {
+        if (dispatcher.hasWork() || hosts.hasWork() || storage.hasPurged() || !closing.isEmpty()) {
             return 0;
         }
         long dueMillis = Math.min(timers.nextMillis(), ledger.nextUpkeepMillis());
-        long nanos = TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - nowMillis)));
+        long nanos =
+                TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - nowMillis())));
         if (arrivals.isHeldBack()) {
             return nanos;
         }
@@ -191,7 +191,7 @@ public final class BrokerCore implements BrokerRuntime {
     }
 
     long nowMillis() {
-        return nowMillis;
+        return clock.millis();
     }
 
     boolean isShuttingDown() {
@@ -225,12 +225,12 @@ public final class BrokerCore implements BrokerRuntime {
 
     /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */
     private boolean round() {
-        nowMillis = clock.millis();
+        clock.tick();
         boolean worked = dispatcher.dispatch();
         arrivals.read();
         worked |= finishClosing();
         hosts.catchUp();
-        timers.fire(nowMillis);
+        timers.fire(nowMillis());
         worked |= dispatcher.dispatch();
         if (deadLetters.send()) {
             arrivals.read();

@@ -86,6 +86,11 @@ final class Consumers {
         return replaying > 0 || queue.contents.isReadingJournal();
     }
 
+    /** Backlogs that lie interleaved in the journal take one message each in turn, and so read it in order. */
+    boolean takeOneATurn() {
+        return queue.contents.isSparse() && replaying == 0;
+    }
+
     void onReplaying(int change) {
         replaying += change;
     }
@@ -142,8 +147,7 @@ final class Consumers {
                     queue.core.dispatcher.dispatchWhenWritten(queue);
                 }
             }
-            // Backlogs that lie interleaved in the journal take one message each in turn, and so read it in order.
-            if (queue.contents.isSparse() && replaying == 0) {
+            if (takeOneATurn()) {
                 break;
             }
         }

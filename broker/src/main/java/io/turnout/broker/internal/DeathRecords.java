@@ -76,7 +76,7 @@ final class DeathRecords {
         death.put(COUNT, 1L);
         death.put(REASON, reason.label());
         death.put(QUEUE, queue.name);
-        death.put("time", Instant.ofEpochMilli(queue.core.nowMillis()));
+        death.put("time", Instant.ofEpochMilli(queue.core.clock.wallMillis()));
         death.put("exchange", message.exchange);
         death.put("routing-keys", keys);
         Slice expiration = original.expiration();

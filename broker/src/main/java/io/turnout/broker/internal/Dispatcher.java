@@ -8,7 +8,7 @@ final class Dispatcher {
     private static final long BACKLOG_NANOS = 250_000;
 
     private final ArrayDeque<Queue> queues = new ArrayDeque<>();
-    private final ArrayDeque<Queue> backlogs = new ArrayDeque<>();
+    private final Backlogs backlogs = new Backlogs();
     private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
     private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
     private final ArrayDeque<Confirms> confirming = new ArrayDeque<>();
@@ -17,7 +17,11 @@ final class Dispatcher {
     void dispatchSoon(Queue queue) {
         if (!queue.awaitsDispatch) {
             queue.awaitsDispatch = true;
-            (queue.consumers.areReadingJournal() ? backlogs : queues).add(queue);
+            if (queue.consumers.areReadingJournal()) {
+                backlogs.add(queue);
+            } else {
+                queues.add(queue);
+            }
         }
     }
 

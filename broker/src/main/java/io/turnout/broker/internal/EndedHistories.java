@@ -5,7 +5,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -16,7 +15,7 @@ import java.util.stream.Collectors;
 final class EndedHistories {
     private static final int MOST_UNUSED_NAMES = 4096;
 
-    /** Hides every event. In a record, it stands for the first sequence after the next restart. */
+    /** In a record, this stands for the first sequence after the next restart. */
     private static final long UNKNOWN = Long.MAX_VALUE;
 
     private record Key(String virtualHost, String exchange) {}
@@ -24,11 +23,10 @@ final class EndedHistories {
     private static final class Start {
         long sequence;
         long definitionId;
-        int awaitedEnds;
         boolean endsAtRestart;
 
         boolean isFinal() {
-            return awaitedEnds == 0 && !endsAtRestart;
+            return !endsAtRestart;
         }
     }
 
@@ -48,20 +46,9 @@ final class EndedHistories {
         Key key = new Key(virtualHost, exchange);
         Start start = startFor(key);
         start.endsAtRestart = false;
-        advance(key, start, firstSequence);
-    }
-
-    /** Hides all of a name's events until the result is told where the next exchange's begin. */
-    LongConsumer addLater(String virtualHost, String exchange) {
-        Key key = new Key(virtualHost, exchange);
-        Start start = startFor(key);
-        start.endsAtRestart = false;
-        start.awaitedEnds++;
+        start.sequence = Math.max(start.sequence, firstSequence);
         save(key, start);
-        return firstSequence -> {
-            start.awaitedEnds--;
-            advance(key, start, firstSequence);
-        };
+        foldIfDue();
     }
 
     void addAtRestart(String virtualHost, String exchange) {
@@ -102,10 +89,7 @@ final class EndedHistories {
 
     long startOf(String virtualHost, String exchange) {
         Start start = starts.get(new Key(virtualHost, exchange));
-        if (start == null) {
-            return horizon;
-        }
-        return start.awaitedEnds > 0 ? UNKNOWN : start.sequence;
+        return start == null ? horizon : start.sequence;
     }
 
     /** Forgets those that change nothing any more, now that retention has deleted all below this sequence. */
@@ -123,12 +107,6 @@ final class EndedHistories {
             start.sequence = horizon;
             return start;
         });
-    }
-
-    private void advance(Key key, Start start, long firstSequence) {
-        start.sequence = Math.max(start.sequence, firstSequence);
-        save(key, start);
-        foldIfDue();
     }
 
     private void save(Key key, Start start) {

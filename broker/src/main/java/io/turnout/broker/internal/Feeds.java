@@ -12,7 +12,7 @@ final class Feeds {
 
     static Feed of(Queue queue, ConsumerOptions options, Access access) {
         Arguments arguments = new Arguments(options.arguments(), queue.toString());
-        StreamOffset offset = StreamOffset.parse(arguments, queue.core.nowMillis());
+        StreamOffset offset = StreamOffset.parse(arguments, queue.core.clock.wallMillis());
         if (queue.settings.stream) {
             return new StreamFeed(queue.contents, offset);
         }

@@ -27,7 +27,8 @@ final class History {
     }
 
     boolean shows(EventView event) {
-        if ((event.flags() & EventFlags.PRIVATE) != 0 || !event.virtualHost().equals(queue.host.name)) {
+        if ((event.flags() & (EventFlags.PRIVATE | EventFlags.ORPHANED)) != 0
+                || !event.virtualHost().equals(queue.host.name)) {
             return false;
         }
         Source source = sources.get(event.exchange());

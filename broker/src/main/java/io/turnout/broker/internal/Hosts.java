@@ -4,7 +4,6 @@ import io.turnout.engine.Engine;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.EngineAccess;
-import io.turnout.engine.spi.Inlet;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The virtual hosts in use, kept in step with the engine, whose owner may delete things from any thread. */
 final class Hosts {
-    /** While events wait for room in the ring, some of the exchange's may come after the last sequence. */
-    private record Deletion(Exchange exchange, boolean eventsWait, long lastSequence) {}
+    /** Events of the exchange that are still on their way come after that sequence, and the journal marks them. */
+    private record Deletion(Exchange exchange, long lastSequence) {}
 
     private final BrokerCore core;
     private final Engine engine;
@@ -28,12 +27,9 @@ final class Hosts {
         this.core = core;
         this.engine = engine;
         EngineAccess access = (EngineAccess) engine;
-        Inlet probe = access.openInlet();
         access.onExchangeDeleted(exchange -> {
             if (!closed) {
-                synchronized (probe) {
-                    deletions.add(new Deletion(exchange, !probe.flush(), access.lastSequence()));
-                }
+                deletions.add(new Deletion(exchange, access.lastSequence()));
                 wake.run();
             }
         });
@@ -82,8 +78,9 @@ final class Hosts {
             }
         }
         for (Deletion deletion = deletions.poll(); deletion != null; deletion = deletions.poll()) {
-            endHistory(deletion);
-            onDeleted(deletion.exchange());
+            Exchange exchange = deletion.exchange();
+            core.ledger.endHistory(exchange.virtualHost().name(), exchange.name(), deletion.lastSequence());
+            onDeleted(exchange);
         }
     }
 
@@ -95,16 +92,6 @@ final class Hosts {
 
     private Host of(VirtualHost inEngine) {
         return open.computeIfAbsent(inEngine, key -> new Host(core, key));
-    }
-
-    private void endHistory(Deletion deletion) {
-        String host = deletion.exchange().virtualHost().name();
-        String name = deletion.exchange().name();
-        if (deletion.eventsWait()) {
-            core.ledger.endHistoryAfterWaitingEvents(host, name);
-        } else {
-            core.ledger.endHistory(host, name, deletion.lastSequence());
-        }
     }
 
     private void onDeleted(Exchange exchange) {

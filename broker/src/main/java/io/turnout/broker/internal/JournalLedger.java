@@ -5,6 +5,7 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.EntryLog;
 import io.turnout.broker.internal.store.Payloads;
+import io.turnout.broker.internal.store.Snapshot;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
@@ -25,6 +26,7 @@ final class JournalLedger implements Ledger {
     private final Definitions definitions;
     private final EndedHistories histories;
     private final Reclaimer reclaimer;
+    private @Nullable Snapshot snapshot;
     private long awaitedTicket = RecordLog.NONE;
     private int replays;
     private boolean recovered;
@@ -43,8 +45,8 @@ final class JournalLedger implements Ledger {
     public void recover() {
         new Recovery(core, definitions, histories).run(records);
         recovered = true;
-        reclaimer.hold(RecordLog.NONE, true);
-        awaitedTicket = checkpoint(false);
+        reclaimer.holdNow(true);
+        awaitedTicket = checkpointNow(false);
     }
 
     @Override
@@ -87,11 +89,6 @@ final class JournalLedger implements Ledger {
     @Override
     public void endHistory(String virtualHost, String exchange, long lastSequence) {
         histories.add(virtualHost, exchange, lastSequence + 1);
-    }
-
-    @Override
-    public void endHistoryAfterWaitingEvents(String virtualHost, String exchange) {
-        core.arrivals.sendMarker(histories.addLater(virtualHost, exchange));
     }
 
     @Override
@@ -176,7 +173,10 @@ final class JournalLedger implements Ledger {
         entries.flush();
         if (!hasFailed()) {
             if (records.checkpointDue()) {
-                checkpoint(false);
+                snapshot = beginCheckpoint();
+            }
+            if (snapshot != null && records.hasRoom() && snapshot.step()) {
+                endCheckpoint(snapshot, false);
             }
             reclaimer.step();
         }
@@ -184,28 +184,51 @@ final class JournalLedger implements Ledger {
 
     @Override
     public long nextUpkeepMillis() {
-        return hasFailed() ? Arrival.FOR_EVER : reclaimer.nextMillis();
+        if (hasFailed()) {
+            return Arrival.FOR_EVER;
+        }
+        return snapshot != null && records.hasRoom() ? 0 : reclaimer.nextMillis();
     }
 
     @Override
     public void close() {
         try (records) {
             if (recovered && !hasFailed()) {
-                checkpoint(true);
-                reclaimer.hold(RecordLog.NONE, false);
+                checkpointNow(true);
+                reclaimer.holdNow(false);
             }
         }
     }
 
-    private long checkpoint(boolean stopping) {
+    /** Writes a checkpoint in one go, as there is no client to hold up. */
+    private long checkpointNow(boolean stopping) {
+        if (snapshot != null) { // it is stale, and a clean stop promises to know what has been delivered
+            snapshot.abandon();
+            snapshot.flush();
+        }
+        Snapshot whole = beginCheckpoint();
+        whole.finish();
+        return endCheckpoint(whole, stopping);
+    }
+
+    private Snapshot beginCheckpoint() {
         entries.flush();
         histories.prune(journal.firstSequence());
         records.beginCheckpoint(core.arrivals.position());
         definitions.writeToCheckpoint();
-        entries.snapshot(core.hosts.allQueues().stream()
-                .filter(Queue::isKept)
-                .map(queue -> queue.contents)
-                .toList());
+        return new Snapshot(
+                core.storage,
+                records,
+                core.hosts.allQueues().stream()
+                        .filter(Queue::isKept)
+                        .map(queue -> queue.contents)
+                        .toList());
+    }
+
+    private long endCheckpoint(Snapshot written, boolean stopping) {
+        snapshot = null;
+        written.flush();
+        entries.flush(); // an entry may be missing from it for having moved to another queue
         if (stopping) {
             byte[] payload = new byte[Payloads.HEADER_BYTES];
             Payloads.putHeader(payload, Payloads.STOPPED);

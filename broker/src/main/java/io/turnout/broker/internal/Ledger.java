@@ -34,9 +34,6 @@ interface Ledger {
     /** Hides from replay the events, up to this sequence, of an exchange that has been deleted. */
     default void endHistory(String virtualHost, String exchange, long lastSequence) {}
 
-    /** As {@link #endHistory}, up to the last event that now waits for room in the ring. */
-    default void endHistoryAfterWaitingEvents(String virtualHost, String exchange) {}
-
     /** Has a restart hide all the events that an exchange has had until then. */
     default void endHistoryAtRestart(String virtualHost, String exchange) {}
 

@@ -18,6 +18,7 @@ final class Queue extends Resource {
     final QueueSettings settings;
     final Contents contents;
     final Consumers consumers = new Consumers(this);
+    final Backlogs.Stop stop = new Backlogs.Stop(this);
     final Destination destination;
 
     /** The only client that may use this queue, if it is exclusive. */
@@ -202,10 +203,10 @@ final class Queue extends Resource {
 
     int purge() {
         int count = readyCount();
-        for (long head = contents.head(); head != Contents.NONE; head = contents.head()) {
-            contents.take(head);
-            remove(head);
+        if (returnsByPlace != null) {
+            returnsByPlace.keySet().removeIf(contents::isReady);
         }
+        contents.purge();
         return count;
     }
 

@@ -24,7 +24,12 @@ final class Reclaimer {
 
     private final BrokerCore core;
     private final RecordLog records;
+    // A round looks at what is needed, may then copy, and after copying looks again.
+    private @Nullable Needs survey;
     private @Nullable CopyForward pass;
+    private boolean hasCopied;
+    private long belowSequence;
+    private long belowTicket;
     private long creditBytes = FIRST_CREDIT_BYTES;
     private long notBeforeMillis;
 
@@ -38,60 +43,71 @@ final class Reclaimer {
     }
 
     long nextMillis() {
-        return pass != null || isHeldUp() ? notBeforeMillis : Arrival.FOR_EVER;
+        return survey != null || pass != null || hasCopied || isHeldUp() ? notBeforeMillis : Arrival.FOR_EVER;
     }
 
     void step() {
         if (core.nowMillis() < nextMillis()) {
             return;
         }
-        if (pass == null) {
-            start();
-        } else if (pass.isDone() || creditBytes <= 0 || records.isDiskShort()) {
-            pass.abandon();
-            pass = null;
-            pauseAfter(hold(RecordLog.NONE, true));
-        } else if (records.hasRoom()) {
-            creditBytes -= pass.step();
-        } else {
-            notBeforeMillis = core.nowMillis() + 1;
+        if (pass != null) {
+            copy(pass);
+            return;
+        }
+        if (survey == null) {
+            belowSequence = records.reclaimableBelowSequence();
+            belowTicket = records.reclaimableBelowTicket();
+            survey = new Needs(allContents(), core.arrivals.position() + 1, belowSequence);
+        }
+        if (survey.step()) {
+            Needs needs = survey;
+            survey = null;
+            hold(needs);
+            decide(needs);
         }
     }
 
     /**
-     * Moves the hold up to what is needed.
+     * Moves the hold up to what is needed, in one go.
      *
      * @param running whether events that have yet to be read may be needed too
      */
-    Needs hold(long countBelowSequence, boolean running) {
-        core.storage.log().flush();
-        Needs needs = Needs.of(allContents(), countBelowSequence);
-        long unread = running ? core.arrivals.position() + 1 : Long.MAX_VALUE;
-        records.hold(Math.min(needs.firstSequence(), unread), needs.firstTicket());
-        return needs;
+    void holdNow(boolean running) {
+        Needs needs = new Needs(allContents(), running ? core.arrivals.position() + 1 : Long.MAX_VALUE, RecordLog.NONE);
+        needs.finish();
+        hold(needs);
     }
 
-    private void start() {
-        long belowSequence = records.reclaimableBelowSequence();
-        long belowTicket = records.reclaimableBelowTicket();
-        Needs needs = hold(belowSequence, true);
+    private void hold(Needs needs) {
+        core.storage.log().flush();
+        records.hold(needs.firstSequence(), needs.firstTicket());
         core.storage.close(); // its cursors may have files open that are about to go
-        boolean oldEvents = needs.firstSequence() < belowSequence;
+    }
+
+    private void decide(Needs needs) {
+        boolean oldEvents = needs.oldEntries() > 0;
         boolean sparse =
                 needs.oldEntries() <= Math.max(FEW_ENTRIES, (belowSequence - needs.firstSequence()) / SPARSE_ONE_IN);
-        if (creditBytes > 0 && (oldEvents ? sparse : needs.firstTicket() < belowTicket)) {
+        if (!hasCopied && creditBytes > 0 && (oldEvents ? sparse : needs.firstTicket() < belowTicket)) {
             // Copies are made at tickets after the last, and must be kept from the moment that they exist.
-            records.hold(
-                    Math.min(needs.firstSequence(), core.arrivals.position() + 1),
-                    Math.min(needs.firstTicket(), records.writtenTicket()));
+            records.hold(needs.firstSequence(), Math.min(needs.firstTicket(), records.writtenTicket()));
             pass = new CopyForward(core.storage, records, allContents(), belowSequence, belowTicket);
         } else {
-            pauseAfter(needs);
+            hasCopied = false;
+            notBeforeMillis = core.nowMillis() + SHORTEST_PAUSE_MILLIS + needs.entries() / ENTRIES_PER_PAUSE_MILLI;
         }
     }
 
-    private void pauseAfter(Needs needs) {
-        notBeforeMillis = core.nowMillis() + SHORTEST_PAUSE_MILLIS + needs.entries() / ENTRIES_PER_PAUSE_MILLI;
+    private void copy(CopyForward copying) {
+        boolean affordable = creditBytes > 0 && !records.isDiskShort();
+        if (affordable && !records.hasRoom()) {
+            notBeforeMillis = core.nowMillis() + 1;
+        } else if (!affordable || copying.step()) {
+            copying.abandon();
+            pass = null;
+            hasCopied = true;
+        }
+        creditBytes -= copying.takeWritten();
     }
 
     private boolean isHeldUp() {

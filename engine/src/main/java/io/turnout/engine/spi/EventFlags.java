@@ -11,5 +11,8 @@ public final class EventFlags {
     /** The event holds a secret, and never reaches the journal. */
     public static final int UNRECORDED = 4;
 
+    /** The event's exchange was gone when the journal recorded it, so a later one of that name has no claim to it. */
+    public static final int ORPHANED = 8;
+
     private EventFlags() {}
 }

@@ -13,6 +13,9 @@ public interface Matches {
     /** Tells whether a destination of any reader that needs its events recorded is among the matches. */
     boolean mustBeRecorded();
 
+    /** Tells whether the exchange that the event was published to has been deleted by now. */
+    boolean isExchangeDeleted();
+
     /** Returns the tag given to {@link Inlet#claim}, or 0. */
     long tag();
 }

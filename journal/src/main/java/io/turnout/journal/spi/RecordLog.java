@@ -23,8 +23,8 @@ public interface RecordLog extends AutoCloseable {
     }
 
     /**
-     * Reads every record from the start of the latest whole checkpoint, or from the first if there is none. The parts
-     * of a checkpoint that was never ended are left out. Call it before the first append.
+     * Reads the parts of the latest whole checkpoint, and then every other record since it began; or all records, if
+     * there is none. The parts of a checkpoint that was never ended are left out. Call it before the first append.
      */
     void recover(Visitor visitor);
 

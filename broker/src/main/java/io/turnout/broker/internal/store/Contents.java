@@ -147,6 +147,25 @@ public final class Contents {
         return recorded;
     }
 
+    /** Removes every ready entry, a page at a time. Their memory is freed over the next turns. */
+    public void purge() {
+        for (Lane lane : lanes) {
+            for (Page page = lane.first; page != null; ) {
+                Page next = page.next;
+                purge(lane, page);
+                page = next;
+            }
+            lane.readyCount = 0;
+        }
+        readyCount = 0;
+        readyBytes = 0;
+        storage.freePurged();
+    }
+
+    public boolean isReady(long place) {
+        return (storage.pages.at(place).ready & Page.bitOf(place)) != 0;
+    }
+
     public boolean isDurable(long place) {
         return isDurable(storage.pages.at(place), Page.slotOf(place));
     }
@@ -161,14 +180,21 @@ public final class Contents {
     }
 
     /**
-     * Returns an entry's message, valid until the next load from any queue; null if the journal has yet to write it,
-     * and will wake the loop when it has; or {@link Message#LOST}.
+     * Returns an entry's message, valid until the next load from any queue; null if the journal cannot give it
+     * yet, so that the queue must wait for the journal; or {@link Message#LOST}.
      */
     public @Nullable Message load(long place) {
         long location = storage.pages.at(place).locations[Page.slotOf(place)];
         sparse = !Location.isResident(location) && Math.abs(location - lastLoaded) > DENSE_SEQUENCES;
         lastLoaded = location;
         return storage.load(location);
+    }
+
+    /** Returns a number that orders queues by where in the journal their next messages lie. */
+    public long headLocation() {
+        long place = head();
+        long first = place == NONE ? lastLoaded : storage.pages.at(place).locations[Page.slotOf(place)];
+        return Math.max(first, lastLoaded); // a stream is read far from its head
     }
 
     /** Tells whether the last message was loaded from the journal. */
@@ -214,6 +240,27 @@ public final class Contents {
 
     boolean countsBytes() {
         return countsBytes;
+    }
+
+    private void purge(Lane lane, Page page) {
+        long slots = page.ready;
+        page.ready = 0;
+        if (id != 0 && (slots & page.durable) != 0) {
+            storage.log().removedAll(page, slots & page.durable);
+        }
+        if (slots == page.live) {
+            lane.unlink(page);
+            storage.purged.add(page);
+        } else {
+            unstoreAll(page, slots);
+        }
+    }
+
+    void unstoreAll(Page page, long slots) {
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            unstore(page, Long.numberOfTrailingZeros(rest));
+        }
+        page.live &= ~slots;
     }
 
     Lane lane(int priority) {

@@ -5,10 +5,11 @@ import io.turnout.journal.spi.RecordLog;
 
 /** Tells the journal which entries durable queues gain and lose, many to a record. */
 public final class EntryLog {
+    final EntryWriter snapshots = new EntryWriter(RecordKind.CHECKPOINT, Payloads.ENTRIES);
+
     private final RecordLog records;
     private final EntryWriter enqueues = new EntryWriter(RecordKind.ENQUEUE, Payloads.ENTRIES);
     private final EntryWriter removals = new EntryWriter(RecordKind.ACK, Payloads.REMOVALS);
-    private final EntryWriter snapshot = new EntryWriter(RecordKind.CHECKPOINT, Payloads.ENTRIES);
     private long lastSequence = RecordLog.NONE;
     private long lastTicket = RecordLog.NONE;
 
@@ -28,20 +29,6 @@ public final class EntryLog {
         return lastTicket;
     }
 
-    /** Writes the durable entries of these queues, as parts of a checkpoint. */
-    public void snapshot(Iterable<Contents> queues) {
-        for (Contents contents : queues) {
-            Entries.forEach(contents, this::snapshotEntry);
-            for (Lane lane : contents.lanes) {
-                snapshot.putPosition(lane, lane.nextPosition, EntryWriter.END_OF_LANE);
-                appendSnapshotIfFull();
-            }
-        }
-        if (!snapshot.isEmpty()) {
-            snapshot.appendTo(records, RecordLog.NONE);
-        }
-    }
-
     void enqueued(Page page, int slot, long location) {
         enqueues.putEntry(page, slot, location, false);
         if (!Location.isCopy(location)) {
@@ -59,18 +46,10 @@ public final class EntryLog {
         }
     }
 
-    private void snapshotEntry(Page page, int slot) {
-        long bit = Page.bitOf(slot);
-        if ((page.durable & bit) != 0) {
-            long location = page.lane().contents.storage.inJournal(page.locations[slot]);
-            snapshot.putEntry(page, slot, location, ((page.redelivered | ~page.ready) & bit) != 0);
-            appendSnapshotIfFull();
-        }
-    }
-
-    private void appendSnapshotIfFull() {
-        if (snapshot.isFull()) {
-            snapshot.appendTo(records, RecordLog.NONE);
+    void removedAll(Page page, long slots) {
+        removals.putSlots(page, slots);
+        if (removals.isFull()) {
+            flush();
         }
     }
 }

@@ -88,10 +88,12 @@ public final class EntryReader {
     }
 
     private void remove() {
-        Page page = lane == null ? null : lane.find(position);
-        if (page != null) {
-            Lane from = page.lane();
-            from.remove(page, Page.slotOf(position), from.contents.storage.pages);
+        for (long rest = has(EntryWriter.SLOTS) ? next() : 1; rest != 0 && lane != null; rest &= rest - 1) {
+            long at = position + Long.numberOfTrailingZeros(rest);
+            Page page = lane.find(at);
+            if (page != null) {
+                lane.remove(page, Page.slotOf(at), lane.contents.storage.pages);
+            }
         }
     }
 

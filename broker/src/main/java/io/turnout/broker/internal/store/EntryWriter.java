@@ -14,6 +14,8 @@ final class EntryWriter {
     static final int POSITION = 2;
     /** The same for the sequence or ticket. */
     static final int NUMBER = 4;
+    /** In a removal: a mask follows, of the entries that go among the 64 from this position. */
+    static final int SLOTS = 4;
     /** The number is the ticket of a copy. */
     static final int COPY = 8;
 
@@ -55,6 +57,11 @@ final class EntryWriter {
         bytes[flagsAt] = (byte) (flags | locate(lane, at));
     }
 
+    void putSlots(Page page, long slots) {
+        putPosition(page.lane(), page.base, SLOTS);
+        put(slots);
+    }
+
     void putEntry(Page page, int slot, long location, boolean redelivered) {
         int flagsAt = length++;
         Lane lane = page.lane();
@@ -72,8 +79,9 @@ final class EntryWriter {
         }
         if (page.deadline(slot) != Arrival.FOR_EVER) {
             flags |= DEADLINE;
-            put(page.deadline(slot) - deadline);
-            deadline = page.deadline(slot);
+            long byWallClock = lane.contents.storage.clock.toWall(page.deadline(slot));
+            put(byWallClock - deadline);
+            deadline = byWallClock;
         }
         bytes[flagsAt] = (byte) flags;
     }

@@ -92,7 +92,7 @@ final class Lane {
         return page;
     }
 
-    private void unlink(Page page) {
+    void unlink(Page page) {
         if (page.previous == null) {
             first = page.next;
         } else {

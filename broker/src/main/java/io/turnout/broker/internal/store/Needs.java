@@ -1,25 +1,18 @@
 package io.turnout.broker.internal.store;
 
-/** What queues still need of the journal. */
-public final class Needs {
+/** Finds what queues still need of the journal. Its answers hold once the walk is over. */
+public final class Needs extends Walk {
     private final long countBelowSequence;
-    private long firstSequence = Long.MAX_VALUE;
+    private long firstSequence;
     private long firstTicket = Long.MAX_VALUE;
     private long entries;
     private long oldEntries;
 
-    private Needs(long countBelowSequence) {
+    /** Starts to look. Events from {@code unreadSequence} on have yet to reach the queues, and count as needed. */
+    public Needs(Iterable<Contents> queues, long unreadSequence, long countBelowSequence) {
+        super(queues);
+        firstSequence = unreadSequence;
         this.countBelowSequence = countBelowSequence;
-    }
-
-    /** Looks at every entry of these queues. */
-    public static Needs of(Iterable<Contents> queues, long countBelowSequence) {
-        Needs needs = new Needs(countBelowSequence);
-        Entries.Visitor note = needs::note;
-        for (Contents contents : queues) {
-            Entries.forEach(contents, note);
-        }
-        return needs;
     }
 
     /** Tells whether an entry's message is read from the journal now, or will be after a restart. */
@@ -47,11 +40,16 @@ public final class Needs {
         return oldEntries;
     }
 
-    private void note(Page page, int slot) {
+    @Override
+    boolean visit(Page page, int slot) {
         entries++;
-        if (!isNeeded(page, slot)) {
-            return;
+        if (isNeeded(page, slot)) {
+            note(page, slot);
         }
+        return true;
+    }
+
+    private void note(Page page, int slot) {
         long location = page.lane().contents.storage.inJournal(page.locations[slot]);
         long number = Location.number(location);
         if (Location.isCopy(location)) {

@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.store;
 
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
 
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
@@ -18,6 +19,7 @@ final class ReadBack {
     private static final System.Logger LOG = System.getLogger(ReadBack.class.getName());
     private static final int MOST_CURSORS = 16;
     private static final long NEAR_SEQUENCES = 4096;
+    private static final long RETRY_NANOS = 100_000_000;
 
     private final JournalAccess journal;
     private final RecordLog records;
@@ -25,6 +27,9 @@ final class ReadBack {
     private @Nullable RecordCursor copies;
     private long reads;
     private long lost;
+    private long refusals;
+    private boolean retryOwed;
+    private long refusedAtNanos;
 
     ReadBack(JournalAccess journal, RecordLog records) {
         this.journal = journal;
@@ -38,8 +43,14 @@ final class ReadBack {
         try {
             return Location.isCopy(location) ? readCopy(number, target) : readEvent(number, target);
         } catch (JournalException e) {
-            return reportLost(e.getMessage());
+            return e.isTemporary() ? putOff(e) : reportLost(e.getMessage());
         }
+    }
+
+    boolean takeRetry() {
+        boolean due = retryOwed && System.nanoTime() - refusedAtNanos >= RETRY_NANOS;
+        retryOwed &= !due;
+        return due;
     }
 
     void close() {
@@ -72,6 +83,19 @@ final class ReadBack {
         return payload != null
                 ? target.wrapFlat(payload, Payloads.checkVersion(payload))
                 : reportLost("it does not hold record " + ticket);
+    }
+
+    /** The message is there, and the system will not let us at it now. Our own handles may be all that it lacks. */
+    private @Nullable Message putOff(JournalException cause) {
+        close();
+        if (!retryOwed) {
+            retryOwed = true;
+            refusedAtNanos = System.nanoTime();
+            if (Long.bitCount(++refusals) == 1) {
+                LOG.log(WARNING, "queued messages wait, and will be tried again: {0}", cause.getMessage());
+            }
+        }
+        return null;
     }
 
     private @Nullable Message unwritten() {

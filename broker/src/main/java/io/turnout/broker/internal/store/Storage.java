@@ -2,6 +2,7 @@ package io.turnout.broker.internal.store;
 
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
+import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,13 @@ import org.jspecify.annotations.Nullable;
 public final class Storage implements AutoCloseable {
     private static final int ALLOWANCE_BLOCKS = (8 << 20) / Blocks.BLOCK_BYTES;
     private static final int TIGHT_ALLOWANCE_BLOCKS = (64 << 10) / Blocks.BLOCK_BYTES;
+    private static final int PAGES_FREED_PER_TURN = 128;
 
     final Pages pages = new Pages();
+    /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
+    final ArrayDeque<Page> purged = new ArrayDeque<>();
+
+    final SteadyClock clock;
     private final Blocks blocks = new Blocks();
     private final Message loaded = new Message();
     private final long limitBytes;
@@ -22,13 +28,15 @@ public final class Storage implements AutoCloseable {
     private boolean memoryShort;
 
     /** Creates storage in memory alone. */
-    public Storage(long limitBytes) {
+    public Storage(long limitBytes, SteadyClock clock) {
+        this.clock = clock;
         this.limitBytes = limitBytes;
         readBack = null;
         log = null;
     }
 
-    public Storage(long limitBytes, JournalAccess journal, RecordLog records) {
+    public Storage(long limitBytes, SteadyClock clock, JournalAccess journal, RecordLog records) {
+        this.clock = clock;
         this.limitBytes = limitBytes;
         readBack = new ReadBack(journal, records);
         log = new EntryLog(records);
@@ -45,6 +53,26 @@ public final class Storage implements AutoCloseable {
             blocks.release(arrival.firstBlock, Blocks.neededFor(arrival.message));
             arrival.firstBlock = Blocks.NONE;
         }
+    }
+
+    /** Frees some of what has been purged, and tells whether there was any. */
+    public boolean freePurged() {
+        int count = Math.min(purged.size(), PAGES_FREED_PER_TURN);
+        for (int i = 0; i < count; i++) {
+            Page page = purged.remove();
+            page.lane().contents.unstoreAll(page, page.live);
+            pages.giveBack(page);
+        }
+        return count > 0;
+    }
+
+    public boolean hasPurged() {
+        return !purged.isEmpty();
+    }
+
+    /** Tells, once for each pause, that messages whose file could not be opened are worth another try. */
+    public boolean takeRetry() {
+        return readBack != null && readBack.takeRetry();
     }
 
     /** Tells whether network publishers must be blocked. Once they are, that lasts until a tenth has been freed. */

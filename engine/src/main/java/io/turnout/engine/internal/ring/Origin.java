@@ -1,4 +1,29 @@
 package io.turnout.engine.internal.ring;
 
-/** The names of the exchange that an event was published to. They outlive the exchange while the event is in flight. */
-public record Origin(String virtualHost, String exchange) {}
+/** The exchange that an event was published to. It outlives the exchange while the event is in flight. */
+public final class Origin {
+    private final String virtualHost;
+    private final String exchange;
+    private volatile boolean deleted;
+
+    public Origin(String virtualHost, String exchange) {
+        this.virtualHost = virtualHost;
+        this.exchange = exchange;
+    }
+
+    public String virtualHost() {
+        return virtualHost;
+    }
+
+    public String exchange() {
+        return exchange;
+    }
+
+    public boolean isDeleted() {
+        return deleted;
+    }
+
+    public void markDeleted() {
+        deleted = true;
+    }
+}

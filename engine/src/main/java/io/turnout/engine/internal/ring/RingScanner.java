@@ -82,7 +82,7 @@ public abstract class RingScanner {
     }
 
     protected final EventView view() {
-        Origin origin = ring.chunks.byId(Layout.chunkId(ring.placeAt(index))).origins[Layout.originIndex(counts)];
+        Origin origin = origin();
         int flags = Layout.flags(counts);
         long lengths = Layout.getLong(bytes, offset + Layout.LENGTHS);
         int keyOffset = offset + Layout.headerBytes(flags) + count() * Integer.BYTES;
@@ -132,6 +132,10 @@ public abstract class RingScanner {
         return (Layout.flags(counts) & Layout.EXTENDED) == 0 ? 0 : Layout.getLong(bytes, offset + Layout.TAG);
     }
 
+    public final boolean isExchangeDeleted() {
+        return origin().isDeleted();
+    }
+
     public final long position() {
         return ring.sequenceOf(Math.max(cursor.passed.get(), cursor.openedAt));
     }
@@ -153,6 +157,10 @@ public abstract class RingScanner {
 
     public final void close() {
         ring.closeCursor(cursor);
+    }
+
+    private Origin origin() {
+        return ring.chunks.byId(Layout.chunkId(ring.placeAt(index))).origins[Layout.originIndex(counts)];
     }
 
     private boolean moveTo(long target) {

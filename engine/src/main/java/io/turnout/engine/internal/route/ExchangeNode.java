@@ -26,7 +26,6 @@ public final class ExchangeNode implements Exchange {
     private final Origin origin;
     private final ExchangeType type;
     private volatile @Nullable String alternateName;
-    private volatile boolean deleted;
     private int bindingCount;
 
     ExchangeNode(Topology topology, Namespace virtualHost, String name, ExchangeType type) {
@@ -114,11 +113,11 @@ public final class ExchangeNode implements Exchange {
     @Override
     public void delete() {
         synchronized (topology) {
-            if (deleted) {
+            if (isDeleted()) {
                 return;
             }
             virtualHost.remove(this);
-            deleted = true;
+            origin.markDeleted();
             trie.entries().forEach(Rule::close);
             headerRules.rules().forEach(Rule::close);
             target.close();
@@ -128,11 +127,11 @@ public final class ExchangeNode implements Exchange {
 
     @Override
     public boolean isDeleted() {
-        return deleted;
+        return origin.isDeleted();
     }
 
     public void checkNotDeleted() {
-        if (deleted) {
+        if (isDeleted()) {
             throw new IllegalStateException("exchange '" + name() + "' was deleted");
         }
     }

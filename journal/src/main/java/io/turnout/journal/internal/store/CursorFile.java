@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -56,12 +57,15 @@ public final class CursorFile implements Closeable {
         return content.getLong(0);
     }
 
+    /** Opens the file for {@link #store}, which then never fails for want of a handle. */
+    public CursorFile open() throws IOException {
+        file = new SectorFile(path);
+        return this;
+    }
+
     /** Puts a new position on disk. */
     public void store(long position) throws IOException {
-        if (file == null) {
-            file = new SectorFile(path);
-        }
-        file.write(content.putLong(0, position));
+        Objects.requireNonNull(file).write(content.putLong(0, position));
         file.sync();
     }
 

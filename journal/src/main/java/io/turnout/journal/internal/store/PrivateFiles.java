@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.READ;
 import io.turnout.journal.JournalException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Files and directories that only their owner can read, on systems that have such permissions. */
 public final class PrivateFiles {
@@ -31,14 +33,19 @@ public final class PrivateFiles {
         if (Files.isRegularFile(directory)) {
             throw new IOException("it is not a directory");
         }
+        Path parent = directory.toAbsolutePath().resolve("..").normalize();
         if (!Files.isDirectory(directory)) {
-            Path parent = directory.toAbsolutePath().resolve("..").normalize();
             if (!Files.isDirectory(parent)) {
                 Files.createDirectories(parent);
             }
             Files.createDirectories(directory, isPosix(directory) ? DIRECTORY_ATTRIBUTES : NO_ATTRIBUTES);
             syncDirectory(parent);
         } else if (isPosix(directory) && list(directory).isEmpty()) {
+            try {
+                syncDirectory(parent); // whoever made it may not have, or may have died first
+            } catch (AccessDeniedException notOurs) {
+                // Then it was not made by us, nor a moment ago.
+            }
             try {
                 Files.setPosixFilePermissions(directory, DIRECTORY);
             } catch (FileSystemException notOurs) {
@@ -54,11 +61,16 @@ public final class PrivateFiles {
 
     /** Makes the names in a directory survive a power failure. */
     public static void syncDirectory(Path directory) throws IOException {
-        if (isPosix(directory)) {
-            try (FileChannel channel = FileChannel.open(directory.toAbsolutePath(), READ)) {
+        try (FileChannel channel = openDirectory(directory)) {
+            if (channel != null) {
                 channel.force(true);
             }
         }
+    }
+
+    /** Opens a directory for syncing, or returns null on a system that has no such thing. */
+    public static @Nullable FileChannel openDirectory(Path directory) throws IOException {
+        return isPosix(directory) ? FileChannel.open(directory.toAbsolutePath(), READ) : null;
     }
 
     /** Returns a directory's entries in order of name. */

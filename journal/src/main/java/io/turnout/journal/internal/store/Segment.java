@@ -11,6 +11,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,7 @@ public final class Segment {
     private volatile @Nullable Span indexedSummary;
     private volatile @Nullable Span scannedSummary;
     private volatile long firstSequence = -1;
+    private volatile long finishedByNanos = System.nanoTime();
 
     private Segment(int run, long cycle, Path path) {
         this.id = (long) run << 32 | cycle;
@@ -94,6 +96,12 @@ public final class Segment {
     /** Spares readers in the writer's process from reading the summary back. */
     public void finished(Span summary) {
         indexedSummary = summary;
+        finishedByNanos = System.nanoTime();
+    }
+
+    /** Returns how long this process has known a finished file, which is its least age however the clock is set. */
+    public long millisFinished() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - finishedByNanos);
     }
 
     /** Returns what can be read of the file so far. It goes by headers alone, and passes over damage. */

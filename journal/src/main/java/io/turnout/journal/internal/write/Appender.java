@@ -1,34 +1,21 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.BatchEncoder;
 import io.turnout.journal.internal.format.BatchHeader;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
-import io.turnout.journal.internal.store.PrivateFiles;
-import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Path;
 import java.time.Clock;
 import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.bytes.MappedBytes;
-import net.openhft.chronicle.bytes.MappedBytesStore;
-import net.openhft.chronicle.bytes.SyncMode;
-import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
-import net.openhft.chronicle.queue.ExcerptAppender;
-import net.openhft.chronicle.queue.RollCycles;
-import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
-import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
 
-/**
- * Appends batches to a Chronicle queue, for one thread. Each run has a new queue, so Chronicle never meets a dead
- * writer's lock or a torn file; and its clock is a count of files, so that it rolls by size and never goes back.
- */
+/** Appends batches to a series of files, for one thread. */
 final class Appender implements Closeable {
     /** What a file takes beyond its batches: Chronicle's header, reserved space and the index. */
     private static final int FILE_OVERHEAD_BYTES = 96 << 10;
@@ -37,46 +24,24 @@ final class Appender implements Closeable {
     private final Disk disk;
     private final Clock clock;
     private final int fileBytes;
-    private final int run;
-    private final Path runDirectory;
-    private final SingleChronicleQueue queue;
-    private final ExcerptAppender appender;
     private final ByteBuffer zeros = OpenSegment.newZeros();
     private ByteBuffer view = ByteBuffer.allocate(0);
     private OpenSegment current;
-    private int cycle;
+    private Run run;
 
     /** Starts a run, whose first file follows this sequence and ticket. */
-    Appender(Catalog catalog, int run, Disk disk, Clock clock, int fileBytes, Span start) throws IOException {
+    Appender(Catalog catalog, int runNumber, Disk disk, Clock clock, int fileBytes, Span start) throws IOException {
         this.catalog = catalog;
-        this.run = run;
         this.disk = disk;
         this.clock = clock;
         this.fileBytes = fileBytes;
         disk.awaitRoom(FILE_OVERHEAD_BYTES);
-        runDirectory = Segment.runDirectory(catalog.directory(), run);
-        PrivateFiles.createDirectory(runDirectory);
-        queue = SingleChronicleQueueBuilder.binary(runDirectory)
-                .rollCycle(RollCycles.FIVE_MINUTELY)
-                .timeProvider(() -> cycle * Segment.CYCLE_SECONDS * 1000)
-                .forceDirectoryListingRefreshIntervalMs(Long.MAX_VALUE)
-                .blockSize(Math.max(fileBytes, 8 * Format.MAX_EXCERPT_BYTES))
-                .syncMode(SyncMode.NONE)
-                .indexCount(512)
-                .indexSpacing(16)
-                .build();
+        run = new Run(catalog.directory(), runNumber, fileBytes);
         try {
-            // Chronicle's own syncing promises nothing, and loads native code for a third of a second.
-            try (MappedBytes metadata = queue.metaStore().bytes()) {
-                metadata.readInt(0); // attaches the view to the mapping
-                ((MappedBytesStore) metadata.bytesStore()).syncMode(SyncMode.NONE);
-            }
-            appender = queue.createAppender();
-            appender.singleThreadedCheckDisabled(true); // it is opened and closed on other threads than it writes on
-            current = createSegment();
+            current = new OpenSegment(run.segment(), zeros);
             begin(start);
         } catch (IOException | RuntimeException e) {
-            queue.close();
+            run.close();
             throw e;
         }
     }
@@ -95,10 +60,16 @@ final class Appender implements Closeable {
     OpenSegment roll() throws IOException {
         OpenSegment finished = current;
         disk.awaitRoom(FILE_OVERHEAD_BYTES);
-        cycle++;
+        run.roll();
         current = createSegment();
         finished.index.finish();
-        begin(finished.index.whole());
+        try {
+            begin(finished.index.whole());
+        } catch (JournalException e) {
+            throw e;
+        } catch (Exception e) {
+            goOnInNewRun(finished, e);
+        }
         return finished;
     }
 
@@ -110,20 +81,34 @@ final class Appender implements Closeable {
 
     /** Ends the run's last file, and puts it on disk. */
     void finish() throws IOException {
-        closeQueue();
+        run.close();
         current.index.finish();
         Recovery.endFile(current.segment, current.index.whole().end);
     }
 
     @Override
     public void close() throws IOException {
-        closeQueue();
+        run.close();
         current.close();
     }
 
-    private void closeQueue() {
-        queue.close();
-        BackgroundResourceReleaser.releasePendingResources();
+    /** Chronicle cannot go on once it has failed to open a file, as it does when the process is out of handles. */
+    private void goOnInNewRun(OpenSegment finished, Exception cause) throws IOException {
+        int number = run.number + 1;
+        for (Exception failure = cause; ; ) {
+            close();
+            current.segment.delete();
+            disk.awaitRetry(new IOException(failure.getMessage(), failure));
+            try {
+                Recovery.endFile(finished.segment, finished.index.whole().end);
+                run = new Run(catalog.directory(), number, fileBytes);
+                current = new OpenSegment(run.segment(), zeros);
+                begin(finished.index.whole());
+                return;
+            } catch (Exception e) { // Chronicle throws checked ones that it does not declare
+                failure = e;
+            }
+        }
     }
 
     /** Opens a file with an empty batch, so that even one with no event says what came before it. */
@@ -137,7 +122,7 @@ final class Appender implements Closeable {
         span.writtenMillis = clock.millis();
         for (int done = 0; done < length; done += Format.MAX_EXCERPT_BYTES) {
             int count = Math.min(length - done, Format.MAX_EXCERPT_BYTES);
-            DocumentContext excerpt = appender.writingDocument();
+            DocumentContext excerpt = run.openExcerpt();
             try {
                 Bytes<?> bytes = excerpt.wire().bytes();
                 int offset = Math.toIntExact(bytes.writePosition());
@@ -173,7 +158,7 @@ final class Appender implements Closeable {
     private OpenSegment createSegment() throws IOException {
         while (true) {
             try {
-                return new OpenSegment(Segment.of(runDirectory, run, cycle), zeros);
+                return new OpenSegment(run.segment(), zeros);
             } catch (IOException e) {
                 disk.awaitRetry(e);
             }

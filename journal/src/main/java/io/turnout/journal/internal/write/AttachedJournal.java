@@ -40,6 +40,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     private final LiveTail tail;
     private final Replays replays;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private @Nullable BrokerLog recordLog;
 
     private AttachedJournal(Engine engine, Options options) {
@@ -56,9 +57,9 @@ public final class AttachedJournal implements Journal, JournalAccess {
         ChronicleRuntime.prepare();
         AttachedJournal journal = new AttachedJournal(engine, options);
         try {
-            journal.engine.closeWithEngine(journal);
+            journal.engine.closeWithEngine(journal::closeAndRelease);
         } catch (RuntimeException e) {
-            journal.close();
+            journal.closeAndRelease();
             throw e;
         }
         return journal;
@@ -175,9 +176,21 @@ public final class AttachedJournal implements Journal, JournalAccess {
     @Override
     public void close() {
         if (closed.compareAndSet(false, true)) {
-            writer.drain();
-            replays.finish(TIME_FOR_REPLAYS);
-            writer.close();
+            try {
+                writer.drain();
+                replays.finish(TIME_FOR_REPLAYS);
+                writer.close();
+            } finally {
+                finished.complete(true);
+            }
+        }
+    }
+
+    private void closeAndRelease() {
+        try {
+            close();
+        } finally {
+            var unused = finished.thenRun(writer::release); // at once, unless another thread is closing it
         }
     }
 

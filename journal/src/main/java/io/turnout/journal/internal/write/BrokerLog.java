@@ -47,15 +47,8 @@ final class BrokerLog implements RecordLog {
         writer.awaitRecordsWritten();
         try (SeekingRecordCursor cursor = new SeekingRecordCursor(shared.catalog())) {
             long endTicket = findLatestCheckpoint(cursor);
-            cursor.seekKept(checkpointTicket);
-            for (RecordDecoder record = cursor.next(); record != null; record = cursor.next()) {
-                int kind = record.kind();
-                boolean part = kind == RecordKind.CHECKPOINT.code();
-                count(part, record.payload().length());
-                if (kind < KINDS.length && (!part || record.ticket() < endTicket)) {
-                    visitor.onRecord(KINDS[kind], record.ticket(), record.afterSequence(), record.payload());
-                }
-            }
+            visit(cursor, true, endTicket, visitor);
+            visit(cursor, false, Long.MAX_VALUE, visitor);
         }
     }
 
@@ -187,6 +180,18 @@ final class BrokerLog implements RecordLog {
             checkpointBytes += length;
         } else {
             bytesSinceCheckpoint += Format.RECORD_HEADER_BYTES + length;
+        }
+    }
+
+    /** Visits either the checkpoint's parts or all other records, from its start. */
+    private void visit(SeekingRecordCursor cursor, boolean parts, long belowTicket, Visitor visitor) {
+        cursor.seekKept(checkpointTicket);
+        for (RecordDecoder record; (record = cursor.next()) != null && record.ticket() < belowTicket; ) {
+            int kind = record.kind();
+            if (kind < KINDS.length && parts == (kind == RecordKind.CHECKPOINT.code())) {
+                count(parts, record.payload().length());
+                visitor.onRecord(KINDS[kind], record.ticket(), record.afterSequence(), record.payload());
+            }
         }
     }
 

@@ -27,7 +27,7 @@ final class Cursors implements Closeable {
         this.marks = marks;
         this.lastSequence = lastSequence;
         for (Path path : CursorFile.list(catalog.directory())) {
-            all.add(new Cursor(CursorFile.read(path)));
+            all.add(new Cursor(CursorFile.read(path).open()));
         }
     }
 
@@ -39,7 +39,8 @@ final class Cursors implements Closeable {
         }
         checkOpen();
         try {
-            Cursor cursor = new Cursor(CursorFile.create(catalog.directory(), name, catalog.firstSequence() - 1));
+            Cursor cursor = new Cursor(CursorFile.create(catalog.directory(), name, catalog.firstSequence() - 1)
+                    .open());
             all.add(cursor);
             return cursor;
         } catch (IOException e) {

@@ -34,6 +34,11 @@ final class Keeper extends Worker {
     }
 
     @Override
+    void prepare() {
+        Log.prepare();
+    }
+
+    @Override
     void step() throws IOException {
         shared.disk().measure();
         if (System.nanoTime() - lastSyncNanos >= syncIntervalNanos) {

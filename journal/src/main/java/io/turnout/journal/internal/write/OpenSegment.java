@@ -12,6 +12,8 @@ import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
 
 /** A segment that is being written by one thread and synced by another. */
 final class OpenSegment implements Closeable {
@@ -23,6 +25,9 @@ final class OpenSegment implements Closeable {
     final Segment segment;
     final IndexWriter index;
     private final FileChannel channel;
+    /** Opened along with the file, so that no sync fails for want of a handle. */
+    private final @Nullable FileChannel directory;
+
     private final ByteBuffer zeros;
     private long reserved;
     private boolean named;
@@ -32,11 +37,14 @@ final class OpenSegment implements Closeable {
         this.segment = segment;
         this.zeros = zeros;
         channel = FileChannel.open(PrivateFiles.createFile(segment.path()), WRITE);
+        FileChannel parent = null;
         try {
+            parent = PrivateFiles.openDirectory(segment.path().resolveSibling(""));
+            directory = parent;
             reserveAfter(0, 2 * SLACK_BYTES);
             index = new IndexWriter(segment);
         } catch (IOException e) {
-            channel.close();
+            CloseHelper.quietCloseAll(channel, parent);
             throw e;
         }
     }
@@ -59,8 +67,8 @@ final class OpenSegment implements Closeable {
 
     void sync() throws IOException {
         channel.force(false);
-        if (!named) {
-            PrivateFiles.syncDirectory(segment.path().resolveSibling(""));
+        if (!named && directory != null) {
+            directory.force(true);
             named = true;
         }
     }
@@ -80,7 +88,8 @@ final class OpenSegment implements Closeable {
 
     @Override
     public void close() throws IOException {
-        try (channel) {
+        try (channel;
+                directory) {
             index.close();
         }
     }

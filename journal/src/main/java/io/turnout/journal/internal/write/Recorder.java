@@ -1,12 +1,12 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.Span;
-import io.turnout.journal.internal.store.State;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.LockSupport;
@@ -33,7 +33,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
     private final RecordQueue records;
     private final BatchBuilder batch;
     private final Roller roller;
-    private final State state;
+    private final SequenceLease lease;
     private final Disk disk;
     private volatile boolean asleep;
     private int emptyNaps;
@@ -44,7 +44,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
         this.engine = engine;
         this.roller = roller;
         records = shared.records();
-        state = shared.state();
+        lease = shared.lease();
         disk = shared.disk();
         filter = new RecordFilter(options.patterns());
         Span start = roller.written();
@@ -75,6 +75,13 @@ final class Recorder extends Worker implements RingReader.Visitor {
     @Override
     public void onEvent(EventView event, Matches matches) {
         if (filter.accepts(event, matches)) {
+            if (matches.isExchangeDeleted()) {
+                event.stamp(
+                        event.sequence(),
+                        event.recordedTimeNanos(),
+                        event.timeNanos(),
+                        event.flags() | EventFlags.ORPHANED);
+            }
             batch.add(event);
             if (batch.isFull()) {
                 try {
@@ -128,7 +135,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
     }
 
     private int poll() throws IOException {
-        SequenceLease.cover(state, ring.position() + POLL_LIMIT + ringSize);
+        lease.coverReading(ring.position() + POLL_LIMIT);
         try {
             return ring.poll(this, POLL_LIMIT);
         } catch (UncheckedIOException e) {

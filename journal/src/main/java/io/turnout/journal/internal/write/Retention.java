@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.Segment;
@@ -40,7 +41,14 @@ final class Retention {
     /** Applies the limits to the segments up to this id, which are finished and on disk. */
     void apply(long finishedId) throws IOException {
         if (options.retainBytes() != Long.MAX_VALUE || options.retainMillis() != Long.MAX_VALUE) {
-            deleteWhatIsOver(finishedId);
+            try {
+                deleteWhatIsOver(finishedId);
+            } catch (JournalException e) {
+                if (!e.isTemporary()) {
+                    throw e;
+                }
+                warn("cannot apply the journal's limits, and will keep trying", e);
+            }
         }
         seenId = finishedId;
     }
@@ -58,7 +66,8 @@ final class Retention {
                 break;
             }
             Span span = segment.finalSummary();
-            boolean over = excess > 0 || span.writtenMillis <= expiry;
+            boolean over =
+                    excess > 0 || span.writtenMillis <= expiry || segment.millisFinished() >= options.retainMillis();
             // Asked for a file early, the checkpoint is there in time.
             if (holdsRecords(span, state.checkpointTicket) && (over || excess + options.fileBytes() > 0)) {
                 checkpointAfter = span.lastTicket;
@@ -94,13 +103,17 @@ final class Retention {
             }
             return true;
         } catch (IOException e) {
-            Log.LOG.log(warned ? Level.DEBUG : Level.WARNING, "cannot delete " + segment.path(), e);
-            warned = true;
+            warn("cannot delete " + segment.path(), e);
             if (segment.path().toFile().exists()) {
                 catalog.add(segment); // deleting later files would leave a hole after it
             }
             return false;
         }
+    }
+
+    private void warn(String what, Exception cause) {
+        Log.LOG.log(warned ? Level.DEBUG : Level.WARNING, what + ": " + cause);
+        warned = true;
     }
 
     /** Names a cursor that is stuck for long, as a forgotten one would otherwise fill the disk without a word. */

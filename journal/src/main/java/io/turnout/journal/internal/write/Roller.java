@@ -54,12 +54,12 @@ final class Roller {
         }
     }
 
-    /** Tells whether the current file should be finished, so that it can expire. Safe for any thread. */
+    /** Tells whether the current file should be finished, so that it can expire, even if the clock is set back. Safe for any thread. */
     boolean isOld() {
         long since = firstWriteMillis;
         return options.retainMillis() != Long.MAX_VALUE
                 && since != Long.MAX_VALUE
-                && options.clock().millis() - since >= options.retainMillis() / FILES_IN_AGE_LIMIT;
+                && Math.abs(options.clock().millis() - since) >= options.retainMillis() / FILES_IN_AGE_LIMIT;
     }
 
     void rollIfOld() throws IOException {

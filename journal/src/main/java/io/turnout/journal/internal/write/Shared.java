@@ -4,4 +4,11 @@ import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.State;
 
 /** What a journal's threads have in common. Each part is safe for any thread. */
-record Shared(Catalog catalog, State state, Watermarks marks, RecordQueue records, Holds holds, Disk disk) {}
+record Shared(
+        Catalog catalog,
+        State state,
+        Watermarks marks,
+        RecordQueue records,
+        Holds holds,
+        Disk disk,
+        SequenceLease lease) {}

@@ -21,6 +21,9 @@ abstract class Worker {
         thread = new Thread(this::run, name);
     }
 
+    /** Runs first. */
+    void prepare() {}
+
     /** Does some work, or waits for some. */
     abstract void step() throws IOException;
 
@@ -67,6 +70,7 @@ abstract class Worker {
 
     private void work() {
         try {
+            prepare();
             while (!stopping && marks.failure() == null) {
                 step();
             }

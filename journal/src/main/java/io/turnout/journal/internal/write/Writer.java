@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One run of writing a directory: opens it, starts the threads, and takes it all down in order. */
 final class Writer {
@@ -25,26 +26,39 @@ final class Writer {
     final Cursors cursors;
     private final EngineAccess engine;
     private final Deque<Closeable> resources;
+    /** The lock and the state, which stay open for as long as the engine gives out the directory's sequences. */
+    private final Deque<Closeable> tenure;
+
     private final Appender appender;
     private final Keeper keeper;
     private final Recorder recorder;
+    private @Nullable LeaseKeeper leaseKeeper;
 
-    private Writer(EngineAccess engine, Options options, Deque<Closeable> resources) throws IOException {
+    private Writer(EngineAccess engine, Options options, Deque<Closeable> resources, Deque<Closeable> tenure)
+            throws IOException {
         this.engine = engine;
         this.resources = resources;
+        this.tenure = tenure;
         Path directory = options.directory();
         PrivateFiles.createDirectory(directory);
-        resources.push(DirectoryLock.acquire(directory));
+        tenure.push(DirectoryLock.acquire(directory));
         Catalog catalog = new Catalog(directory, true);
         State state = openState(catalog);
-        resources.push(state);
+        tenure.push(state);
         Mark end = state.closedCleanly ? state.synced() : recover(catalog, state);
         catalog.know(end.lastSequence, end.lastTicket);
         catalog.deleted(state.deleted);
 
         Watermarks marks = new Watermarks();
         Disk disk = new Disk(directory, options.minFreeBytes(), marks::announce);
-        shared = new Shared(catalog, state, marks, new RecordQueue(end.lastTicket), new Holds(state), disk);
+        shared = new Shared(
+                catalog,
+                state,
+                marks,
+                new RecordQueue(end.lastTicket),
+                new Holds(state),
+                disk,
+                new SequenceLease(state, engine));
         cursors = new Cursors(catalog, marks, engine::lastSequence);
         resources.push(cursors);
         disk.awaitRoom(0);
@@ -58,7 +72,7 @@ final class Writer {
         marks.written.raise(first - 1, end.lastTicket);
         marks.synced.raise(first - 1, end.lastTicket);
         state.closedCleanly = false;
-        SequenceLease.cover(state, first + engine.ringSize());
+        shared.lease().coverReading(first);
 
         int run = Math.max(catalog.nextRun(), Segment.runOf(end.segmentId) + 1);
         catalog.deleteEmptyRuns(run);
@@ -76,8 +90,9 @@ final class Writer {
 
     static Writer start(EngineAccess engine, Options options) {
         Deque<Closeable> resources = new ArrayDeque<>();
+        Deque<Closeable> tenure = new ArrayDeque<>();
         try {
-            Writer writer = new Writer(engine, options, resources);
+            Writer writer = new Writer(engine, options, resources, tenure);
             writer.shared.disk().patient(true);
             writer.keeper.syncer.start();
             writer.keeper.start(writer.recorder);
@@ -85,9 +100,11 @@ final class Writer {
             return writer;
         } catch (IOException e) {
             closeAll(resources);
+            closeAll(tenure);
             throw PrivateFiles.failure("open the journal in", options.directory(), e);
         } catch (RuntimeException e) {
             closeAll(resources);
+            closeAll(tenure);
             throw e;
         }
     }
@@ -128,6 +145,7 @@ final class Writer {
     /** Writes and syncs what is left. */
     void drain() {
         shared.disk().patient(false);
+        handOverLease();
         recorder.stop();
         recorder.detach();
         keeper.syncer.stop();
@@ -148,7 +166,6 @@ final class Writer {
             }
             appender.finish();
             State state = shared.state();
-            state.nextSequence = engine.lastSequence() + 1;
             state.closedCleanly = true;
             state.sync();
         } catch (IOException e) {
@@ -158,6 +175,40 @@ final class Writer {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    /** Gives up the directory, once the engine has given out its last sequence. */
+    void release() {
+        if (leaseKeeper != null) {
+            leaseKeeper.stop();
+        }
+        try {
+            if (shared.state().closedCleanly) {
+                shared.lease().giveBack();
+            }
+        } catch (IOException e) {
+            Log.LOG.log(Level.WARNING, "cannot store the journal's last sequence, so the next will follow a gap", e);
+        } finally {
+            closeAll(tenure);
+        }
+    }
+
+    private void handOverLease() {
+        if (engine.isClosing()) {
+            return;
+        }
+        try {
+            leaseKeeper =
+                    new LeaseKeeper(engine, shared.lease(), shared.catalog().directory());
+            leaseKeeper.start();
+            leaseKeeper.cover();
+        } catch (IllegalStateException engineClosing) {
+            // It takes no more events from publishers.
+        } catch (IOException e) {
+            shared.marks()
+                    .fail(PrivateFiles.failure(
+                            "write the journal in", shared.catalog().directory(), e));
         }
     }
 

@@ -1,0 +1,50 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.journal.spi.RecordLog;
+
+/**
+ * Writes queues' durable entries as the parts of a checkpoint. What changes meanwhile is in the ordinary records too,
+ * which recovery applies on top, so it does not matter whether an entry is seen before or after a change.
+ */
+public final class Snapshot extends Walk {
+    private final RecordLog records;
+    private final EntryWriter writer;
+
+    public Snapshot(Storage storage, RecordLog records, Iterable<Contents> queues) {
+        super(queues);
+        this.records = records;
+        writer = storage.log().snapshots;
+    }
+
+    /** Appends what has been gathered. */
+    public void flush() {
+        if (!writer.isEmpty()) {
+            writer.appendTo(records, RecordLog.NONE);
+        }
+    }
+
+    @Override
+    boolean visit(Page page, int slot) {
+        Contents contents = page.lane().contents;
+        if (contents.isDurable(page, slot)) {
+            long location = contents.storage.inJournal(page.locations[slot]);
+            writer.putEntry(page, slot, location, ((page.redelivered | ~page.ready) & Page.bitOf(slot)) != 0);
+            flushIfFull();
+        }
+        return true;
+    }
+
+    @Override
+    void endLane(Lane lane, long end) {
+        if (lane.contents.id != 0) {
+            writer.putPosition(lane, end, EntryWriter.END_OF_LANE);
+            flushIfFull();
+        }
+    }
+
+    private void flushIfFull() {
+        if (writer.isFull()) {
+            flush();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package io.turnout.broker;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.broker.spi.Span;
+import io.turnout.engine.Engine;
+import io.turnout.journal.Journal;
+import io.turnout.testsupport.Program;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Work on a whole backlog is spread over turns, while the queues go on changing. */
+class LongWorkTest {
+    private static final int BACKLOG = 100_000;
+
+    private final List<String> calls = new ArrayList<>();
+    private boolean checkpointWanted;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void aCheckpointTakesManyTurnsAndRecoversWhatChangedDuringIt(@TempDir Path image) throws Exception {
+        List<String> expected = new ArrayList<>();
+        try (Rig rig = Rig.of(this::attachWatched, Rig.MEMORY)) {
+            Peer peer = rig.connect().queue("first").queue("q").queue("purged").queue("deleted");
+            List.of("first", "purged", "deleted").forEach(queue -> fill(peer, queue, 100));
+            expected.addAll(fill(peer, "q", BACKLOG));
+            calls.clear();
+            checkpointWanted = true;
+            rig.broker.poll();
+            assertThat(calls).contains("beginCheckpoint").doesNotContain("endCheckpoint");
+
+            peer.topology.purgeQueue("purged");
+            peer.topology.deleteQueue("deleted", false, false);
+            peer.send("purged", Peer.persistent(), "after").queue("new").send("new", Peer.persistent(), "a");
+            for (int turn = 0; !calls.contains("endCheckpoint"); turn++) {
+                peer.session.ack(peer.get("q").tag(), Span.ONE);
+                peer.send("q", Peer.persistent(), "late " + turn);
+                expected.remove(0);
+                expected.add("late " + turn);
+                rig.broker.poll();
+            }
+            assertThat(expected).contains("late 3");
+            peer.sync();
+            Program.start("cp", "-R", directory + "/.", image).output(); // as a crash would leave it
+        }
+        try (Rig rig = Rig.on(image)) {
+            Peer peer = rig.connect();
+            assertThat(peer.consumeNoAck("q").await(BACKLOG)).isEqualTo(expected);
+            assertThat(peer.drain("first")).hasSize(100);
+            assertThat(peer.drain("purged")).containsExactly("after");
+            assertThat(peer.drain("new")).containsExactly("a");
+            assertThat(peer.has("deleted")).isFalse();
+        }
+    }
+
+    @Test
+    void aPurgeSparesWhatIsDeliveredAndOutlastsACrash(@TempDir Path image) {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q");
+            fill(peer, "q", BACKLOG);
+            long requeued = peer.get("q").tag();
+            peer.get("q");
+            peer.session.reject(requeued, Span.ONE, true);
+            assertThat(peer.topology.purgeQueue("q")).isEqualTo(BACKLOG - 1);
+            peer.send("q", Peer.persistent(), "after").sync();
+            assertThat(peer.depth("q")).isOne();
+            Program.start("cp", "-R", directory + "/.", image).output();
+        }
+        try (Rig rig = Rig.on(image)) {
+            assertThat(rig.connect().drain("q")).containsExactly("1", "after");
+        }
+    }
+
+    @Test
+    void aPurgeFreesItsMemoryOverTheNextTurns() {
+        try (Rig rig = Rig.of(engine -> null, BACKLOG * 240L)) {
+            Peer peer = rig.connect().queue("q");
+            fill(peer, "q", BACKLOG);
+            assertThat(rig.broker.shortage()).isNotNull();
+            assertThat(peer.topology.purgeQueue("q")).isEqualTo(BACKLOG);
+            assertThat(rig.broker.shortage()).isNotNull();
+            assertThat(rig.broker.prepareToSleep()).isZero();
+            rig.settle();
+            assertThat(rig.broker.shortage()).isNull();
+        }
+    }
+
+    private static List<String> fill(Peer peer, String queue, int count) {
+        List<String> bodies =
+                IntStream.range(0, count).mapToObj(String::valueOf).toList();
+        peer.send(queue, Peer.persistent(), bodies.toArray(String[]::new)).sync();
+        return bodies;
+    }
+
+    /** Returns a real journal that asks for a checkpoint when the test wants one. */
+    private Journal attachWatched(Engine engine) {
+        return Proxies.withRecordLog(Journal.attach(engine, directory), real -> (proxy, method, arguments) -> {
+            if (method.getName().endsWith("Checkpoint")) {
+                calls.add(method.getName());
+                checkpointWanted = false;
+            }
+            return method.getName().equals("checkpointDue")
+                    ? (Object) checkpointWanted
+                    : method.invoke(real, arguments);
+        });
+    }
+}
