@@ -14,6 +14,8 @@ public interface Binding extends AutoCloseable {
     /** Returns the name of the subscription, queue or exchange that this binding leads to. */
     String destination();
 
+    DestinationKind destinationKind();
+
     /** Removes this binding. Closing it again does nothing. */
     @Override
     void close();

@@ -31,6 +31,9 @@ public interface Exchange {
     /** Lists the bindings that an event with this key and these headers would follow. */
     List<Binding> explain(String key, Map<String, ?> headers);
 
+    /** Lists the bindings that lead from this exchange, in no particular order. */
+    List<Binding> bindings();
+
     /** Tells whether any binding leads from this exchange: to a subscription, a queue or another exchange. */
     boolean hasBindings();
 

@@ -9,6 +9,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.LatencySink;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
@@ -46,6 +47,7 @@ public final class BrokerCore implements BrokerRuntime {
     final Dispatcher dispatcher = new Dispatcher();
     final Timers timers = new Timers();
     final Stamper stamper = new Stamper();
+    final LatencySampler latencies;
     final long memoryLimitBytes;
     final TransactionSpace transactionSpace;
     long unsettledDeliveries;
@@ -62,6 +64,7 @@ public final class BrokerCore implements BrokerRuntime {
         engine = (EngineAccess) owner;
         inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
+        latencies = new LatencySampler(engine::timeNanos);
         memoryLimitBytes = settings.memoryLimitBytes();
         transactionSpace = new TransactionSpace(memoryLimitBytes);
         logins = new Logins(settings.users(), settings.loginHooks());
@@ -117,6 +120,11 @@ public final class BrokerCore implements BrokerRuntime {
     @Override
     public int maxBodyBytes() {
         return engine.maxBodyBytes();
+    }
+
+    @Override
+    public void sampleLatency(LatencySink sink) {
+        latencies.reportTo(sink);
     }
 
     @Override
@@ -226,6 +234,7 @@ public final class BrokerCore implements BrokerRuntime {
     /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */
     private boolean round() {
         clock.tick();
+        latencies.onTurn(nowMillis());
         boolean worked = dispatcher.dispatch();
         arrivals.read();
         worked |= finishClosing();

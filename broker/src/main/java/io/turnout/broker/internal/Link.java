@@ -51,6 +51,9 @@ final class Link {
 
     /** Delivers a held entry, or with {@link Contents#NONE} a message that the queue does not hold. */
     void deliver(Message message, long place, boolean redelivered) {
+        if (!redelivered && !(feed instanceof ReplayFeed)) {
+            queue.core.latencies.onDelivery(message.recordedTimeNanos);
+        }
         send(message, place, redelivered, showsSequence ? message.sequence : NO_OFFSET);
     }
 

@@ -6,6 +6,7 @@ import static java.lang.System.Logger.Level.WARNING;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.HistoryReceiver;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.EventCursor;
@@ -66,7 +67,7 @@ final class ReplayFeed implements Feed {
                     queue.core.ledger.requestWrite(windowEnd);
                     return queue.core.ledger.hasFailed() ? Outcome.BROKEN : Outcome.UNWRITTEN;
                 }
-                if (event == null || event.sequence() > windowEnd) {
+                if (event == null || event.sequence() > Math.min(windowEnd, lastWanted(link))) {
                     return endWindow(link);
                 }
                 consider(event);
@@ -83,6 +84,10 @@ final class ReplayFeed implements Feed {
         cursor.close();
         queue.consumers.onReplaying(-1);
         queue.core.ledger.onReplaying(-1);
+    }
+
+    private static long lastWanted(Link link) {
+        return link.consumer.receiver instanceof HistoryReceiver range ? range.lastSequence() : Long.MAX_VALUE;
     }
 
     private void start(StreamOffset offset) {
@@ -121,6 +126,9 @@ final class ReplayFeed implements Feed {
         } else {
             close();
             link.feed = HEAD;
+            if (link.consumer.receiver instanceof HistoryReceiver range) {
+                range.onHistoryEnd();
+            }
         }
         return Outcome.SKIPPED;
     }

@@ -25,4 +25,7 @@ public interface Broker {
 
     /** Returns the size of the largest body that can be published. */
     int maxBodyBytes();
+
+    /** Starts to time deliveries, other than repeats and those from history. A later call replaces the sink. */
+    void sampleLatency(LatencySink sink);
 }

@@ -15,6 +15,7 @@ import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
+import io.turnout.engine.spi.SubscriptionStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -124,6 +125,16 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public int maxBodyBytes() {
         return options.maxBodyBytes();
+    }
+
+    @Override
+    public long timeNanos() {
+        return ring.timeNanos();
+    }
+
+    @Override
+    public List<SubscriptionStatus> subscriptions() {
+        return dispatcher.subscriptions();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.turnout.engine.spi;
 
 import io.turnout.engine.Exchange;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** The inside of an engine. Every {@code Engine} can be cast to this. */
@@ -29,6 +30,12 @@ public interface EngineAccess {
     int ringSize();
 
     int maxBodyBytes();
+
+    /** Reads the clock that stamps events, in nanoseconds since 1970. */
+    long timeNanos();
+
+    /** Describes the open subscriptions. */
+    List<SubscriptionStatus> subscriptions();
 
     /** Tells whether the engine has begun to close. It waits for every reader, so one that stands still must ask. */
     boolean isClosing();

@@ -22,6 +22,9 @@ public interface JournalAccess {
     /** Opens a cursor for reading copied messages back. */
     RecordCursor openRecordCursor();
 
+    /** Describes the files, oldest first. It reads the newest, so keep it off an event loop. */
+    List<FileExtent> files();
+
     /** Returns the patterns of the keys that it records, or none if it records all. */
     List<String> recordedPatterns();
 

@@ -7,6 +7,7 @@ import io.turnout.engine.SubscriptionBuilder;
 import io.turnout.engine.internal.EngineOptions;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.SubscriptionStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,17 @@ public final class Dispatcher {
 
     public SubscriptionBuilder subscription(Exchange exchange, List<String> patterns) {
         return new Planner(this, exchange, patterns);
+    }
+
+    public List<SubscriptionStatus> subscriptions() {
+        List<Recipient> all = new ArrayList<>();
+        for (Lane lane : lanes) {
+            if (lane != null) {
+                all.addAll(lane.recipients());
+            }
+        }
+        feeds.keySet().forEach(mailbox -> all.addAll(mailbox.members()));
+        return all.stream().map(Recipient::status).toList();
     }
 
     /** Call at the interval after which a reader counts as stalled. */

@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.dispatch;
 
+import io.turnout.engine.DestinationKind;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.spi.EventView;
 import java.util.ArrayList;
@@ -50,6 +51,11 @@ final class Feeder extends RoutedReader implements Worker.Duty {
             }
         }
         return removed.isEmpty() && wakeOnNextEvent();
+    }
+
+    @Override
+    protected DestinationKind destinationKind() {
+        return DestinationKind.SUBSCRIPTION;
     }
 
     @Override

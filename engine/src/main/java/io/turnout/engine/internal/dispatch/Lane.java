@@ -1,10 +1,13 @@
 package io.turnout.engine.internal.dispatch;
 
+import io.turnout.engine.DestinationKind;
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Subscription;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.SubscriptionStatus;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
@@ -31,6 +34,10 @@ final class Lane extends RoutedReader implements Worker.Duty {
         return rider;
     }
 
+    List<Recipient> recipients() {
+        return List.copyOf(riders);
+    }
+
     void detachAll() {
         riders.forEach(rider -> rider.closed = true);
     }
@@ -43,6 +50,11 @@ final class Lane extends RoutedReader implements Worker.Duty {
     @Override
     public boolean prepareToSleep() {
         return wakeOnNextEvent();
+    }
+
+    @Override
+    protected DestinationKind destinationKind() {
+        return DestinationKind.SUBSCRIPTION;
     }
 
     @Override
@@ -73,12 +85,14 @@ final class Lane extends RoutedReader implements Worker.Duty {
     }
 
     private final class Rider extends Recipient {
+        private final SubscriptionPlan plan;
         private final EventHandler handler;
         private final Destination destination;
         private volatile boolean closed;
 
         Rider(SubscriptionPlan plan, EventHandler handler) {
             super(plan.name(), dispatcher);
+            this.plan = plan;
             this.handler = handler;
             destination = newDestination(plan.name(), this, false);
         }
@@ -89,6 +103,13 @@ final class Lane extends RoutedReader implements Worker.Duty {
                 call(handler, event, true);
             }
             endCall();
+        }
+
+        @Override
+        SubscriptionStatus status() {
+            long unread = Math.max(0, dispatcher.ring.lastSequence() - position());
+            return new SubscriptionStatus(
+                    name(), plan.virtualHosts(), false, delivered(), failed(), 0, unread, dispatcher.ring.size());
         }
 
         @Override

@@ -5,6 +5,7 @@ import io.turnout.engine.Poller;
 import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.ViewRotation;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.SubscriptionStatus;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,13 @@ final class Member extends Recipient implements Poller {
     @Override
     public int backlog() {
         return mailbox.size();
+    }
+
+    @Override
+    SubscriptionStatus status() {
+        SubscriptionPlan plan = mailbox.plan;
+        return new SubscriptionStatus(
+                name(), plan.virtualHosts(), true, delivered(), failed(), dropped(), backlog(), plan.capacity());
     }
 
     @Override

@@ -5,6 +5,7 @@ import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Subscription;
 import io.turnout.engine.internal.ring.HandlerScope;
+import io.turnout.engine.spi.SubscriptionStatus;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -41,6 +42,8 @@ abstract class Recipient implements Subscription {
 
     /** Stops further calls. May be called again. */
     abstract void detach();
+
+    abstract SubscriptionStatus status();
 
     final void beginCall() {
         running = true;

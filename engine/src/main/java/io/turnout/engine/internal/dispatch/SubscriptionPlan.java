@@ -5,6 +5,7 @@ import io.turnout.engine.Overflow;
 import io.turnout.engine.spi.Destination;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a subscription asked for. */
@@ -25,6 +26,12 @@ record SubscriptionPlan(
             close.run();
             throw refused;
         }
+    }
+
+    Set<String> virtualHosts() {
+        return interests.stream()
+                .map(interest -> interest.exchange.virtualHost().name())
+                .collect(Collectors.toSet());
     }
 
     boolean canShareRingWith(SubscriptionPlan other) {

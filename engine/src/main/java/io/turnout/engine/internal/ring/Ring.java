@@ -60,6 +60,10 @@ public final class Ring {
         return handlers;
     }
 
+    public long timeNanos() {
+        return clock.getAsLong();
+    }
+
     public int size() {
         return slots.length;
     }

@@ -9,6 +9,7 @@ import io.turnout.engine.internal.match.Trie;
 import io.turnout.engine.internal.ring.Origin;
 import io.turnout.engine.properties.FieldTable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,13 @@ public final class ExchangeNode implements Exchange {
             }
         }
         return followed;
+    }
+
+    @Override
+    public List<Binding> bindings() {
+        synchronized (topology) {
+            return Collections.unmodifiableList(type == ExchangeType.HEADERS ? headerRules.rules() : trie.entries());
+        }
     }
 
     @Override

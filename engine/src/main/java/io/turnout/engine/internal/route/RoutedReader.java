@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.route;
 
+import io.turnout.engine.DestinationKind;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.ring.RingScanner;
 import io.turnout.engine.spi.Destination;
@@ -66,6 +67,10 @@ public class RoutedReader extends RingScanner implements RingReader, Matches {
     @Override
     public final String toString() {
         return name;
+    }
+
+    protected DestinationKind destinationKind() {
+        return DestinationKind.QUEUE;
     }
 
     /** Tells whether no later event of this batch goes to that match. The first to ask pays for one look ahead. */

@@ -1,6 +1,7 @@
 package io.turnout.engine.internal.route;
 
 import io.turnout.engine.Binding;
+import io.turnout.engine.DestinationKind;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.internal.match.PaddedKey;
@@ -53,6 +54,11 @@ final class Rule extends Trie.Entry implements Binding {
     @Override
     public String destination() {
         return destination.name;
+    }
+
+    @Override
+    public DestinationKind destinationKind() {
+        return destination.reader == null ? DestinationKind.EXCHANGE : destination.reader.destinationKind();
     }
 
     @Override

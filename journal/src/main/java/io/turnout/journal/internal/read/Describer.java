@@ -12,13 +12,16 @@ import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.spi.EventCursor;
+import io.turnout.journal.spi.FileExtent;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Describes a journal from its indexes. */
 public final class Describer {
@@ -52,6 +55,13 @@ public final class Describer {
         } catch (IOException e) {
             throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
         }
+    }
+
+    public static List<FileExtent> files(Catalog catalog) {
+        return Stream.of(catalog.segments())
+                .map(catalog::summaryOf)
+                .map(file -> new FileExtent(file.afterSequence, file.lastSequence, file.events, file.end))
+                .toList();
     }
 
     private static long firstSequence(Catalog catalog, Span whole) {

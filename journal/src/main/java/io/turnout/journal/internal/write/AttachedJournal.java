@@ -17,6 +17,7 @@ import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.ChronicleRuntime;
 import io.turnout.journal.spi.EventCursor;
+import io.turnout.journal.spi.FileExtent;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordCursor;
 import io.turnout.journal.spi.RecordLog;
@@ -161,6 +162,11 @@ public final class AttachedJournal implements Journal, JournalAccess {
     @Override
     public RecordCursor openRecordCursor() {
         return new SeekingRecordCursor(catalog);
+    }
+
+    @Override
+    public List<FileExtent> files() {
+        return Describer.files(catalog);
     }
 
     @Override
