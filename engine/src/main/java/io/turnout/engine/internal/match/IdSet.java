@@ -17,13 +17,15 @@ public final class IdSet {
         if (size >= FEW) {
             return addToMany(id);
         }
-        for (int i = 0; i < size; i++) {
-            if (ids[i] == id) {
-                return false;
-            }
+        if (isUnmarkedMember(id, 0)) {
+            return false;
         }
         ids[size++] = id;
         return true;
+    }
+
+    boolean contains(int id) {
+        return (id >>> 6 < marks.length && (marks[id >>> 6] & (1L << id)) != 0) || isUnmarkedMember(id, marked);
     }
 
     /** Adds ids that differ from each other, to an empty set. */
@@ -51,6 +53,15 @@ public final class IdSet {
     /** Returns the backing array, whose first {@link #size} elements are the ids. */
     public int[] ids() {
         return ids;
+    }
+
+    private boolean isUnmarkedMember(int id, int from) {
+        for (int i = from; i < size; i++) {
+            if (ids[i] == id) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean addToMany(int id) {

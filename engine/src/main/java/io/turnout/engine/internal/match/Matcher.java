@@ -6,6 +6,7 @@ import static io.turnout.engine.internal.match.Tables.LITERALS;
 import static io.turnout.engine.internal.match.Tables.NONE;
 import static io.turnout.engine.internal.match.Tables.WILDCARDS;
 import static io.turnout.engine.internal.match.Tables.WILD_ROOT;
+import static io.turnout.engine.internal.match.Tables.WORD;
 import static io.turnout.engine.internal.match.Tables.high;
 import static io.turnout.engine.internal.match.Tables.low;
 
@@ -69,8 +70,11 @@ public final class Matcher {
             do {
                 int node = states[first];
                 if (node < 0) {
-                    states[count++] = node;
                     node = -node;
+                    if (isOvertaken(tables, node)) {
+                        continue;
+                    }
+                    states[count++] = -node;
                 }
                 if ((low(tables.get(node, LITERALS)) & Tables.filterBit(hash)) != 0) {
                     int child = tables.child(node, key, start, end, digest, hash);
@@ -88,6 +92,12 @@ public final class Matcher {
         for (; first != count; first++) {
             accept(tables, Math.abs(states[first]));
         }
+    }
+
+    /** A {@code #} has nothing left to find once the walk is at the next one, if all its patterns lead there. */
+    private boolean isOvertaken(Tables tables, int loop) {
+        int next = low(tables.get(loop, WORD));
+        return next > NONE && reachedUnderLoop.contains(next);
     }
 
     /** Adds the node's states at {@code count}, and returns the new count. */

@@ -4,6 +4,7 @@ import static io.turnout.engine.internal.match.Tables.EXACT_ROOT;
 import static io.turnout.engine.internal.match.Tables.LIST;
 import static io.turnout.engine.internal.match.Tables.LITERALS;
 import static io.turnout.engine.internal.match.Tables.NONE;
+import static io.turnout.engine.internal.match.Tables.SEVERAL;
 import static io.turnout.engine.internal.match.Tables.STRIDE;
 import static io.turnout.engine.internal.match.Tables.WILDCARDS;
 import static io.turnout.engine.internal.match.Tables.WILD_ROOT;
@@ -127,18 +128,29 @@ final class TableWriter<E extends Trie.Entry> {
 
     private int addPath(PaddedKey pattern) {
         int node = use(WILD_ROOT);
-        boolean afterLoop = false;
+        int lastLoop = NONE;
         for (int start = 0, end; start <= pattern.length(); start = end + 1) {
             end = pattern.wordEnd(start);
             boolean loop = is(pattern, start, end, '#');
             if (!loop && !is(pattern, start, end, '*')) {
                 node = use(literalChild(node, pattern, start, end));
-            } else if (!(loop && afterLoop)) { // "#.#" is "#"
-                node = use(wildcardChild(node, loop));
+            } else if (!loop) {
+                node = use(wildcardChild(node, false));
+            } else if (node != lastLoop) { // "#.#" is "#"
+                node = use(wildcardChild(node, true));
+                noteNextLoop(lastLoop, node);
+                lastLoop = node;
             }
-            afterLoop = loop;
         }
+        noteNextLoop(lastLoop, SEVERAL);
         return node;
+    }
+
+    private void noteNextLoop(int loop, int next) {
+        if (loop != NONE) {
+            int known = low(tables.get(loop, WORD));
+            tables.set(loop, WORD, 0, known == NONE || known == next ? next : SEVERAL);
+        }
     }
 
     private int use(int node) {

@@ -12,6 +12,7 @@ import java.lang.invoke.VarHandle;
  *
  * <pre>
  * WORD       up to 7 bytes in place; or the sign bit, the length and an index into pieces
+ *            for a #: the next # of every pattern that ever passed through it, or SEVERAL
  * LITERALS   the parent | a 32-bit filter of the children's words
  * WILDCARDS  the * child | the # child; 0 for none, negated while no pattern uses it
  * LIST       where its targets start | how many there are, blanks included
@@ -23,6 +24,9 @@ final class Tables {
     static final int WILD_ROOT = 1;
     /** The root of the other patterns, each of which is one long word. */
     static final int EXACT_ROOT = 2;
+
+    /** In place of a next {@code #}, when patterns end or part before one. */
+    static final int SEVERAL = -1;
 
     static final int STRIDE = 4;
     static final int WORD = 0;

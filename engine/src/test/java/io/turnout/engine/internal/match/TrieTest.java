@@ -79,6 +79,27 @@ class TrieTest {
         }
     }
 
+    /** In a small table, a {@code #} often has one pattern to itself, and the walk then leaves it early. */
+    @Test
+    void aFewPatternsWithManyLoopsAgreeWithTheReference() {
+        Random random = new Random(5);
+        for (int round = 0; round < 3_000; round++) {
+            Trie<Trie.Entry> small = new Trie<>();
+            List<String> key = pick(random, 12, "a", "b");
+            List<Integer> expected = new ArrayList<>();
+            for (int target = 1; target <= 3; target++) {
+                List<String> pattern = pick(random, 9, "#", "#", "#", "a", "a", "b", "*");
+                small.add(new Trie.Entry(PaddedKey.encodePattern(String.join(".", pattern)), true, target));
+                if (reference(pattern, key)) {
+                    expected.add(target);
+                }
+                assertThat(match(small, String.join(".", key)))
+                        .as("round %d", round)
+                        .containsExactlyInAnyOrderElementsOf(expected);
+            }
+        }
+    }
+
     @Test
     void manyLoopsDoNotMakeMatchingExponential() {
         add("#.a.".repeat(60) + "#.b", 1);
@@ -128,6 +149,10 @@ class TrieTest {
     }
 
     private List<Integer> match(String key) {
+        return match(trie, key);
+    }
+
+    private List<Integer> match(Trie<?> trie, String key) {
         Targets found = new Targets();
         PaddedKey padded =
                 new PaddedKey().set("left.over.from.an.earlier.key.........").set(key);
@@ -142,9 +167,12 @@ class TrieTest {
     }
 
     private static String randomText(Random random) {
-        int variety = random.nextBoolean() ? 9 : WORDS.length;
-        return Stream.generate(() -> WORDS[random.nextInt(variety)])
-                .limit(random.nextInt(6))
-                .collect(Collectors.joining("."));
+        return String.join(".", pick(random, 6, Arrays.copyOf(WORDS, random.nextBoolean() ? 9 : WORDS.length)));
+    }
+
+    private static List<String> pick(Random random, int countBound, String... words) {
+        return Stream.generate(() -> words[random.nextInt(words.length)])
+                .limit(random.nextInt(countBound))
+                .toList();
     }
 }
