@@ -1,8 +1,10 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.internal.match.PaddedKey;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.LongConsumer;
 
 /**
  * The test that a headers exchange makes for one binding, as RabbitMQ makes it. It is immutable, so threads may share
@@ -50,6 +52,33 @@ public final class HeadersMatch {
         return new HeadersMatch(mode.startsWith("any"), names, bindingArguments);
     }
 
+    /** Tells whether one condition that is met is enough. */
+    public boolean needsOnlyOne() {
+        return any;
+    }
+
+    /** Returns a hash of each condition. Headers that meet a condition give its hash to {@link #forEachHash}. */
+    public long[] conditionHashes() {
+        long[] hashes = new long[names.length];
+        for (int index = 0; index < names.length; index++) {
+            long name = hash(0, names[index], 0, names[index].length());
+            hashes[index] = hashWithValue(name, values[index], 0, values[index].length());
+        }
+        return hashes;
+    }
+
+    /** Gives the hashes of the conditions that these headers may meet: each name's, alone and with its value. */
+    public static void forEachHash(FieldTable headers, LongConsumer action) {
+        Slice table = headers.encoded();
+        for (int entry = 0, end; entry < table.length(); entry = end) {
+            int value = FieldLayout.endOfName(table, entry, table.length());
+            end = FieldLayout.endOfValue(table, value, table.length());
+            long name = hash(0, table, entry + 1, value);
+            action.accept(name);
+            action.accept(hashWithValue(name, table, value, end));
+        }
+    }
+
     /** Tells whether an event with these headers passes. It disturbs no loop over them, nor a field that they gave. */
     public boolean matches(FieldTable headers) {
         Slice table = headers.encoded();
@@ -79,6 +108,31 @@ public final class HeadersMatch {
         }
         return (wantedType == type || (wantedType.isStringOrBytes() && type.isStringOrBytes()))
                 && FieldLayout.equal(wanted, 1, wanted.length(), table, value + 1, end);
+    }
+
+    private static long hashWithValue(long name, Slice bytes, int value, int end) {
+        FieldType type = FieldType.of(bytes.getByte(value));
+        if (type == FieldType.VOID) {
+            return name;
+        }
+        if (isWhole(type) || type.isFloatingPoint()) {
+            double number = FieldLayout.number(bytes, value, type) + 0.0; // which makes -0.0 into 0.0
+            return PaddedKey.hash(~name ^ Double.doubleToLongBits(number));
+        }
+        return hash(name, bytes, value + 1, end);
+    }
+
+    private static long hash(long start, Slice bytes, int from, int to) {
+        long hash = PaddedKey.hash(start + to - from);
+        int at = from;
+        for (; to - at >= Long.BYTES; at += Long.BYTES) {
+            hash = PaddedKey.hash(hash ^ bytes.getLong(at));
+        }
+        long rest = 0;
+        for (; at < to; at++) {
+            rest = rest << Byte.SIZE | Byte.toUnsignedLong(bytes.getByte(at));
+        }
+        return PaddedKey.hash(hash ^ rest);
     }
 
     private static boolean isWhole(FieldType type) {

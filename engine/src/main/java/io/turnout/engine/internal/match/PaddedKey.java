@@ -48,6 +48,12 @@ public final class PaddedKey {
         return end(count);
     }
 
+    /** Makes this a key of seven bytes, the most that a trie keeps in place, from a hash. */
+    public PaddedKey setHash(long hash) {
+        LONGS.set(bytes, 0, hash);
+        return end(Long.BYTES - 1);
+    }
+
     public byte[] bytes() {
         return bytes;
     }
@@ -106,7 +112,8 @@ public final class PaddedKey {
         return (Long.rotateLeft(sum, 23) + mix(fullPiece(end - Long.BYTES) ^ SEED)) | Long.MIN_VALUE;
     }
 
-    static long hash(long digest) {
+    /** Returns a hash of a number, which differs from one run to the next. */
+    public static long hash(long digest) {
         return mix(digest ^ SEED);
     }
 

@@ -19,6 +19,7 @@ public final class Router {
     private final IdSet destinations = targets.destinations();
     private final IdSet exchanges = targets.exchanges();
     private final EventProperties parsed = new EventProperties();
+    private final HeaderSearch headerSearch = new HeaderSearch(matcher);
     private final PaddedKey otherKey = new PaddedKey();
     private long version;
     private boolean fresh;
@@ -126,7 +127,7 @@ public final class Router {
         }
         readHeaders = true;
         parsed.wrap(properties);
-        return exchange.headerRules.match(parsed.headers(), targets);
+        return exchange.headerRules.match(parsed.headers(), headerSearch, targets);
     }
 
     private boolean addAlternate(ExchangeNode exchange) {
