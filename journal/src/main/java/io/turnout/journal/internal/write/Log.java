@@ -9,6 +9,7 @@ final class Log {
     private Log() {}
 
     /** The JDK reads its time zones from a file for the first message, which may be that no file can be opened. */
+    @SuppressWarnings("ReturnValueIgnored") // reading them is the point
     static void prepare() {
         if (LOG.isLoggable(System.Logger.Level.WARNING)) {
             ZoneId.systemDefault().getRules();
