@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.ERROR;
 
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Peer;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
 import io.turnout.engine.Slice;
@@ -11,6 +12,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One logged-in connection. */
 final class BrokerClient implements Client {
@@ -21,11 +23,16 @@ final class BrokerClient implements Client {
     final Access access;
     final Slice userName;
     final Parking unwritable = new Parking();
+    final long connectedAtMillis;
     boolean published;
+    boolean blocked;
+
+    @Nullable
+    Peer peer;
 
     private final User user;
     private final Runnable abort;
-    private final Set<BrokerSession> sessions = new LinkedHashSet<>();
+    final Set<BrokerSession> sessions = new LinkedHashSet<>();
     private final Set<Queue> exclusiveQueues = new LinkedHashSet<>();
     private boolean writable = true;
     private boolean closed;
@@ -34,6 +41,7 @@ final class BrokerClient implements Client {
     BrokerClient(Host host, User user, Runnable abort) {
         core = host.core;
         this.host = host;
+        connectedAtMillis = core.nowMillis();
         this.user = user;
         this.abort = abort;
         access = new Access(user, host);
@@ -50,6 +58,16 @@ final class BrokerClient implements Client {
     @Override
     public String virtualHost() {
         return host.name;
+    }
+
+    @Override
+    public void identify(Peer socket) {
+        peer = socket;
+    }
+
+    @Override
+    public void setBlocked(boolean isBlocked) {
+        blocked = isBlocked;
     }
 
     @Override
@@ -94,6 +112,11 @@ final class BrokerClient implements Client {
             sessions.forEach(BrokerSession::silence);
             core.closeSoon(this);
         }
+    }
+
+    /** Returns the connection's name, which is empty without a socket. */
+    String name() {
+        return peer == null ? "" : peer.name();
     }
 
     boolean isWritable() {

@@ -5,6 +5,7 @@ import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.store.SteadyClock;
 import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
@@ -50,10 +51,12 @@ public final class BrokerCore implements BrokerRuntime {
     final LatencySampler latencies;
     final long memoryLimitBytes;
     final TransactionSpace transactionSpace;
+    final Tally tally = new Tally();
     long unsettledDeliveries;
+    long unroutable;
 
     private final Logins logins;
-    private final Set<BrokerClient> clients = new HashSet<>();
+    final Set<BrokerClient> clients = new HashSet<>();
     private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
@@ -115,6 +118,11 @@ public final class BrokerCore implements BrokerRuntime {
     @Override
     public List<String> virtualHosts() {
         return hosts.names();
+    }
+
+    @Override
+    public Administration administration() {
+        return new Inspector(this);
     }
 
     @Override

@@ -35,9 +35,9 @@ final class BrokerSession implements Session {
     final List<BufferedTransaction> transactions = new ArrayList<>(0);
 
     private final Declarations declarations;
-    private final Set<QueueConsumer> consumers = new LinkedHashSet<>();
+    final Set<QueueConsumer> consumers = new LinkedHashSet<>();
     private @Nullable ExchangeEntry lastExchange;
-    private int consumerPrefetch;
+    int consumerPrefetch;
     private boolean open = true;
 
     BrokerSession(BrokerClient client, SessionListener listener) {

@@ -13,7 +13,7 @@ final class Consumers {
     private static final int STEPS_PER_TURN = 1024;
 
     private final Queue queue;
-    private final List<Link> links = new ArrayList<>(1);
+    final List<Link> links = new ArrayList<>(1);
     private final Rota rota = new Rota();
 
     /** Links that could take a message, but found none for them. */

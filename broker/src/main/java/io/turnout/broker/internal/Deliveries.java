@@ -28,13 +28,14 @@ final class Deliveries {
     private static final int ASSURED = 1024;
 
     final Parking overPrefetch = new Parking();
+    final Tally tally = new Tally();
 
     private final BrokerCore core;
     private final Confirms confirms;
     private final Unsettled unsettled = new Unsettled();
     private final Registry<QueueConsumer> consumers = new Registry<>();
     private long lastTag;
-    private int prefetch = Integer.MAX_VALUE;
+    int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
 
     Deliveries(BrokerCore core, Confirms confirms) {
@@ -62,6 +63,10 @@ final class Deliveries {
                         || consumerHasLimit
                         || prefetch != Integer.MAX_VALUE
                         || core.unsettledDeliveries < core.memoryLimitBytes / 4 / Unsettled.MOST_BYTES_EACH);
+    }
+
+    int unsettledCount() {
+        return unsettled.count();
     }
 
     long nextTag() {
@@ -121,10 +126,15 @@ final class Deliveries {
                 overPrefetch.release();
             }
         }
+        int acked = verdict == Verdict.ACK ? 1 : 0;
+        tally.acked += acked;
+        core.tally.acked += acked;
         if (place == Contents.NONE) {
             return;
         }
         Queue queue = (Queue) core.storage.contentsOf(place).owner();
+        queue.unacked--;
+        queue.tally.acked += acked;
         if (verdict == Verdict.REQUEUE) {
             queue.requeue(place);
         } else if (verdict == Verdict.DISCARD) {

@@ -36,6 +36,7 @@ final class ExchangeEntry extends Resource {
     final Exchange exchange;
     final Settings settings;
     final Set<BindingEntry> outgoing = new LinkedHashSet<>();
+    long published;
 
     ExchangeEntry(Host host, Exchange exchange, Settings settings) {
         super(host, exchange.name());

@@ -32,6 +32,8 @@ final class Fetch {
                 queue.remove(head);
             } else {
                 contents.take(head);
+                Tally.onDelivered(queue, deliveries, contents.isRedelivered(head));
+                queue.unacked += noAck ? 0 : 1;
                 deliver(
                         queue,
                         head,

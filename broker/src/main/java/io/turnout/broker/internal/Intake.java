@@ -140,6 +140,10 @@ final class Intake {
         }
         int eventFlags = exchange.name.isEmpty() ? EventFlags.PRIVATE : 0;
         Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() ? core.arrivals.tag : 0);
+        exchange.published++;
+        session.deliveries.tally.published++;
+        core.tally.published++;
+        core.unroutable += count == 0 ? 1 : 0;
         unroutable = count == 0 && (flags & Traffic.MANDATORY) != 0;
         if (unroutable) {
             returned.wrap(exchange.key.bytes(), key, stored, body);

@@ -63,6 +63,10 @@ final class Link {
 
     private void send(Message message, long place, boolean redelivered, long offset) {
         envelope.wrap(message, consumer.takeTag(place), redelivered);
+        Tally.onDelivered(queue, consumer.session.deliveries, redelivered);
+        if (!consumer.noAck && place != Contents.NONE) {
+            queue.unacked++;
+        }
         try {
             if (offset != NO_OFFSET) {
                 envelope.stamp(queue.core.stamper, StreamOffset.ARGUMENT, offset);

@@ -20,6 +20,7 @@ final class Queue extends Resource {
     final Consumers consumers = new Consumers(this);
     final Backlogs.Stop stop = new Backlogs.Stop(this);
     final Destination destination;
+    final Tally tally = new Tally();
 
     /** The only client that may use this queue, if it is exclusive. */
     final @Nullable BrokerClient owner;
@@ -27,6 +28,7 @@ final class Queue extends Resource {
     /** Orders the timers that are due together. */
     final long serial;
 
+    long unacked;
     long timerMillis = Arrival.FOR_EVER;
     boolean awaitsDispatch;
     boolean awaitsJournal;
@@ -73,6 +75,7 @@ final class Queue extends Resource {
             }
             return false;
         }
+        tally.published++;
         if (contents.readyCount() == 0 && !settings.stream && consumers.handOver(arrival)) {
             return true;
         }

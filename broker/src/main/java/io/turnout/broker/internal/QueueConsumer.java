@@ -20,8 +20,8 @@ final class QueueConsumer implements Consumer {
     private final List<Link> links = new ArrayList<>(1);
     private final Parking overPrefetch = new Parking();
     private final int id;
-    private int prefetch;
-    private int unsettled;
+    int prefetch;
+    int unsettled;
     private boolean cancelled;
 
     /** A consumer of one queue has no test for names. */

@@ -64,7 +64,7 @@ final class QueueSettings {
     final @Nullable Slice deadLetterKey;
     final boolean singleActiveConsumer;
     final long deliveryLimit;
-    private final String type;
+    final String type;
 
     QueueSettings(String subject, boolean durable, boolean exclusive, boolean autoDelete, Map<String, ?> arguments) {
         this.durable = durable;

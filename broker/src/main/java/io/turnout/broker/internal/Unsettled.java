@@ -31,6 +31,10 @@ final class Unsettled {
         return first;
     }
 
+    int count() {
+        return count;
+    }
+
     int end() {
         return end;
     }

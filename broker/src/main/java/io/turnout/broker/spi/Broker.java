@@ -23,6 +23,8 @@ public interface Broker {
 
     List<String> virtualHosts();
 
+    Administration administration();
+
     /** Returns the size of the largest body that can be published. */
     int maxBodyBytes();
 

@@ -8,6 +8,12 @@ public interface Client {
 
     String virtualHost();
 
+    /** Has this client listed among the connections. */
+    void identify(Peer peer);
+
+    /** Notes, for that list, whether the socket is left unread for a shortage. The connection base class calls this. */
+    void setBlocked(boolean blocked);
+
     Session openSession(SessionListener listener);
 
     /** Holds deliveries back while the socket is behind. The connection base class calls this. */

@@ -6,4 +6,9 @@ public interface Receiver {
 
     /** The broker ended this consumer, for instance because its queue was deleted. */
     void onCancelled();
+
+    /** Returns the name under which this consumer is listed. */
+    default String tag() {
+        return "";
+    }
 }

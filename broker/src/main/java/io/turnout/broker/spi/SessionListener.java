@@ -10,4 +10,9 @@ public interface SessionListener {
 
     /** A mandatory message had nowhere to go. This comes before its confirm. */
     void onReturned(Delivery message);
+
+    /** Returns the number under which this session is listed. */
+    default int channel() {
+        return 1;
+    }
 }

@@ -125,6 +125,7 @@ final class AmqpConnection extends Connection implements FrameHandler {
         ChannelContext context =
                 new ChannelContext(open(user, virtualHost), encoder, ofClient, budget, allocator(), this::postpone);
         channels = new Channels(context, maxChannel);
+        identify("AMQP 0-9-1", ofClient.description());
     }
 
     @Override

@@ -16,9 +16,11 @@ import java.util.stream.Stream;
  * @param adjustsRunningConsumers whether it expects {@code basic.qos} to reach consumers that already run. Celery, on
  *     py-amqp, raises its prefetch for each delayed task; it asks for a channel-wide limit only from a server named
  *     RabbitMQ, and would stall on any other.
+ * @param description its properties that are text, such as its product and the connection's name
  */
-record Capabilities(boolean hearsCancel, boolean hearsBlocked, boolean adjustsRunningConsumers) {
-    static final Capabilities NONE = new Capabilities(false, false, false);
+record Capabilities(
+        boolean hearsCancel, boolean hearsBlocked, boolean adjustsRunningConsumers, Map<String, ?> description) {
+    static final Capabilities NONE = new Capabilities(false, false, false, Map.of());
 
     private static final String CAPABILITIES = "capabilities";
     private static final String CANCEL = "consumer_cancel_notify";
@@ -50,7 +52,10 @@ record Capabilities(boolean hearsCancel, boolean hearsBlocked, boolean adjustsRu
         return new Capabilities(
                 listed.get(CANCEL) instanceof Boolean cancel && cancel,
                 listed.get(BLOCKED) instanceof Boolean blocked && blocked,
-                "py-amqp".equals(clientProperties.get("product")));
+                "py-amqp".equals(clientProperties.get("product")),
+                clientProperties.entrySet().stream()
+                        .filter(property -> property.getValue() instanceof String)
+                        .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
     }
 
     private static String version() {

@@ -119,6 +119,11 @@ final class Consuming {
         }
 
         @Override
+        public String tag() {
+            return tag;
+        }
+
+        @Override
         public void onCancelled() {
             if (consumers.remove(tag) != null && capabilities.hearsCancel()) {
                 replies.start(Method.BASIC_CANCEL).shortString(tag).bit(true).send();

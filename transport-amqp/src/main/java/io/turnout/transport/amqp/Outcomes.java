@@ -31,6 +31,11 @@ final class Outcomes implements SessionListener {
     }
 
     @Override
+    public int channel() {
+        return replies.channel();
+    }
+
+    @Override
     public void onConfirmed(long upTo) {
         if (countsCommits) {
             for (long commit = reported; commit < upTo; commit++) {

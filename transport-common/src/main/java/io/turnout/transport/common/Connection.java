@@ -7,6 +7,7 @@ import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
 import java.net.SocketAddress;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -87,6 +88,11 @@ public abstract class Connection {
      */
     protected final Client open(User user, String virtualHost) {
         return wire().open(user, virtualHost);
+    }
+
+    /** Has a connection that is open listed, with its protocol's name and version and what its client says of itself. */
+    protected final void identify(String protocol, Map<String, ?> properties) {
+        wire().identify(protocol, properties);
     }
 
     /**

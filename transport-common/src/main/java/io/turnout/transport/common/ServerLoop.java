@@ -75,6 +75,10 @@ final class ServerLoop {
         return new Listener(listener.protocol(), (InetSocketAddress) channel.localAddress());
     }
 
+    BrokerLoop forOtherThreads() {
+        return new BrokerLoop(broker, io, () -> stopping);
+    }
+
     void stop() {
         stopping = true;
         wake();

@@ -13,12 +13,16 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Peer;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.util.Map;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -188,6 +192,15 @@ final class Wire extends ChannelInboundHandlerAdapter {
         return client;
     }
 
+    void identify(String protocol, Map<String, ?> properties) {
+        if (client != null
+                && remoteAddress instanceof InetSocketAddress remote
+                && channel.localAddress() instanceof InetSocketAddress local) {
+            client.identify(
+                    new Peer(protocol, remote, local, channel.pipeline().get(SslHandler.class) != null, properties));
+        }
+    }
+
     void startHeartbeats(long sendMillis, long timeoutMillis) {
         if (heartbeats == null && !closing && (sendMillis > 0 || timeoutMillis > 0)) {
             heartbeats = new Heartbeats(this, channel.eventLoop(), sendMillis, timeoutMillis);
@@ -217,6 +230,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
     void report(@Nullable String shortage) {
         if (blocked != (shortage != null) && !closing) {
             blocked = shortage != null;
+            if (client != null) {
+                client.setBlocked(blocked);
+            }
             try {
                 if (shortage != null) {
                     connection.onBlocked(shortage);

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,6 +54,11 @@ public final class WireServer implements AutoCloseable {
                 .address();
     }
 
+    /** Returns the way to this server's broker, for administration. */
+    public BrokerLoop loop() {
+        return loop.forOtherThreads();
+    }
+
     /**
      * Stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
      * when all that is done. Closing the engine does this too.
@@ -74,6 +80,7 @@ public final class WireServer implements AutoCloseable {
         private long memoryLimitBytes = BrokerSettings.defaultMemoryLimitBytes();
         private Duration handshakeTimeout = Duration.ofSeconds(10);
         private int maxConnections;
+        private Consumer<BrokerLoop> preparation = loop -> {};
 
         private Builder(Engine engine) {
             this.engine = engine;
@@ -142,6 +149,12 @@ public final class WireServer implements AutoCloseable {
             return this;
         }
 
+        /** Sets what to do, such as declaring queues, after recovery and before the first client can connect. */
+        public Builder prepare(Consumer<BrokerLoop> action) {
+            preparation = action;
+            return this;
+        }
+
         /**
          * Recovers the durable queues, and returns once every listener accepts connections.
          *
@@ -158,6 +171,7 @@ public final class WireServer implements AutoCloseable {
             ServerLoop loop = ServerLoop.start(
                     engine, settings, new Limits(handshakeTimeout, maxConnections, memoryLimitBytes / 2));
             try {
+                preparation.accept(loop.forOtherThreads());
                 WireServer server =
                         new WireServer(loop, listeners.stream().map(loop::bind).toList());
                 ((EngineAccess) engine).closeWithEngine(server);

@@ -15,6 +15,7 @@ import io.turnout.codec.stomp.StompVersion;
 import io.turnout.engine.VirtualHost;
 import io.turnout.transport.common.Connection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -84,6 +85,7 @@ final class StompConnection extends Connection {
         HeartBeats theirs = HeartBeats.parse(frame.text(StompHeader.HEART_BEAT));
         HeartBeats ours = new HeartBeats(SHORTEST_BEAT_MILLIS, SHORTEST_BEAT_MILLIS).agreedWith(theirs);
         Client client = open(logIn(frame, version), virtualHost(frame.text(StompHeader.HOST)));
+        identify("STOMP " + version, Map.of());
         conversation = new Conversation(client, version, frame.headers().get("client-id"), outbox, replies);
 
         decoder = new StompDecoder(StompLimits.DEFAULT.withMaxBodyBytes(broker().maxBodyBytes()));

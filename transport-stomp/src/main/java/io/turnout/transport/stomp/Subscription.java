@@ -44,6 +44,11 @@ final class Subscription implements Receiver {
     }
 
     @Override
+    public String tag() {
+        return destination;
+    }
+
+    @Override
     public void onCancelled() {
         replies.failNow("the server ended the subscription to '" + destination + "', whose queue or history is gone");
     }

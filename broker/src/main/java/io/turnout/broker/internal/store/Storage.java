@@ -131,7 +131,7 @@ public final class Storage implements AutoCloseable {
                 : location;
     }
 
-    private long usedBytes() {
+    public long usedBytes() {
         return Math.max(blocks.usedBytes(), pages.usedBytes());
     }
 

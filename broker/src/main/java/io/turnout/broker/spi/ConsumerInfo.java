@@ -1,0 +1,26 @@
+package io.turnout.broker.spi;
+
+import java.util.Map;
+
+/**
+ * One consumer of one queue, at one moment.
+ *
+ * @param connection empty for a client that has no socket
+ * @param active false while it waits behind a queue's single active consumer
+ * @param prefetch 0 for no limit
+ * @param writable whether its socket keeps up with deliveries
+ */
+public record ConsumerInfo(
+        String virtualHost,
+        String queue,
+        String tag,
+        String connection,
+        int channel,
+        String user,
+        boolean ackRequired,
+        boolean exclusive,
+        boolean active,
+        int prefetch,
+        int unacked,
+        boolean writable,
+        Map<String, ?> arguments) {}
