@@ -16,6 +16,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>test-support</module>
     <module>engine</module>
     <module>journal</module>
@@ -45,6 +46,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <chronicle.flags>--add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED</chronicle.flags>
+    <!-- A module that is no library sets this. -->
+    <maven.deploy.skip>false</maven.deploy.skip>
     <!-- A module whose tests open a journal sets this to ${chronicle.flags}. -->
     <test.flags/>
     <test.jdkFlags/>
@@ -59,78 +62,10 @@
     <dependencies>
       <dependency>
         <groupId>io.turnout</groupId>
-        <artifactId>turnout-engine</artifactId>
+        <artifactId>turnout-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-journal</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-broker</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-codec</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-integrations</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-transport-common</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-transport-amqp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bridge</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bus</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bus-embedded</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bus-stomp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bus-rmq</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-bus-zmq</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-transport-stomp</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.turnout</groupId>
-        <artifactId>turnout-server</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>io.turnout</groupId>
@@ -303,6 +238,47 @@
       <properties>
         <test.jdkFlags>--sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</test.jdkFlags>
       </properties>
+    </profile>
+    <profile>
+      <!-- Adds sources and Javadoc to each library, and makes the server's archive. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${maven.deploy.skip}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${maven.deploy.skip}</skip>
+                  <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+                  <doclint>all,-missing</doclint>
+                  <legacyMode>true</legacyMode>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>interop</id>

@@ -25,7 +25,6 @@
     <dependency>
       <groupId>io.turnout</groupId>
       <artifactId>turnout-testkit</artifactId>
-      <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>io.turnout.bus.nats</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
