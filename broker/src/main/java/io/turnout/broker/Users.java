@@ -3,11 +3,18 @@ package io.turnout.broker;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The users of a server. Safe for any thread; a change holds for later logins. */
+/**
+ * The users of a server. Safe for any thread. New permissions hold on open connections from their next operation on,
+ * and removing a user closes that user's connections.
+ */
 public final class Users {
     private final Map<String, User> byName = new ConcurrentHashMap<>();
+
+    private final List<BiConsumer<String, @Nullable User>> listeners = new CopyOnWriteArrayList<>();
 
     private Users() {}
 
@@ -20,22 +27,35 @@ public final class Users {
     }
 
     /** Adds a user, in place of any with the same name. */
-    public void put(User user) {
+    public synchronized void put(User user) {
         byName.put(user.name(), user);
+        listeners.forEach(listener -> listener.accept(user.name(), user));
     }
 
-    public void remove(String name) {
-        byName.remove(name);
+    public synchronized void remove(String name) {
+        if (byName.remove(name) != null) {
+            listeners.forEach(listener -> listener.accept(name, null));
+        }
+    }
+
+    /**
+     * Reports each change, in order, on the thread that makes it: the name, and the user or null for one removed.
+     * Running the result stops that.
+     */
+    public Runnable onChange(BiConsumer<String, @Nullable User> listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
     }
 
     public @Nullable User find(String name) {
         return byName.get(name);
     }
 
-    /** Returns the user if the password is theirs, or else null. */
+    /** Returns the user if the password is theirs, or else null. An unknown name takes as long as a known one. */
     public @Nullable User verify(String name, String password) {
         User user = find(name);
-        return user != null && user.password().matches(password) ? user : null;
+        PasswordHash hash = user == null || user.password() == null ? PasswordHash.UNMATCHABLE : user.password();
+        return hash.matches(password) ? user : null;
     }
 
     public List<User> all() {

@@ -5,8 +5,10 @@ import static io.turnout.broker.Peer.assertRefused;
 import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Login;
 import io.turnout.broker.spi.Traffic;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.PropertiesBuilder;
@@ -16,6 +18,7 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -29,7 +32,7 @@ class AccessTest {
     private final Rig rig = new Rig(
             engine -> null,
             Rig.MEMORY,
-            Users.of(User.guest(), ann),
+            Users.of(User.guest(), ann, User.named("machine")),
             List.of((login, password) -> login.startsWith("token-") ? login.substring("token-".length()) : null),
             List.of(this::intercept));
 
@@ -40,21 +43,43 @@ class AccessTest {
 
     @Test
     void guestLogsInFromLoopbackAlone() {
-        assertThat(rig.broker.authenticate("guest", "guest", HERE).name()).isEqualTo("guest");
-        assertThat(rig.broker.authenticate("ann", "secret", ELSEWHERE)).isEqualTo(ann);
-        assertThat(rig.broker.authenticate("token-ann", "", ELSEWHERE)).isEqualTo(ann);
-        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate("guest", "guest", ELSEWHERE));
-        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate("token-guest", "", ELSEWHERE));
-        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate("ann", "Secret", HERE));
-        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate("token-bob", "", HERE));
+        assertThat(rig.broker
+                        .authenticate(Login.password("guest", "guest"), HERE)
+                        .name())
+                .isEqualTo("guest");
+        assertThat(rig.broker.authenticate(Login.password("ann", "secret"), ELSEWHERE))
+                .isEqualTo(ann);
+        assertThat(rig.broker.authenticate(Login.password("token-ann", ""), ELSEWHERE))
+                .isEqualTo(ann);
+        assertRefused(
+                ACCESS_REFUSED, "login", () -> rig.broker.authenticate(Login.password("guest", "guest"), ELSEWHERE));
+        assertRefused(
+                ACCESS_REFUSED, "login", () -> rig.broker.authenticate(Login.password("token-guest", ""), ELSEWHERE));
+        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate(Login.password("ann", "Secret"), HERE));
+        assertRefused(ACCESS_REFUSED, "login", () -> rig.broker.authenticate(Login.password("token-bob", ""), HERE));
     }
 
     @Test
-    void aHashInRabbitMqsFormIsRead() {
-        // The worked example of RabbitMQ's guide to passwords.
-        PasswordHash hash = PasswordHash.parse("kI3GCqW5JLMJa4iX1lo7X4D6XbYqlLgxIs30+P6tENUV2POR");
-        assertThat(hash.matches("test12")).isTrue();
-        assertThat(hash.matches("test13")).isFalse();
+    void aRefusalDoesNotSayWhetherTheUserExists() {
+        assertThat(Stream.of("ann", "nobody", "machine", "guest")
+                        .map(name -> catchThrowable(() -> rig.broker.authenticate(Login.password(name, ""), ELSEWHERE)))
+                        .map(Throwable::getMessage)
+                        .distinct())
+                .singleElement()
+                .asString()
+                .startsWith("ACCESS_REFUSED");
+    }
+
+    @Test
+    void aCertificateLogsInAUserWhoExistsAndMayComeFromThere() {
+        assertThat(rig.broker
+                        .authenticate(Login.certificate("machine"), ELSEWHERE)
+                        .name())
+                .isEqualTo("machine");
+        for (String name : List.of("nobody", "guest", "token-ann")) {
+            assertRefused(
+                    ACCESS_REFUSED, "certificate", () -> rig.broker.authenticate(Login.certificate(name), ELSEWHERE));
+        }
     }
 
     @Test

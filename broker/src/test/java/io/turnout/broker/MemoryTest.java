@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MemoryTest {
     private static final int LIMIT = 1 << 20;
@@ -195,11 +195,12 @@ class MemoryTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 100})
-    void durableConfirmedAndAcknowledgedTrafficMakesNoGarbage(int prefetch, @TempDir Path directory) {
+    @CsvSource({"0, other", "100, other", "100, amq.topic"})
+    void durableConfirmedAndAcknowledgedTrafficMakesNoGarbage(int prefetch, String guarded, @TempDir Path directory) {
         try (Rig rig = Rig.on(directory)) {
             Counter counter = new Counter();
-            Session session = rig.connect()
+            Session session = rig.connect(
+                            User.guest().withTopic("/", guarded, new TopicPermissions("^a\\.[bc]$", "^a")))
                     .queue("q")
                     .bind("q", "amq.topic", "a.*")
                     .client

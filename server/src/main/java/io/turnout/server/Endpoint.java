@@ -2,18 +2,27 @@ package io.turnout.server;
 
 /** The ways in which clients reach a server. */
 public enum Endpoint {
-    AMQP("amqp"),
-    STOMP("stomp"),
-    STOMP_WEBSOCKET("stomp-ws");
+    AMQP("amqp", false),
+    AMQPS("amqps", true),
+    STOMP("stomp", false),
+    STOMPS("stomps", true),
+    STOMP_WEBSOCKET("stomp-ws", false),
+    STOMP_WEBSOCKET_TLS("stomp-wss", true);
 
     private final String protocolName;
+    private final boolean tls;
 
-    Endpoint(String protocolName) {
+    Endpoint(String protocolName, boolean tls) {
+        this.tls = tls;
         this.protocolName = protocolName;
     }
 
     /** Returns the name that the transport gives its protocol. */
     public String protocolName() {
         return protocolName;
+    }
+
+    public boolean isTls() {
+        return tls;
     }
 }

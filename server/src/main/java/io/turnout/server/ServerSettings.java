@@ -1,5 +1,6 @@
 package io.turnout.server;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.engine.Engine;
 import io.turnout.engine.EngineBuilder;
@@ -8,6 +9,7 @@ import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
 import io.turnout.server.config.Addresses;
 import io.turnout.server.config.Quantities;
+import io.turnout.transport.common.ServerTls;
 import io.turnout.transport.stomp.Stomp;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -33,6 +35,7 @@ public final class ServerSettings {
             new EnumMap<>(Map.of(Endpoint.AMQP, Addresses.loopback(5672), Endpoint.STOMP, Addresses.loopback(61613)));
     final List<User> users = new ArrayList<>();
     final List<Function<TurnoutServer, AutoCloseable>> attachments = new ArrayList<>();
+    final Map<Limit, Integer> limits = new EnumMap<>(Limit.class);
     List<String> virtualHosts = List.of();
     List<String> recorded = List.of();
     long retainBytes = 8L << 30;
@@ -53,6 +56,15 @@ public final class ServerSettings {
     @Nullable
     Duration handshakeTimeout;
 
+    @Nullable
+    Integer maxConnections;
+
+    @Nullable
+    Integer maxPendingLogins;
+
+    @Nullable
+    ServerTls tls;
+
     /** Journals to this directory. The default is {@code turnout-data}. */
     public ServerSettings data(Path directory) {
         data = directory;
@@ -69,6 +81,16 @@ public final class ServerSettings {
     public ServerSettings listen(Endpoint endpoint, @Nullable InetSocketAddress address) {
         listeners.compute(endpoint, (same, earlier) -> address);
         return this;
+    }
+
+    /** Gives the listeners that speak TLS their certificate. */
+    public ServerSettings tls(ServerTls settings) {
+        tls = settings;
+        return this;
+    }
+
+    public boolean hasTls() {
+        return tls != null;
     }
 
     /** Lists the virtual hosts other than {@code /}. */
@@ -138,6 +160,24 @@ public final class ServerSettings {
         return this;
     }
 
+    /** Sets how many connections may be open. */
+    public ServerSettings maxConnections(long count) {
+        maxConnections = (int) Math.min(positive(count), Integer.MAX_VALUE);
+        return this;
+    }
+
+    /** Sets how many connections may have yet to log in. */
+    public ServerSettings maxPendingLogins(long count) {
+        maxPendingLogins = (int) Math.min(positive(count), Integer.MAX_VALUE);
+        return this;
+    }
+
+    /** Sets a limit on what clients may make. */
+    public ServerSettings limit(Limit limit, long value) {
+        limits.put(limit, limit.check(value));
+        return this;
+    }
+
     /** Lists the web pages that may open a STOMP WebSocket. The default is those served from this machine. */
     public ServerSettings allowedOrigins(List<String> origins) {
         stomp.allowedOrigins(origins);
@@ -189,6 +229,16 @@ public final class ServerSettings {
         }
         return "journal in " + data.toAbsolutePath().normalize() + " keeps "
                 + (bounds.isEmpty() ? "all" : "up to " + String.join(" and ", bounds) + " of") + " history";
+    }
+
+    /** Returns the TLS of a listener, or null for a plain one. */
+    @Nullable
+    ServerTls tlsOf(Endpoint endpoint) {
+        if (endpoint.isTls() && tls == null) {
+            throw new IllegalArgumentException("the " + endpoint.protocolName()
+                    + " listener needs a certificate and key: give [tls], or --tls-cert and --tls-key");
+        }
+        return endpoint.isTls() ? tls : null;
     }
 
     /** The real builder needs the directory, which may be set later. */

@@ -9,6 +9,7 @@ import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
 import io.turnout.transport.amqp.Amqp;
 import io.turnout.transport.common.Protocol;
+import io.turnout.transport.common.ServerTls;
 import io.turnout.transport.common.WireServer;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
@@ -37,6 +38,7 @@ public final class TurnoutServer implements AutoCloseable {
 
     /** Returns once every listener accepts connections. */
     public static TurnoutServer start(ServerSettings settings) {
+        Exposure.check(settings);
         Engine engine = settings.engine.start();
         try {
             TurnoutServer server = new TurnoutServer(engine, settings);
@@ -111,15 +113,25 @@ public final class TurnoutServer implements AutoCloseable {
         }
         Optional.ofNullable(settings.queueMemoryBytes).ifPresent(wire::memoryLimitBytes);
         Optional.ofNullable(settings.handshakeTimeout).ifPresent(wire::handshakeTimeout);
-        settings.listeners.forEach((endpoint, address) -> wire.listen(protocol(endpoint, settings), address));
+        Optional.ofNullable(settings.maxConnections).ifPresent(wire::maxConnections);
+        Optional.ofNullable(settings.maxPendingLogins).ifPresent(wire::maxPendingLogins);
+        settings.limits.forEach(wire::limit);
+        settings.listeners.forEach((endpoint, address) -> {
+            ServerTls tls = settings.tlsOf(endpoint);
+            if (tls == null) {
+                wire.listen(protocol(endpoint, settings), address);
+            } else {
+                wire.listen(protocol(endpoint, settings), address, tls);
+            }
+        });
         return wire;
     }
 
     private static Protocol protocol(Endpoint endpoint, ServerSettings settings) {
         return switch (endpoint) {
-            case AMQP -> Amqp.protocol();
-            case STOMP -> settings.stomp.protocol();
-            case STOMP_WEBSOCKET -> settings.stomp.webSocket();
+            case AMQP, AMQPS -> Amqp.protocol();
+            case STOMP, STOMPS -> settings.stomp.protocol();
+            case STOMP_WEBSOCKET, STOMP_WEBSOCKET_TLS -> settings.stomp.webSocket();
         };
     }
 }

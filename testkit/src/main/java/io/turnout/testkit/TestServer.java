@@ -46,7 +46,7 @@ public final class TestServer implements AutoCloseable {
                 .inMemory()
                 .virtualHosts(List.of(virtualHosts))
                 .user(User.of(user, password).with(User.ANY_VIRTUAL_HOST, Permissions.ALL.withReplay()));
-        for (Endpoint endpoint : Endpoint.values()) {
+        for (Endpoint endpoint : List.of(Endpoint.AMQP, Endpoint.STOMP, Endpoint.STOMP_WEBSOCKET)) {
             settings.listen(endpoint, Addresses.loopback(0));
         }
         return new TestServer(TurnoutServer.start(settings), user, password);

@@ -6,72 +6,139 @@ import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import io.turnout.broker.Permissions;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.ExchangeType;
+import io.turnout.engine.Slice;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 
 /** The one place where a user's permissions in a virtual host are checked. */
 final class Access {
     private static final String NAMELESS_EXCHANGE = "amq.default";
+    private static final Permissions NONE = Permissions.of("", "", "");
 
-    private final User user;
     private final Host host;
-    private final boolean replay;
-    private final Matcher configure;
-    private final Matcher write;
-    private final Matcher read;
+    private User user;
+    private Grants grants;
 
     Access(User user, Host host) {
-        Permissions permissions = user.permissionsIn(host.name);
-        if (permissions == null) {
+        if (user.permissionsIn(host.name) == null) {
             throw new BrokerException(
                     NOT_ALLOWED, "access to vhost '" + host.name + "' refused for user '" + user.name() + "'");
         }
-        this.user = user;
         this.host = host;
-        replay = permissions.replay();
-        configure = permissions.configure().matcher("");
-        write = permissions.write().matcher("");
-        read = permissions.read().matcher("");
+        this.user = user;
+        grants = new Grants(user, host.name);
+    }
+
+    User user() {
+        return user;
+    }
+
+    /** Follows a change to the user. One who may no longer enter the virtual host stays, and is refused everything. */
+    void update(User changed) {
+        user = changed;
+        grants = new Grants(changed, host.name);
     }
 
     void checkConfigure(String kind, String name) {
-        check(configure, kind, name);
+        check(grants.configure, kind, name);
     }
 
     void checkWrite(String kind, String name) {
-        check(write, kind, name);
+        check(grants.write, kind, name);
     }
 
     void checkRead(String kind, String name) {
-        check(read, kind, name);
+        check(grants.read, kind, name);
     }
 
     boolean mayConfigure(String name) {
-        return allows(configure, name);
+        return allows(grants.configure, name);
     }
 
     boolean mayRead(String name) {
-        return allows(read, name);
+        return allows(grants.read, name);
+    }
+
+    boolean mayReplay() {
+        return grants.replay;
     }
 
     void checkReplay() {
-        if (!replay) {
+        if (!grants.replay) {
             throw new BrokerException(
                     ACCESS_REFUSED, "replay in vhost '" + host.name + "' refused for user '" + user.name() + "'");
         }
     }
 
+    /** Tells whether any key can be refused. For most users none can, and their publishes skip the checks. */
+    boolean hasTopicRules() {
+        return !grants.writableKeys.isEmpty();
+    }
+
+    void checkTopicWrite(ExchangeEntry exchange, Slice key) {
+        if (!allows(grants.writableKeys, exchange, key)) {
+            throw topicRefusal(exchange, key.toString());
+        }
+    }
+
+    void checkTopicRead(ExchangeEntry exchange, String pattern) {
+        if (hasTopicRules() && !mayReadTopic(exchange, Slice.of(pattern))) {
+            throw topicRefusal(exchange, pattern);
+        }
+    }
+
+    boolean mayReadTopic(ExchangeEntry exchange, Slice key) {
+        return allows(grants.readableKeys, exchange, key);
+    }
+
     private void check(Matcher permission, String kind, String name) {
         String shown = name.isEmpty() ? NAMELESS_EXCHANGE : name;
         if (!allows(permission, shown)) {
-            throw new BrokerException(
-                    ACCESS_REFUSED,
-                    "access to " + host.describe(kind, shown) + " refused for user '" + user.name() + "'");
+            throw refusal(host.describe(kind, shown));
         }
+    }
+
+    private BrokerException topicRefusal(ExchangeEntry exchange, String key) {
+        return refusal("topic '" + key + "' in " + exchange);
+    }
+
+    private BrokerException refusal(String what) {
+        return new BrokerException(ACCESS_REFUSED, "access to " + what + " refused for user '" + user.name() + "'");
     }
 
     private static boolean allows(Matcher permission, String name) {
         String expression = permission.pattern().pattern();
         return expression.equals(".*")
                 || (!expression.isEmpty() && permission.reset(name).find());
+    }
+
+    private static boolean allows(Map<String, KeyRule> rules, ExchangeEntry exchange, Slice key) {
+        KeyRule rule = rules.get(exchange.name);
+        return rule == null || exchange.exchange.type() != ExchangeType.TOPIC || rule.allows(key);
+    }
+
+    /** A user's permissions in one virtual host, ready to match. */
+    private static final class Grants {
+        final boolean replay;
+        final Matcher configure;
+        final Matcher write;
+        final Matcher read;
+        final Map<String, KeyRule> writableKeys = new HashMap<>();
+        final Map<String, KeyRule> readableKeys = new HashMap<>();
+
+        Grants(User user, String virtualHost) {
+            Permissions permissions = Objects.requireNonNullElse(user.permissionsIn(virtualHost), NONE);
+            replay = permissions.replay();
+            configure = permissions.configure().matcher("");
+            write = permissions.write().matcher("");
+            read = permissions.read().matcher("");
+            user.topicPermissionsIn(virtualHost).forEach((exchange, topics) -> {
+                writableKeys.put(exchange, new KeyRule(topics.writableKeys(user.name(), virtualHost)));
+                readableKeys.put(exchange, new KeyRule(topics.readableKeys(user.name(), virtualHost)));
+            });
+        }
     }
 }

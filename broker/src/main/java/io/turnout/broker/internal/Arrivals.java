@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.ERROR;
 
+import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
@@ -179,7 +180,7 @@ final class Arrivals implements RingReader.Visitor {
                 arrival.wrap(event, false);
             }
         } catch (RuntimeException | OutOfMemoryError e) {
-            LOG.log(ERROR, "could not queue " + event, e);
+            LOG.log(ERROR, "could not queue " + PeerText.forLog(event), e);
             accepted = false;
         }
         core.storage.finish(arrival);

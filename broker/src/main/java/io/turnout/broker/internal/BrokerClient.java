@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.ERROR;
 
+import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.Peer;
@@ -12,6 +13,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One logged-in connection. */
@@ -30,10 +32,10 @@ final class BrokerClient implements Client {
     @Nullable
     Peer peer;
 
-    private final User user;
     private final Runnable abort;
     final Set<BrokerSession> sessions = new LinkedHashSet<>();
     private final Set<Queue> exclusiveQueues = new LinkedHashSet<>();
+    private @Nullable Consumer<String> goodbye;
     private boolean writable = true;
     private boolean closed;
     private long awaitedTicket = RecordLog.NONE;
@@ -42,7 +44,6 @@ final class BrokerClient implements Client {
         core = host.core;
         this.host = host;
         connectedAtMillis = core.nowMillis();
-        this.user = user;
         this.abort = abort;
         access = new Access(user, host);
         userName = Slice.of(user.name());
@@ -52,7 +53,7 @@ final class BrokerClient implements Client {
 
     @Override
     public User user() {
-        return user;
+        return access.user();
     }
 
     @Override
@@ -75,6 +76,11 @@ final class BrokerClient implements Client {
         BrokerSession session = new BrokerSession(this, listener);
         sessions.add(session);
         return session;
+    }
+
+    @Override
+    public void onEviction(Consumer<String> action) {
+        goodbye = action;
     }
 
     @Override
@@ -130,8 +136,26 @@ final class BrokerClient implements Client {
 
     /** Drops a connection whose receiver or filter threw. */
     void fail(Throwable cause) {
-        LOG.log(ERROR, "closing a connection of user '" + user.name() + "' after an internal error", cause);
+        LOG.log(
+                ERROR,
+                "closing a connection of user '" + PeerText.forLog(userName) + "' after an internal error",
+                cause);
         drop();
+    }
+
+    /** Closes the connection, and tells the peer why. */
+    void evict(String reason) {
+        if (goodbye == null) {
+            drop();
+        } else if (!closed) {
+            close();
+            goodbye.accept(reason);
+        }
+    }
+
+    void update(User changed) {
+        access.update(changed);
+        sessions.forEach(BrokerSession::forgetPermissions);
     }
 
     void drop() {

@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.store.SteadyClock;
 import io.turnout.broker.internal.store.Storage;
@@ -11,6 +12,7 @@ import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.LatencySink;
+import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
@@ -52,11 +54,17 @@ public final class BrokerCore implements BrokerRuntime {
     final long memoryLimitBytes;
     final TransactionSpace transactionSpace;
     final Tally tally = new Tally();
+    final Quota queueQuota;
+    final Quota exchangeQuota;
+    final Quota bindingQuota;
+    final Quota consumerQuota;
     long unsettledDeliveries;
     long unroutable;
 
+    private final BrokerSettings settings;
     private final Logins logins;
     final Set<BrokerClient> clients = new HashSet<>();
+    private final UserChanges userChanges;
     private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
@@ -68,6 +76,11 @@ public final class BrokerCore implements BrokerRuntime {
         inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
         latencies = new LatencySampler(engine::timeNanos);
+        this.settings = settings;
+        queueQuota = new Quota(Limit.QUEUES, settings);
+        exchangeQuota = new Quota(Limit.EXCHANGES, settings);
+        bindingQuota = new Quota(Limit.BINDINGS, settings);
+        consumerQuota = new Quota(Limit.CONSUMERS, settings);
         memoryLimitBytes = settings.memoryLimitBytes();
         transactionSpace = new TransactionSpace(memoryLimitBytes);
         logins = new Logins(settings.users(), settings.loginHooks());
@@ -86,6 +99,7 @@ public final class BrokerCore implements BrokerRuntime {
         arrivals = new Arrivals(this, wake);
         intake = new Intake(this, settings.messageHooks());
         deadLetters = new DeadLetters(this);
+        userChanges = new UserChanges(settings.users(), wake);
     }
 
     public static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
@@ -100,8 +114,23 @@ public final class BrokerCore implements BrokerRuntime {
     }
 
     @Override
-    public User authenticate(String login, String password, SocketAddress from) {
-        return logins.authenticate(login, password, from);
+    public User authenticate(Login login, SocketAddress from) {
+        return logins.authenticate(login, from);
+    }
+
+    @Override
+    public User current(User user) {
+        return logins.current(user);
+    }
+
+    @Override
+    public void applyUserChanges() {
+        userChanges.applyTo(clients);
+    }
+
+    @Override
+    public int limit(Limit limit) {
+        return settings.limit(limit);
     }
 
     @Override
@@ -137,6 +166,7 @@ public final class BrokerCore implements BrokerRuntime {
 
     @Override
     public boolean poll() {
+        applyUserChanges();
         if (journalMoved || storage.takeRetry()) {
             journalMoved = false;
             dispatcher.retryUnwritten();
@@ -200,6 +230,7 @@ public final class BrokerCore implements BrokerRuntime {
             finishClosing();
             ledger.close();
         } finally {
+            userChanges.close();
             hosts.close();
             arrivals.close();
             storage.close();

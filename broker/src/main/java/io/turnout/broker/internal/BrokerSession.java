@@ -79,6 +79,7 @@ final class BrokerSession implements Session {
     @Override
     public Consumer consume(String queueName, ConsumerOptions options, Receiver receiver) {
         core.catchUp();
+        core.consumerQuota.checkRoom();
         int priority = priorityIn(options);
         boolean direct = queueName.equals(DirectReplies.QUEUE);
         Queue queue = direct ? replies.open(options) : declarations.queueToRead(queueName);
@@ -98,6 +99,7 @@ final class BrokerSession implements Session {
     @Override
     public Consumer consumeMatching(Predicate<String> queueNames, ConsumerOptions options, Receiver receiver) {
         core.catchUp();
+        core.consumerQuota.checkRoom();
         if (options.exclusive() || options.arguments().containsKey(StreamOffset.ARGUMENT)) {
             throw new BrokerException(
                     PRECONDITION_FAILED, "a consumer of several queues can neither be exclusive nor replay");
@@ -179,7 +181,12 @@ final class BrokerSession implements Session {
         return entry;
     }
 
+    void forgetPermissions() {
+        lastExchange = null;
+    }
+
     void onCancelled(QueueConsumer consumer) {
+        core.consumerQuota.remove();
         consumers.remove(consumer);
     }
 
@@ -201,6 +208,7 @@ final class BrokerSession implements Session {
         consumer.setPrefetch(
                 options.prefetch() == ConsumerOptions.SESSION_PREFETCH ? consumerPrefetch : options.prefetch());
         consumers.add(consumer);
+        core.consumerQuota.add();
         return consumer;
     }
 

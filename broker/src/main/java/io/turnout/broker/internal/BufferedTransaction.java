@@ -31,8 +31,7 @@ final class BufferedTransaction implements Transaction {
     @Override
     public Slice claim(Slice exchange, Slice key, Slice properties, int bodyLength, int flags) {
         session.client.published = true;
-        session.exchangeToPublishTo(exchange);
-        session.core.intake.check(session, key, properties, bodyLength);
+        session.core.intake.check(session, session.exchangeToPublishTo(exchange), key, properties, bodyLength);
         claimedBytes = 1 + message.wrap(exchange, key, properties, NO_BYTES).headBytes() + bodyLength;
         keepIn(session.core.transactionSpace.makeRoom(messages.array(), length, claimedBytes));
         messages.putByte(length, (byte) (flags & MANDATORY));

@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.engine.Exchange;
@@ -77,7 +78,11 @@ final class DeadLetters {
                 queue.remove(place);
             }
         } catch (IllegalArgumentException | IllegalStateException e) {
-            LOG.log(WARNING, "dropping a message that {0} could not dead-letter: {1}", queue, e.getMessage());
+            LOG.log(
+                    WARNING,
+                    "dropping a message that {0} could not dead-letter: {1}",
+                    PeerText.forLog(queue),
+                    PeerText.forLog(String.valueOf(e.getMessage())));
             queue.remove(place);
         }
         return true;

@@ -46,6 +46,7 @@ final class Declarations implements Topology {
 
     static Queue create(BrokerClient client, String name, QueueSettings settings, boolean exclusive) {
         BrokerCore core = client.core;
+        core.queueQuota.checkRoom();
         long id = settings.durable && !exclusive ? core.ledger.define(client.host, name, settings) : 0;
         Queue queue = new Queue(client.host, name, settings, exclusive ? client : null, new Contents(core.storage, id));
         if (exclusive) {
@@ -79,6 +80,7 @@ final class Declarations implements Topology {
                 access.checkRead(EXCHANGE, name);
                 access.checkWrite(EXCHANGE, checkLength("an alternate exchange's name", alternate));
             }
+            core.exchangeQuota.checkRoom();
             entry = host.addExchange(name, parsed, settings);
             if (!durable) {
                 core.ledger.endHistoryAtRestart(host.name, name);
@@ -156,7 +158,7 @@ final class Declarations implements Topology {
                     new QueueSettings(host.describe(QUEUE, name), durable, exclusive, autoDelete, arguments);
             if (settings.deadLetterExchange != null) {
                 access.checkRead(QUEUE, name);
-                access.checkWrite(EXCHANGE, settings.deadLetterExchange.toString());
+                checkDeadLettering(settings.deadLetterExchange, settings.deadLetterKey);
             }
             queue = create(client, name, settings, exclusive);
         }
@@ -261,6 +263,14 @@ final class Declarations implements Topology {
         return require(name);
     }
 
+    private void checkDeadLettering(Slice exchange, @Nullable Slice key) {
+        access.checkWrite(EXCHANGE, exchange.toString());
+        ExchangeEntry entry = host.findExchange(exchange);
+        if (entry != null && key != null) {
+            access.checkTopicWrite(entry, key);
+        }
+    }
+
     /** Checks what binding and unbinding have in common, and returns the source if it exists. */
     private @Nullable ExchangeEntry startBinding(String kind, String destination, String source) {
         access.checkWrite(kind, destination);
@@ -271,6 +281,11 @@ final class Declarations implements Topology {
     }
 
     private void bind(ExchangeEntry source, Resource destination, String key, Map<String, ?> arguments) {
+        access.checkTopicRead(source, key);
+        if (core.bindingQuota.isFull()
+                && !destination.incoming().containsKey(new BindingEntry(source, destination, key, arguments))) {
+            core.bindingQuota.checkRoom();
+        }
         BindingEntry binding;
         try {
             binding = host.bind(source, destination, key, arguments);
@@ -287,6 +302,9 @@ final class Declarations implements Topology {
 
     private void unbind(
             @Nullable ExchangeEntry source, @Nullable Resource destination, String key, Map<String, ?> arguments) {
+        if (source != null) {
+            access.checkTopicRead(source, key);
+        }
         if (source != null && destination != null) {
             host.unbind(new BindingEntry(source, destination, key, arguments));
             finishChange();

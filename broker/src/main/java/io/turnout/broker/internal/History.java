@@ -1,6 +1,6 @@
 package io.turnout.broker.internal;
 
-import io.turnout.engine.Exchange;
+import io.turnout.broker.User;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
@@ -17,54 +17,65 @@ final class History {
     private final Access access;
     private final EventProperties properties = new EventProperties();
     private final Map<String, Source> sources = new HashMap<>();
+    private User user;
 
     /** An exchange, and the first of its events that may be shown. */
-    private record Source(@Nullable Exchange exchange, long firstSequence) {}
+    private record Source(@Nullable ExchangeEntry entry, long firstSequence) {}
 
     History(Queue queue, Access access) {
         this.queue = queue;
         this.access = access;
+        user = access.user();
     }
 
+    @SuppressWarnings("ReferenceEquality") // a change makes a new user
     boolean shows(EventView event) {
         if ((event.flags() & (EventFlags.PRIVATE | EventFlags.ORPHANED)) != 0
                 || !event.virtualHost().equals(queue.host.name)) {
             return false;
+        }
+        if (user != access.user()) {
+            user = access.user();
+            sources.clear();
         }
         Source source = sources.get(event.exchange());
         if (source == null) {
             source = lookUp(event.exchange());
             sources.put(event.exchange(), source);
         }
-        Exchange exchange = source.exchange();
-        return exchange != null
-                && !exchange.isDeleted()
+        ExchangeEntry entry = source.entry();
+        return entry != null
+                && !entry.exchange.isDeleted()
                 && event.sequence() >= source.firstSequence()
-                && reaches(exchange, event);
+                && reaches(entry, event);
     }
 
     private Source lookUp(String name) {
-        ExchangeEntry entry = name.isEmpty() || !access.mayRead(name) ? null : queue.host.findExchange(Slice.of(name));
+        ExchangeEntry entry = !name.isEmpty() && access.mayRead(name) ? queue.host.findExchange(Slice.of(name)) : null;
         if (entry == null) {
             return new Source(null, 0);
         }
         long afterDeletion = queue.core.ledger.historyStart(queue.host.name, name);
-        return new Source(entry.exchange, Math.max(entry.settings.firstSequence(), afterDeletion));
+        return new Source(entry, Math.max(entry.settings.firstSequence(), afterDeletion));
     }
 
-    private boolean reaches(Exchange exchange, EventView event) {
+    private boolean reaches(ExchangeEntry exchange, EventView event) {
         Slice encoded = event.encodedProperties();
-        if (queue.destination.isReachedBy(exchange, event.key(), encoded)) {
+        if (reaches(exchange, event.key(), encoded)) {
             return true;
         }
         Field copies = properties.wrap(encoded).headers().get(Intake.CC);
         if (copies != null && copies.type() == FieldType.ARRAY) {
             for (Field key : copies.asArray()) {
-                if (Intake.isKey(key) && queue.destination.isReachedBy(exchange, key.asSlice(), encoded)) {
+                if (Intake.isKey(key) && reaches(exchange, key.asSlice(), encoded)) {
                     return true;
                 }
             }
         }
         return false;
+    }
+
+    private boolean reaches(ExchangeEntry entry, Slice key, Slice encoded) {
+        return queue.destination.isReachedBy(entry.exchange, key, encoded) && access.mayReadTopic(entry, key);
     }
 }

@@ -79,6 +79,7 @@ final class Host {
         if (settings.alternate() != null) {
             declared.setAlternate(settings.alternate());
         }
+        core.exchangeQuota.add();
         return remember(declared, settings);
     }
 
@@ -101,6 +102,7 @@ final class Host {
 
     void add(Queue queue) {
         queues.put(queue.key, queue);
+        core.queueQuota.add();
         for (QueueConsumer consumer : matchingConsumers) {
             consumer.offer(queue);
         }
@@ -108,6 +110,7 @@ final class Host {
 
     void remove(Queue queue) {
         queues.remove(queue.key);
+        core.queueQuota.remove();
         core.ledger.forget(queue);
         queue.copyOfIncoming().forEach(this::unbind);
     }
@@ -122,6 +125,7 @@ final class Host {
         binding.inEngine = destination.bindTo(source.exchange, pattern, arguments);
         destination.incoming().put(binding, binding);
         source.outgoing.add(binding);
+        core.bindingQuota.add();
         return binding;
     }
 
@@ -135,6 +139,7 @@ final class Host {
         core.ledger.forget(binding);
         ExchangeEntry source = binding.source;
         source.outgoing.remove(binding);
+        core.bindingQuota.remove();
         if (source.settings.autoDelete() && source.outgoing.isEmpty()) {
             core.hosts.deleteIfUnused(source);
         }
@@ -148,6 +153,9 @@ final class Host {
 
     private void forget(ExchangeEntry entry) {
         if (exchanges.remove(entry.key, entry)) {
+            if (!entry.settings.embedded()) {
+                core.exchangeQuota.remove();
+            }
             core.ledger.forget(entry);
             List.copyOf(entry.outgoing).forEach(this::unbind);
             entry.copyOfIncoming().forEach(this::unbind);

@@ -64,7 +64,7 @@ final class Intake {
     }
 
     /** Refuses what RabbitMQ would refuse. */
-    void check(BrokerSession session, Slice key, Slice properties, int bodyLength) {
+    void check(BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength) {
         if (bodyLength > maxBodyBytes) {
             throw refusal("message size " + bodyLength + " is larger than the limit of " + maxBodyBytes + " bytes");
         }
@@ -74,11 +74,14 @@ final class Intake {
         if (hasAny(properties)) {
             checkProperties(session);
         }
+        if (session.client.access.hasTopicRules()) {
+            checkKeys(session.client.access, exchange, key, properties);
+        }
     }
 
     Slice claim(
             BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength, int options) {
-        check(session, key, properties, bodyLength);
+        check(session, exchange, key, properties, bodyLength);
         flags = options;
         return interception == null
                 ? stage(session, exchange, key, properties, bodyLength)
@@ -176,6 +179,24 @@ final class Intake {
         }
         if (asksForDirectReply()) {
             session.replies.address();
+        }
+    }
+
+    private void checkKeys(Access access, ExchangeEntry exchange, Slice key, Slice properties) {
+        access.checkTopicWrite(exchange, key);
+        if (hasAny(properties) && parsed.has(Property.HEADERS)) {
+            checkCopies(access, exchange, parsed.headers().get(CC));
+            checkCopies(access, exchange, parsed.headers().get(BCC));
+        }
+    }
+
+    private static void checkCopies(Access access, ExchangeEntry exchange, @Nullable Field keys) {
+        if (keys != null) {
+            for (Field key : keys.asArray()) {
+                if (isKey(key)) {
+                    access.checkTopicWrite(exchange, key.asSlice());
+                }
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import io.turnout.broker.LoginHook;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Login;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
@@ -21,15 +22,26 @@ final class Logins {
         this.hooks = hooks;
     }
 
-    User authenticate(String login, String password, SocketAddress from) {
-        User user = identify(login, password);
+    User authenticate(Login login, SocketAddress from) {
+        String password = login.password();
+        User user = password == null ? users.find(login.name()) : identify(login.name(), password);
         if (user == null || (user.loopbackOnly() && !isLoopback(from))) {
             // The login is left out, because it may be a token.
             throw new BrokerException(
                     ACCESS_REFUSED,
-                    "login refused: the name or password is wrong, or the user may log in only from loopback");
+                    "login refused: "
+                            + (password == null ? "the certificate names no user" : "the name or password is wrong")
+                            + ", or the user may log in only from loopback");
         }
         return user;
+    }
+
+    User current(User user) {
+        User now = users.find(user.name());
+        if (now == null) {
+            throw new BrokerException(ACCESS_REFUSED, "user '" + user.name() + "' is deleted");
+        }
+        return now;
     }
 
     private @Nullable User identify(String login, String password) {

@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.EntryReader;
 import io.turnout.broker.internal.store.Payloads;
@@ -88,7 +89,7 @@ final class Recovery {
             LOG.log(
                     WARNING,
                     "forgetting the durable {0}, which the application has declared with another type",
-                    host.describe("exchange", name));
+                    PeerText.forLog(host.describe("exchange", name)));
             histories.addAtRestart(host.name, name);
             return false;
         }

@@ -3,6 +3,7 @@ package io.turnout.broker.internal;
 import static io.turnout.broker.spi.ReplyCode.INTERNAL_ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.BrokerException;
@@ -24,6 +25,7 @@ final class ReplayFeed implements Feed {
     private static final long NONE = -1;
 
     private final Queue queue;
+    private final Access access;
     private final History history;
     private final JournalAccess journal;
     private final EventCursor cursor;
@@ -42,6 +44,7 @@ final class ReplayFeed implements Feed {
 
     ReplayFeed(Queue queue, Access access, JournalAccess journal, StreamOffset offset) {
         this.queue = queue;
+        this.access = access;
         this.journal = journal;
         history = new History(queue, access);
         lastSequence = queue.core.arrivals.position();
@@ -59,6 +62,9 @@ final class ReplayFeed implements Feed {
 
     @Override
     public Outcome serve(Link link) {
+        if (!access.mayReplay()) {
+            return Outcome.BROKEN;
+        }
         try {
             for (int step = 0; pending == null && step < EVENTS_PER_STEP; step++) {
                 boolean allWritten = journal.writtenSequence() >= windowEnd;
@@ -73,7 +79,7 @@ final class ReplayFeed implements Feed {
                 consider(event);
             }
         } catch (JournalException e) {
-            LOG.log(WARNING, "cancelling a replay through {0}: {1}", queue, e.getMessage());
+            LOG.log(WARNING, "cancelling a replay through {0}: {1}", PeerText.forLog(queue), e.getMessage());
             return Outcome.BROKEN;
         }
         return pending == null ? Outcome.SKIPPED : merge(link, pending);

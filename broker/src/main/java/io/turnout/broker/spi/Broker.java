@@ -1,5 +1,6 @@
 package io.turnout.broker.spi;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import java.net.SocketAddress;
 import java.util.List;
@@ -7,11 +8,21 @@ import java.util.List;
 /** The way in for a connection. */
 public interface Broker {
     /**
-     * Checks credentials.
+     * Checks credentials, at once. Listeners call this through their server, which slows down guessing.
      *
      * @throws BrokerException {@code ACCESS_REFUSED}, which does not say what was wrong
      */
-    User authenticate(String login, String password, SocketAddress from);
+    User authenticate(Login login, SocketAddress from);
+
+    /**
+     * Returns a user as changed since the login.
+     *
+     * @throws BrokerException {@code ACCESS_REFUSED} if the user has been removed
+     */
+    User current(User user);
+
+    /** Brings open connections up to date with changes to users. It may evict any, so never call it in mid-frame. */
+    void applyUserChanges();
 
     /**
      * Lets a user into a virtual host.
@@ -24,6 +35,8 @@ public interface Broker {
     List<String> virtualHosts();
 
     Administration administration();
+
+    int limit(Limit limit);
 
     /** Returns the size of the largest body that can be published. */
     int maxBodyBytes();

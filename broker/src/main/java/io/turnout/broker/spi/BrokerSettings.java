@@ -1,11 +1,13 @@
 package io.turnout.broker.spi;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.LoginHook;
 import io.turnout.broker.MessageHook;
 import io.turnout.broker.Users;
 import io.turnout.journal.Journal;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param journal null to keep everything in memory
  * @param memoryLimitBytes how much queued messages may take, off the heap and again on it, before publishers are blocked
  * @param clock decides when messages and queues expire
+ * @param limits those that are not at their defaults
  */
 public record BrokerSettings(
         @Nullable Journal journal,
@@ -21,7 +24,23 @@ public record BrokerSettings(
         List<LoginHook> loginHooks,
         List<MessageHook> messageHooks,
         long memoryLimitBytes,
-        InstantSource clock) {
+        InstantSource clock,
+        Map<Limit, Integer> limits) {
+    /** Creates settings with the default limits. */
+    public BrokerSettings(
+            @Nullable Journal journal,
+            Users users,
+            List<LoginHook> loginHooks,
+            List<MessageHook> messageHooks,
+            long memoryLimitBytes,
+            InstantSource clock) {
+        this(journal, users, loginHooks, messageHooks, memoryLimitBytes, clock, Map.of());
+    }
+
+    public int limit(Limit limit) {
+        return limits.getOrDefault(limit, limit.byDefault());
+    }
+
     /** Returns 40% of the largest heap, which by default is also the JVM's limit on direct memory. */
     public static long defaultMemoryLimitBytes() {
         return Runtime.getRuntime().maxMemory() / 5 * 2;

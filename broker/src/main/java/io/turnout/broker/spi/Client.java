@@ -16,6 +16,12 @@ public interface Client {
 
     Session openSession(SessionListener listener);
 
+    /**
+     * Sets how the peer is told that the broker is closing its connection, and why. Without this it is dropped. The
+     * connection base class calls this.
+     */
+    void onEviction(java.util.function.Consumer<String> goodbye);
+
     /** Holds deliveries back while the socket is behind. The connection base class calls this. */
     void setWritable(boolean writable);
 

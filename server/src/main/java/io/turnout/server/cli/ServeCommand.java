@@ -13,11 +13,12 @@ import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(description = "Runs the server until SIGTERM or Ctrl-C.", sortOptions = false)
 final class ServeCommand extends TurnoutCommand {
-    private static final String ADDRESS = "HOST:PORT|off";
+    static final String ADDRESS = "HOST:PORT|off";
 
     @Option(names = "--config", paramLabel = "FILE", description = "A TOML file. The other options override it.")
     @Nullable
@@ -49,6 +50,9 @@ final class ServeCommand extends TurnoutCommand {
             description = "STOMP over WebSocket. Default: off")
     @Nullable
     Listen stompWebSocket;
+
+    @Mixin
+    TlsListenerOptions tls = new TlsListenerOptions();
 
     @Option(names = "--http", hidden = true)
     String http = "off";
@@ -96,11 +100,12 @@ final class ServeCommand extends TurnoutCommand {
         move(settings, Endpoint.AMQP, amqp);
         move(settings, Endpoint.STOMP, stomp);
         move(settings, Endpoint.STOMP_WEBSOCKET, stompWebSocket);
+        tls.apply(settings, this);
         refuseIf(!settings.isReachable(), "every listener is off and there is no bridge, so there is nothing to serve");
         return settings;
     }
 
-    private static void move(ServerSettings settings, Endpoint endpoint, @Nullable Listen option) {
+    static void move(ServerSettings settings, Endpoint endpoint, @Nullable Listen option) {
         if (option != null) {
             settings.listen(endpoint, option.address().orElse(null));
         }

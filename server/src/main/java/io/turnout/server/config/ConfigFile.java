@@ -24,6 +24,7 @@ public final class ConfigFile {
                 "journal",
                 "amqp",
                 "stomp",
+                "tls",
                 "limits",
                 "user",
                 "bridge");
@@ -31,11 +32,21 @@ public final class ConfigFile {
         storage(root, settings);
         root.values("virtual-hosts", settings::virtualHosts);
         root.flag("gridappsd").ifPresent(settings::gridAppsD);
-        root.section("amqp", "listen").ifPresent(amqp -> listener(amqp, "listen", Endpoint.AMQP, settings));
-        root.section("stomp", "listen", "websocket", "allowed-origins", "default-virtual-host")
+        TlsSection.apply(root, settings);
+        root.section("amqp", "listen", "listen-tls").ifPresent(amqp -> {
+            listener(amqp, "listen", Endpoint.AMQP, settings);
+            listener(amqp, "listen-tls", Endpoint.AMQPS, settings);
+        });
+        root.section(
+                        "stomp",
+                        "listen",
+                        "listen-tls",
+                        "websocket",
+                        "websocket-tls",
+                        "allowed-origins",
+                        "default-virtual-host")
                 .ifPresent(stomp -> stomp(stomp, settings));
-        root.section("limits", "body-size", "queue-memory", "handshake-time")
-                .ifPresent(limits -> limits(limits, settings));
+        LimitsSection.apply(root, settings);
         UserSections.apply(root, settings);
         BridgeSections.apply(root, settings);
         return settings;
@@ -63,15 +74,11 @@ public final class ConfigFile {
 
     private static void stomp(Section stomp, ServerSettings settings) {
         listener(stomp, "listen", Endpoint.STOMP, settings);
+        listener(stomp, "listen-tls", Endpoint.STOMPS, settings);
         listener(stomp, "websocket", Endpoint.STOMP_WEBSOCKET, settings);
+        listener(stomp, "websocket-tls", Endpoint.STOMP_WEBSOCKET_TLS, settings);
         stomp.values("allowed-origins", settings::allowedOrigins);
         stomp.value("default-virtual-host", settings::stompVirtualHost);
-    }
-
-    private static void limits(Section limits, ServerSettings settings) {
-        limits.value("body-size", size -> settings.maxBodyBytes(Quantities.bytes(size)));
-        limits.value("queue-memory", size -> settings.queueMemoryBytes(Quantities.bytes(size)));
-        limits.value("handshake-time", time -> settings.handshakeTimeout(Quantities.duration(time)));
     }
 
     private static void listener(Section section, String key, Endpoint endpoint, ServerSettings settings) {

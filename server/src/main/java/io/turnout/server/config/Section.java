@@ -106,6 +106,10 @@ final class Section {
         return blaming(key, texts(key), conversion);
     }
 
+    <T> Optional<T> number(String key, Function<Long, T> conversion) {
+        return blaming(key, get(key, Long.class, "a whole number, without quotes"), conversion);
+    }
+
     Optional<Boolean> flag(String key) {
         return get(key, Boolean.class, "true or false, without quotes");
     }

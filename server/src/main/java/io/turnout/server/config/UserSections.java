@@ -2,53 +2,107 @@ package io.turnout.server.config;
 
 import io.turnout.broker.PasswordHash;
 import io.turnout.broker.Permissions;
+import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
 import io.turnout.server.ServerSettings;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code [[user]]} tables. */
 final class UserSections {
+    private static final List<String> TAGS =
+            List.of(User.ADMINISTRATOR, User.MONITORING, User.POLICYMAKER, User.MANAGEMENT);
+
     private UserSections() {}
 
     static void apply(Section root, ServerSettings settings) {
         Set<String> names = new HashSet<>();
         for (Section user : root.sections(
-                "user", "name", "password", "password-hash", "virtual-hosts", "configure", "write", "read", "replay")) {
+                "user",
+                "name",
+                "password",
+                "password-hash",
+                "certificate-only",
+                "tags",
+                "virtual-hosts",
+                "configure",
+                "write",
+                "read",
+                "replay",
+                "topic")) {
             String name = user.requiredText("name");
             if (!names.add(name)) {
                 throw user.fault("name", "there is already a user named " + name);
             }
-            settings.user(
-                    new User(name, password(user), name.equals(User.guest().name()), permissions(user, settings)));
+            User read = User.named(name).withPassword(password(user)).withTags(tags(user));
+            for (String virtualHost : virtualHosts(user, settings)) {
+                read = withTopics(read.with(virtualHost, permissions(user)), virtualHost, user);
+            }
+            settings.user(read);
         }
     }
 
-    private static PasswordHash password(Section user) {
-        if (user.has("password") == user.has("password-hash")) {
-            throw user.fault("password", "a user needs either this or password-hash");
+    private static @Nullable PasswordHash password(Section user) {
+        boolean certificateOnly = user.flag("certificate-only").orElse(false);
+        if (Stream.of(user.has("password"), user.has("password-hash"), certificateOnly)
+                        .filter(given -> given)
+                        .count()
+                != 1) {
+            throw user.fault("password", "a user needs either this or password-hash, or else certificate-only = true");
         }
-        return user.value("password-hash", PasswordHash::parse)
-                .orElseGet(() -> PasswordHash.of(user.requiredText("password")));
+        return certificateOnly
+                ? null
+                : user.value("password-hash", PasswordHash::parse)
+                        .orElseGet(() -> PasswordHash.of(user.requiredText("password")));
     }
 
-    private static Map<String, Permissions> permissions(Section user, ServerSettings settings) {
-        Permissions granted = new Permissions(
+    private static List<String> tags(Section user) {
+        List<String> tags = user.texts("tags").orElse(List.of());
+        if (!TAGS.containsAll(tags)) {
+            throw user.fault("tags", "the tags are " + String.join(", ", TAGS));
+        }
+        return tags;
+    }
+
+    private static Permissions permissions(Section user) {
+        return new Permissions(
                 user.value("configure", Pattern::compile).orElse(Permissions.ALL.configure()),
                 user.value("write", Pattern::compile).orElse(Permissions.ALL.write()),
                 user.value("read", Pattern::compile).orElse(Permissions.ALL.read()),
                 user.flag("replay").orElse(false));
-        Map<String, Permissions> byVirtualHost = new HashMap<>();
-        for (String virtualHost : user.texts("virtual-hosts").orElse(List.of(User.ANY_VIRTUAL_HOST))) {
+    }
+
+    private static User withTopics(User user, String virtualHost, Section section) {
+        User held = user;
+        Set<String> exchanges = new HashSet<>();
+        for (Section topic : section.sections("topic", "exchange", "write", "read")) {
+            String exchange = topic.text("exchange").orElse("amq.topic");
+            if (!exchanges.add(exchange)) {
+                throw topic.fault("exchange", "this user already has topic permissions on " + exchange);
+            }
+            held = held.withTopic(
+                    virtualHost, exchange, new TopicPermissions(keys(topic, "write"), keys(topic, "read")));
+        }
+        return held;
+    }
+
+    /** Both are required: allowing all or nothing for a forgotten one would each surprise someone. */
+    private static String keys(Section topic, String key) {
+        return topic.value(key, expression -> new TopicPermissions(expression, expression).write())
+                .orElseThrow(() -> topic.fault(key, "this key is missing; \".*\" allows every key"));
+    }
+
+    private static List<String> virtualHosts(Section user, ServerSettings settings) {
+        List<String> virtualHosts = user.texts("virtual-hosts").orElse(List.of(User.ANY_VIRTUAL_HOST));
+        for (String virtualHost : virtualHosts) {
             if (!virtualHost.equals(User.ANY_VIRTUAL_HOST) && !settings.hasVirtualHost(virtualHost)) {
                 throw user.fault("virtual-hosts", virtualHost + " is not in the file's list of virtual-hosts");
             }
-            byVirtualHost.put(virtualHost, granted);
         }
-        return byVirtualHost;
+        return virtualHosts;
     }
 }

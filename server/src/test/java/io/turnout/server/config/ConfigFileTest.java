@@ -40,6 +40,17 @@ class ConfigFileTest {
             [[user]];name="a";password="b";virtual-hosts=["x"] | line 4: user.virtual-hosts: x is not in
             [[user]];name="a";password="b";[[user]];name="a" | line 5: user.name: there is already a user
             [[user]];name = "a";password = ""                | line 3: user.password: this key is missing or empty
+            [[user]];name="a";password="b";certificate-only=true | user.password: a user needs either
+            [[user]];name="a";password="b";tags=["admin"]    | line 4: user.tags: the tags are administrator,
+            [[user]];name="a";password="b";[[user.topic]];write="" | line 4: user.topic.read: this key is missing
+            [[user]];name="a";password="b";[[user.topic]];write="{user}" | line 5: user.topic.write: '{user}' is not a
+            limits.queues = "5"                              | limits.queues: expected a whole number
+            limits.connections = 0                           | limits.connections: it must be above 0
+            limits.channels = 70000                          | limits.channels: it must be from 1 to 65535
+            limits.frame-size = "1 MiB"                      | limits.frame-size: it must be from 4096 to 131072
+            [tls];certificate = "a.pem"                      | line 1: tls.key: this key is missing
+            [tls];certificate="a";key="-----BEGIN PRIVATE"   | line 3: tls.key: expected the path of a PEM file
+            [tls];certificate="a";key="b";login="common-name" | line 4: tls.login: this needs client-ca
             data = ""                                        | line 1: data: this key is missing or empty
             data = "a";data = "b"                            | line 2: not valid TOML
             """)

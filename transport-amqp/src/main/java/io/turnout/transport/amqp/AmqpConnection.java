@@ -1,8 +1,10 @@
 package io.turnout.transport.amqp;
 
 import io.netty.buffer.ByteBuf;
+import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Login;
 import io.turnout.codec.amqp.Arguments;
 import io.turnout.codec.amqp.FrameDecoder;
 import io.turnout.codec.amqp.FrameEncoder;
@@ -14,6 +16,7 @@ import io.turnout.codec.amqp.Method;
 import io.turnout.engine.Slice;
 import io.turnout.transport.common.Connection;
 import java.lang.System.Logger.Level;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One socket's life: it runs the handshake, hands frames to their channels, and ends the connection on a fault. */
@@ -67,7 +70,9 @@ final class AmqpConnection extends Connection implements FrameHandler {
     @Override
     public void onMethod(int channel, Method method, Arguments arguments) {
         try {
-            if (channel == 0) {
+            if (channels == null && isLoggingIn()) {
+                decoder.postpone();
+            } else if (channel == 0) {
                 onConnectionMethod(method, arguments);
             } else if (state == State.RUNNING && method == Method.BASIC_GET && isBackedUp()) {
                 postpone(); // one read can hold thousands of gets, each for the largest body
@@ -108,8 +113,8 @@ final class AmqpConnection extends Connection implements FrameHandler {
         }
     }
 
-    User logIn(Credentials credentials) {
-        return authenticate(credentials.login(), credentials.password());
+    void logIn(Login login, Consumer<User> admitted) {
+        logIn(login, admitted, refusal -> refuse(refusal, Method.CONNECTION_START_OK));
     }
 
     /** Clients give up after about two silent intervals, and so does the server; it beats twice in each. */
@@ -153,10 +158,10 @@ final class AmqpConnection extends Connection implements FrameHandler {
     }
 
     @Override
-    protected void onShutdown() {
+    protected void onEvicted(String reason) {
         if (state == State.RUNNING) {
             state = State.CLOSING;
-            Replies.close(encoder, 0, CONNECTION_FORCED, "CONNECTION_FORCED - the server is stopping", null);
+            Replies.close(encoder, 0, CONNECTION_FORCED, "CONNECTION_FORCED - " + reason, null);
         }
     }
 
@@ -171,7 +176,8 @@ final class AmqpConnection extends Connection implements FrameHandler {
     private void onProtocolHeader(long header) {
         if (header == Frames.PROTOCOL_HEADER || header == OLDER_PROTOCOL_HEADER) {
             state = State.RUNNING;
-            handshake.start();
+            decoder.setMaxFrameBytes(LOGIN_FRAME_BYTES);
+            handshake.start(broker(), certificateLogin());
         } else {
             LOG.log(Level.INFO, "Closing {0}, which does not speak AMQP 0-9-1", remoteAddress());
             encoder.sendProtocolHeader();
@@ -226,12 +232,22 @@ final class AmqpConnection extends Connection implements FrameHandler {
     }
 
     private void fail(RuntimeException fault, @Nullable Method cause) {
+        if (state == State.RUNNING) {
+            LOG.log(
+                    Level.INFO,
+                    "Closing {0}: {1}",
+                    remoteAddress(),
+                    PeerText.forLog(String.valueOf(fault.getMessage())));
+            refuse(fault, cause);
+        }
+    }
+
+    private void refuse(RuntimeException fault, @Nullable Method cause) {
         if (state != State.RUNNING) {
             return;
         }
         state = State.CLOSING;
         String text = String.valueOf(fault.getMessage());
-        LOG.log(Level.INFO, "Closing {0}: {1}", remoteAddress(), text.replaceAll("\\p{Cntrl}", "?"));
         int code = fault instanceof BrokerException refusal
                 ? refusal.code().number()
                 : ((FrameException) fault).code().number();

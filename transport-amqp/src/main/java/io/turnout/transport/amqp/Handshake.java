@@ -1,6 +1,8 @@
 package io.turnout.transport.amqp;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.User;
+import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.codec.amqp.Arguments;
@@ -14,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The opening of a connection: log in, agree on limits, enter a virtual host. */
 final class Handshake {
-    private static final int MAX_CHANNEL = 2047;
     private static final int PROPOSED_HEARTBEAT_SECONDS = 60;
 
     private final AmqpConnection connection;
@@ -22,19 +23,24 @@ final class Handshake {
     private Method expected = Method.CONNECTION_START_OK;
     private Capabilities capabilities = Capabilities.NONE;
     private @Nullable User user;
+    private @Nullable String certified;
     private int maxChannel;
+    private int maxFrameBytes;
 
     Handshake(AmqpConnection connection, FrameEncoder encoder) {
         this.connection = connection;
         this.encoder = encoder;
     }
 
-    void start() {
+    void start(Broker broker, @Nullable String certificateLogin) {
+        certified = certificateLogin;
+        maxChannel = broker.limit(Limit.CHANNELS);
+        maxFrameBytes = broker.limit(Limit.FRAME_BYTES);
         encoder.method(0, Method.CONNECTION_START)
                 .octet(0)
                 .octet(9)
                 .table(Capabilities.SERVER_PROPERTIES)
-                .longString(Slice.of(Credentials.MECHANISMS))
+                .longString(Slice.of(Credentials.mechanisms(certified)))
                 .longString(Slice.of("en_US"))
                 .send();
     }
@@ -52,18 +58,23 @@ final class Handshake {
 
     private void logIn(Arguments arguments) {
         capabilities = Capabilities.of(arguments.table());
-        user = connection.logIn(Credentials.parse(arguments.text(), arguments.longString(new Slice())));
+        connection.logIn(
+                Credentials.parse(arguments.text(), arguments.longString(new Slice()), certified), this::admit);
+    }
+
+    private void admit(User known) {
+        user = known;
         encoder.method(0, Method.CONNECTION_TUNE)
-                .uint16(MAX_CHANNEL)
-                .uint32(Frames.MAX_FRAME_BYTES)
+                .uint16(maxChannel)
+                .uint32(maxFrameBytes)
                 .uint16(PROPOSED_HEARTBEAT_SECONDS)
                 .send();
         expected = Method.CONNECTION_TUNE_OK;
     }
 
     private void tune(Arguments arguments) {
-        maxChannel = agreed("channel_max", arguments.uint16(), 1, MAX_CHANNEL);
-        int maxFrameBytes = agreed("frame_max", arguments.uint32(), Frames.MIN_FRAME_BYTES, Frames.MAX_FRAME_BYTES);
+        maxChannel = agreed("channel_max", arguments.uint16(), 1, maxChannel);
+        maxFrameBytes = agreed("frame_max", arguments.uint32(), Frames.MIN_FRAME_BYTES, maxFrameBytes);
         connection.tune(maxFrameBytes, arguments.uint16());
         expected = Method.CONNECTION_OPEN;
     }

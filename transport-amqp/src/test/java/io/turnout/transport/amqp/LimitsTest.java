@@ -41,7 +41,8 @@ class LimitsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "EXTERNAL, '', 503, EXTERNAL",
+        "GSSAPI, '', 503, GSSAPI",
+        "EXTERNAL, '', 403, client certificate",
         "PLAIN, guest, 502, PLAIN",
         "PLAIN, admin|guest|guest, 403, act as another",
         "AMQPLAIN, '', 502, LOGIN",

@@ -15,6 +15,7 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -27,11 +28,11 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
     private static final int FIRST_READ_BYTES = 1024;
     private static final int LARGEST_READ_BYTES = 256 * 1024;
 
-    private final Protocol protocol;
+    private final Listener listener;
     private final Sockets sockets;
 
-    private Acceptor(Protocol protocol, Sockets sockets) {
-        this.protocol = protocol;
+    private Acceptor(Listener listener, Sockets sockets) {
+        this.listener = listener;
         this.sockets = sockets;
     }
 
@@ -48,14 +49,14 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
                 .childOption(ChannelOption.ALLOCATOR, buffers)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
-                .childHandler(new Acceptor(listener.protocol(), sockets))
+                .childHandler(new Acceptor(listener, sockets))
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
             String reason =
                     address.isUnresolved() ? "unknown host" : bound.cause().getMessage();
             String message = "cannot listen for %s on %s:%d: %s"
-                    .formatted(listener.protocol().name(), address.getHostString(), address.getPort(), reason);
+                    .formatted(listener.name(), address.getHostString(), address.getPort(), reason);
             throw new UncheckedIOException(message, new IOException(bound.cause()));
         }
         return bound.channel();
@@ -74,9 +75,16 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
                         new AdaptiveRecvByteBufAllocator(FIRST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
                                 .maxMessagesPerRead(1));
         LingeringClose closer = new LingeringClose();
-        Wire wire = new Wire(channel, protocol.newConnection(), sockets, closer);
-        channel.pipeline().addLast(closer, sockets.strangers.watch(wire));
-        protocol.addFraming(channel.pipeline());
+        ServerTls tls = listener.tls();
+        Wire wire = new Wire(channel, listener.protocol().newConnection(), sockets, closer, tls);
+        int loginBytes = Strangers.MOST_BYTES + (tls == null ? 0 : Strangers.TLS_BYTES);
+        channel.pipeline().addLast(closer, Strangers.watch(wire, loginBytes));
+        if (tls != null) {
+            SslHandler handler = tls.newHandler(channel.alloc());
+            handler.setHandshakeTimeoutMillis(0); // the time to log in covers it
+            channel.pipeline().addLast(handler);
+        }
+        listener.protocol().addFraming(channel.pipeline());
         channel.pipeline().addLast(wire);
     }
 }

@@ -6,9 +6,11 @@ import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Login;
 import java.net.SocketAddress;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * methods work from the first {@link #decode} on, not in a constructor.
  */
 public abstract class Connection {
+    /** The largest frame to take from a peer that has not logged in. */
+    protected static final int LOGIN_FRAME_BYTES = 8 * 1024;
+
     private @Nullable Wire wire;
 
     /**
@@ -34,8 +39,8 @@ public abstract class Connection {
         return 0;
     }
 
-    /** The server is stopping. Write a last frame, if the protocol has one; the socket is then closed. */
-    protected void onShutdown() {}
+    /** The server is ending this connection. Write a last frame, if the protocol has one; the socket is then closed. */
+    protected void onEvicted(String reason) {}
 
     /** This client published while memory or disk was short, and is not read from until {@link #onUnblocked}. */
     protected void onBlocked(String reason) {}
@@ -73,12 +78,21 @@ public abstract class Connection {
     }
 
     /**
-     * Checks credentials, and where they come from.
-     *
-     * @throws BrokerException if they are refused
+     * Checks a login, and where it comes from. The answer comes at once, or after failures from the same address a while
+     * later; until then {@link #isLoggingIn}. A {@link BrokerException} from {@code admitted} goes to {@code refused} too.
      */
-    protected final User authenticate(String login, String password) {
-        return broker().authenticate(login, password, remoteAddress());
+    protected final void logIn(Login login, Consumer<User> admitted, Consumer<BrokerException> refused) {
+        wire().logIn(login, admitted, refused);
+    }
+
+    /** Tells whether a login awaits its answer. Meanwhile {@link #decode} must leave its input, which comes again. */
+    protected final boolean isLoggingIn() {
+        return wire().isLoggingIn();
+    }
+
+    /** Returns the user whom the peer's verified certificate names, if it has one and this listener takes it as a login. */
+    protected final @Nullable String certificateLogin() {
+        return wire().certificateLogin();
     }
 
     /**

@@ -8,4 +8,4 @@ import java.time.Duration;
  * @param maxConnections 0 for as many as the process has file descriptors to spare for
  * @param memoryBytes for their unsent output together, and as much for their half-received input
  */
-record Limits(Duration handshakeTimeout, int maxConnections, long memoryBytes) {}
+record Limits(Duration handshakeTimeout, int maxConnections, int maxPendingLogins, long memoryBytes) {}

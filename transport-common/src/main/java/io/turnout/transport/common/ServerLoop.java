@@ -8,13 +8,17 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.netty.channel.Channel;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
+import io.turnout.broker.User;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -72,7 +76,17 @@ final class ServerLoop {
     Listener bind(Listener listener) {
         Channel channel = Acceptor.listen(listener, io, sockets, buffers);
         listening.add(channel);
-        return new Listener(listener.protocol(), (InetSocketAddress) channel.localAddress());
+        return new Listener(listener.protocol(), (InetSocketAddress) channel.localAddress(), listener.tls());
+    }
+
+    CompletableFuture<User> logIn(Login login, SocketAddress from) {
+        CompletableFuture<User> outcome = new CompletableFuture<>();
+        try {
+            io.execute(() -> sockets.gate.logIn(login, from, outcome));
+        } catch (RejectedExecutionException e) {
+            outcome.completeExceptionally(LoginGate.stopping());
+        }
+        return outcome;
     }
 
     BrokerLoop forOtherThreads() {
@@ -157,10 +171,11 @@ final class ServerLoop {
     @SuppressWarnings("FutureReturnValueIgnored") // on this thread a listening socket closes at once
     private void drain() {
         listening.forEach(Channel::close);
+        sockets.gate.close();
         sockets.forEach(Wire::stopReading);
         turnUntil(broker::isSettled, LAST_CONFIRMS_NANOS);
         broker.beginShutdown();
-        sockets.forEach(Wire::shutDown);
+        sockets.forEach(wire -> wire.evict("the server is stopping"));
         turnUntil(sockets::isEmpty, GOODBYE_NANOS);
         sockets.forEach(wire -> wire.abort("the server is stopping"));
         turnUntil(sockets::isEmpty, GOODBYE_NANOS);

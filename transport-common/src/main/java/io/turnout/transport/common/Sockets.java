@@ -15,7 +15,8 @@ final class Sockets {
     /** However low the memory limit, there is room for this many of the largest bodies each way. */
     private static final long LEAST_BODIES = 5;
 
-    final Strangers strangers = new Strangers();
+    final Strangers strangers;
+    final LoginGate gate;
     final UnfinishedInput unfinished;
     final UnsentOutput unsent;
 
@@ -30,6 +31,8 @@ final class Sockets {
     Sockets(BrokerRuntime broker, ScheduledExecutorService loop, Limits limits) {
         this.broker = broker;
         handshakeMillis = limits.handshakeTimeout().toMillis();
+        strangers = new Strangers(limits.maxPendingLogins());
+        gate = new LoginGate(broker, loop);
         admission = new Admission(limits.maxConnections());
         long bytes = Math.max(limits.memoryBytes(), LEAST_BODIES * broker.maxBodyBytes());
         unfinished = new UnfinishedInput(open, bytes);
@@ -50,10 +53,12 @@ final class Sockets {
 
     void add(Wire wire) {
         open.add(wire);
+        strangers.add(wire);
     }
 
     void remove(Wire wire) {
         open.remove(wire);
+        strangers.remove(wire);
         release(wire);
         throttled.remove(wire);
     }

@@ -2,6 +2,7 @@ package io.turnout.transport.common;
 
 import static java.lang.System.Logger.Level.DEBUG;
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -13,17 +14,24 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.util.ReferenceCountUtil;
+import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
+import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Login;
 import io.turnout.broker.spi.Peer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** The socket under a {@link Connection}, whose methods of the same names say what these do. The loop owns it. */
@@ -48,7 +56,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
     private final Input input = new Input();
     private final Output output;
     private final SocketAddress remoteAddress;
+    private final @Nullable ServerTls tls;
 
+    private @Nullable Future<?> pendingLogin;
     private @Nullable Client client;
     private @Nullable Heartbeats heartbeats;
     private @Nullable Future<?> deadline;
@@ -66,11 +76,12 @@ final class Wire extends ChannelInboundHandlerAdapter {
     private boolean heard;
     private boolean spoke;
 
-    Wire(Channel channel, Connection connection, Sockets sockets, LingeringClose closer) {
+    Wire(Channel channel, Connection connection, Sockets sockets, LingeringClose closer, @Nullable ServerTls tls) {
         this.channel = channel;
         this.connection = connection;
         this.sockets = sockets;
         this.closer = closer;
+        this.tls = tls;
         output = new Output(channel);
         remoteAddress = channel.remoteAddress();
         connection.attach(this);
@@ -86,12 +97,13 @@ final class Wire extends ChannelInboundHandlerAdapter {
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
         heard = true;
+        broker().applyUserChanges(); // so that what is sent after a change has returned meets the change
         if (closing || !(message instanceof ByteBuf bytes)) {
             ReferenceCountUtil.release(message);
             return;
         }
         input.add(channel.alloc(), bytes);
-        if (!postponed) {
+        if (!postponed && !isLoggingIn()) {
             decode();
         }
     }
@@ -114,9 +126,12 @@ final class Wire extends ChannelInboundHandlerAdapter {
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
         if (!(cause instanceof IOException || cause instanceof DecoderException)) {
             LOG.log(ERROR, "closing the connection from " + remoteAddress + " after an internal error", cause);
+        } else if (cause.getCause() instanceof SSLException failure && !closing) {
+            // Netty's words for this one spell out all that was sent, password and all.
+            String reason = failure instanceof NotSslRecordException ? "it does not speak TLS" : failure.getMessage();
+            LOG.log(INFO, "TLS with {0} failed: {1}", remoteAddress, PeerText.forLog(String.valueOf(reason)));
         }
-
-        abort(cause.toString());
+        abort(cause.getClass().getName());
     }
 
     ByteBuf out(int bytes) {
@@ -180,11 +195,45 @@ final class Wire extends ChannelInboundHandlerAdapter {
         return sockets.broker();
     }
 
+    void logIn(Login login, Consumer<User> admitted, Consumer<BrokerException> refused) {
+        CompletableFuture<User> outcome = new CompletableFuture<>();
+        sockets.gate.logIn(login, remoteAddress, outcome);
+        if (!outcome.isDone()) {
+            pendingLogin = outcome;
+            updateReading();
+        }
+        outcome.whenComplete((user, failure) -> {
+            boolean waited = isLoggingIn();
+            pendingLogin = null;
+            try {
+                if (!closing) {
+                    answerLogin(user, failure, admitted, refused);
+                }
+            } catch (Throwable e) { // which the future would swallow
+                channel.pipeline().fireExceptionCaught(e);
+            }
+            if (waited) {
+                retry();
+            }
+        });
+    }
+
+    boolean isLoggingIn() {
+        return pendingLogin != null;
+    }
+
+    @Nullable
+    String certificateLogin() {
+        return tls == null ? null : tls.certificateLogin(channel.pipeline().get(SslHandler.class));
+    }
+
     Client open(User user, String virtualHost) {
         if (client != null) {
             throw new IllegalStateException("this connection is already open");
         }
-        client = broker().connect(user, virtualHost, () -> abort("the broker dropped it"));
+        client = broker().connect(broker().current(user), virtualHost, () -> abort("the broker dropped it"));
+        client.onEviction(this::evict);
+        sockets.strangers.remove(this);
         cancelDeadline();
         if (sockets.unsent.isOverLimit()) {
             updateDelivering();
@@ -255,9 +304,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
         updateReading();
     }
 
-    void shutDown() {
+    void evict(String reason) {
         if (!closing) {
-            connection.onShutdown();
+            connection.onEvicted(reason);
             close();
         }
     }
@@ -299,6 +348,19 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     SocketAddress remoteAddress() {
         return remoteAddress;
+    }
+
+    private static void answerLogin(
+            User user, @Nullable Throwable failure, Consumer<User> admitted, Consumer<BrokerException> refused)
+            throws Throwable {
+        try {
+            if (failure != null) {
+                throw failure;
+            }
+            admitted.accept(user);
+        } catch (BrokerException e) {
+            refused.accept(e);
+        }
     }
 
     private void decode() {
@@ -374,7 +436,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
     }
 
     private void updateReading() {
-        channel.config().setAutoRead(closing || (!throttled && !postponed && bytesWhileStalled < UNREAD_REPLY_BYTES));
+        channel.config()
+                .setAutoRead(closing
+                        || (!throttled && !postponed && !isLoggingIn() && bytesWhileStalled < UNREAD_REPLY_BYTES));
     }
 
     private void abortAfter(long millis, String reason) {
@@ -393,6 +457,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
     private void onClosed() {
         closing = true;
         sockets.remove(this);
+        if (pendingLogin != null) {
+            pendingLogin.cancel(false);
+        }
         cancelDeadline();
         if (heartbeats != null) {
             heartbeats.stop();

@@ -1,19 +1,26 @@
 package io.turnout.transport.common;
 
+import io.turnout.broker.Limit;
 import io.turnout.broker.LoginHook;
 import io.turnout.broker.MessageHook;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
+import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
+import java.net.SocketAddress;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,14 +48,14 @@ public final class WireServer implements AutoCloseable {
     }
 
     /**
-     * Returns where the first listener for a protocol, such as {@code "amqp"}, is bound. This is how to learn a port
-     * that the system picked.
+     * Returns where the first listener for a protocol, such as {@code "amqp"}, is bound. Over TLS the name has an s
+     * after it. This is how to learn a port that the system picked.
      *
      * @throws IllegalArgumentException if nothing listens for it
      */
     public InetSocketAddress address(String protocolName) {
         return listeners.stream()
-                .filter(listener -> listener.protocol().name().equals(protocolName))
+                .filter(listener -> listener.name().equals(protocolName))
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("this server does not listen for " + protocolName))
                 .address();
@@ -57,6 +64,15 @@ public final class WireServer implements AutoCloseable {
     /** Returns the way to this server's broker, for administration. */
     public BrokerLoop loop() {
         return loop.forOtherThreads();
+    }
+
+    /**
+     * Checks a login that came by some other way than these listeners, such as HTTP, under the same rules. After failures
+     * from the same address that takes a while; cancel the result if the peer leaves. It is completed on the event loop,
+     * and fails with a {@link BrokerException} if the login is refused.
+     */
+    public CompletableFuture<User> logIn(Login login, SocketAddress from) {
+        return loop.logIn(login, from);
     }
 
     /**
@@ -75,12 +91,14 @@ public final class WireServer implements AutoCloseable {
         private final List<Listener> listeners = new ArrayList<>();
         private final List<LoginHook> loginHooks = new ArrayList<>();
         private final List<MessageHook> messageHooks = new ArrayList<>();
+        private final Map<Limit, Integer> limits = new EnumMap<>(Limit.class);
         private @Nullable Journal journal;
         private @Nullable Users users;
         private long memoryLimitBytes = BrokerSettings.defaultMemoryLimitBytes();
         private Duration handshakeTimeout = Duration.ofSeconds(10);
         private int maxConnections;
         private Consumer<BrokerLoop> preparation = loop -> {};
+        private int maxPendingLogins = 10_000;
 
         private Builder(Engine engine) {
             this.engine = engine;
@@ -88,7 +106,13 @@ public final class WireServer implements AutoCloseable {
 
         /** Adds a listener. Port 0 has the system pick one. */
         public Builder listen(Protocol protocol, InetSocketAddress address) {
-            listeners.add(new Listener(protocol, address));
+            listeners.add(new Listener(protocol, address, null));
+            return this;
+        }
+
+        /** Adds a listener that speaks only TLS. */
+        public Builder listen(Protocol protocol, InetSocketAddress address, ServerTls tls) {
+            listeners.add(new Listener(protocol, address, tls));
             return this;
         }
 
@@ -140,6 +164,21 @@ public final class WireServer implements AutoCloseable {
             return this;
         }
 
+        /** Sets how many connections may have yet to log in; one more closes the oldest. The default is 10,000. */
+        public Builder maxPendingLogins(int count) {
+            if (count <= 0) {
+                throw new IllegalArgumentException("the limit on pending logins must be above 0, not " + count);
+            }
+            maxPendingLogins = count;
+            return this;
+        }
+
+        /** Sets a limit on what clients may make. */
+        public Builder limit(Limit limit, int value) {
+            limits.put(limit, limit.check(value));
+            return this;
+        }
+
         /** Sets how long a new connection has to log in. The default is 10 seconds. */
         public Builder handshakeTimeout(Duration timeout) {
             if (timeout.isNegative() || timeout.isZero()) {
@@ -167,9 +206,12 @@ public final class WireServer implements AutoCloseable {
                     List.copyOf(loginHooks),
                     List.copyOf(messageHooks),
                     memoryLimitBytes,
-                    InstantSource.system());
+                    InstantSource.system(),
+                    Map.copyOf(limits));
             ServerLoop loop = ServerLoop.start(
-                    engine, settings, new Limits(handshakeTimeout, maxConnections, memoryLimitBytes / 2));
+                    engine,
+                    settings,
+                    new Limits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
             try {
                 preparation.accept(loop.forOtherThreads());
                 WireServer server =

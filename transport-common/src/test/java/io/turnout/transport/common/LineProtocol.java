@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.buffer.ByteBuf;
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Login;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
@@ -44,7 +45,10 @@ final class LineProtocol implements Protocol {
         private void run(String[] words) {
             switch (words[0]) {
                 case "login" ->
-                    session = open(authenticate("guest", "guest"), "/").openSession(this);
+                    logIn(
+                            Login.password("guest", "guest"),
+                            user -> session = open(user, "/").openSession(this),
+                            refusal -> say("refused"));
                 case "beat" -> startHeartbeats(Long.parseLong(words[1]), Long.parseLong(words[2]));
                 case "declare" -> session.topology().declareQueue(words[1], false, false, false, Map.of());
                 case "consume" -> session.consume(words[1], ConsumerOptions.of(true, false, Map.of()), this);
@@ -81,7 +85,7 @@ final class LineProtocol implements Protocol {
         }
 
         @Override
-        protected void onShutdown() {
+        protected void onEvicted(String reason) {
             say("shutdown");
         }
 

@@ -13,12 +13,9 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.net.SocketException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
@@ -56,7 +53,7 @@ class WireServerTest {
     @Test
     void inputIsJoinedAcrossReads() throws IOException {
         String large = KIB.repeat(3000);
-        assertThat(call().send("echo " + large).line()).isEqualTo(large);
+        assertThat(call().send("login", "echo " + large).line()).isEqualTo(large);
     }
 
     @Test
@@ -116,41 +113,27 @@ class WireServerTest {
     }
 
     @Test
-    void strangersTogetherHoldLittleAndKeepNobodyOut() throws IOException {
+    void aStrangerMaySendLittle() throws IOException {
         builder.handshakeTimeout(Duration.ofHours(1));
-        byte[] unfinished = KIB.repeat(1000).getBytes(UTF_8);
-        List<Caller> strangers = new ArrayList<>();
-        for (int i = 0; i < 64; i++) {
-            strangers.add(call());
-        }
-        Set<Caller> dropped = new HashSet<>();
-        // Socket buffers take a few of these, so by the last round the server has read at least one of each.
-        for (int round = 0; round < 12; round++) {
-            for (Caller stranger : strangers) {
-                try {
-                    stranger.socket.getOutputStream().write(unfinished);
-                } catch (SocketException e) {
-                    dropped.add(stranger);
-                }
-            }
-        }
-        assertThat(dropped).hasSizeGreaterThanOrEqualTo(48);
-        call().sync("login");
+        Caller stranger = call();
+        stranger.socket.getOutputStream().write(new byte[Strangers.MOST_BYTES + 1]);
+        assertThat(stranger.line()).isNull();
+
+        String large = KIB.repeat(100);
+        assertThat(call().send("login", "echo " + large).line()).isEqualTo(large);
     }
 
     @Test
-    void whatAStrangerSentIsForgottenWhenItLeavesOrLogsIn() throws IOException {
-        String large = KIB.repeat(9000);
-        for (String last : List.of("nonsense", "login", "nonsense")) {
-            Caller caller = call().send("echo " + large);
-            assertThat(caller.line()).isEqualTo(large);
-            if (last.equals("login")) {
-                caller.sync(last);
-            } else {
-                assertThat(caller.send(last).line()).isNull();
-                call().sync("login");
-            }
-        }
+    void theOldestStrangerMakesRoomForANewOne() throws IOException {
+        builder.handshakeTimeout(Duration.ofHours(1)).maxPendingLogins(2);
+        Caller member = call().sync("login");
+        Caller oldest = call();
+        assertThat(oldest.send("echo here").line()).isEqualTo("here");
+        Caller younger = call();
+        call().sync("login");
+        assertThat(oldest.line()).isNull();
+        younger.sync("login");
+        member.sync();
     }
 
     @Test

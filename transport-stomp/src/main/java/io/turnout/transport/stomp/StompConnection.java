@@ -1,9 +1,11 @@
 package io.turnout.transport.stomp;
 
 import io.netty.buffer.ByteBuf;
+import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.Login;
 import io.turnout.codec.stomp.HeartBeats;
 import io.turnout.codec.stomp.StompCommand;
 import io.turnout.codec.stomp.StompDecoder;
@@ -23,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** One client's socket: the handshake, and then its frames on their way to a {@link Conversation}. */
 final class StompConnection extends Connection {
     /** CONNECT has no body, though some clients put a line end there. */
-    private static final StompLimits BEFORE_LOGIN = StompLimits.DEFAULT.withMaxBodyBytes(1024);
+    private static final StompLimits BEFORE_LOGIN =
+            new StompLimits(StompLimits.DEFAULT.maxHeaders(), LOGIN_FRAME_BYTES, 1024);
 
     private static final String GUEST = "guest";
     private static final long SHORTEST_BEAT_MILLIS = 100;
@@ -44,7 +47,7 @@ final class StompConnection extends Connection {
     @Override
     protected void decode(ByteBuf in) {
         try {
-            while (!replies.isEnding() && decoder.decode(in)) {
+            while (!replies.isEnding() && !isLoggingIn() && decoder.decode(in)) {
                 if (conversation == null) {
                     connect(decoder.frame());
                 } else {
@@ -52,10 +55,7 @@ final class StompConnection extends Connection {
                 }
             }
         } catch (StompException | BrokerException e) {
-            if (conversation != null) {
-                conversation.stop();
-            }
-            replies.endWithError(String.valueOf(e.getMessage()), decoder.frame().text(StompHeader.RECEIPT));
+            fail(e);
         }
         if (replies.isEnding()) {
             in.skipBytes(in.readableBytes());
@@ -68,10 +68,17 @@ final class StompConnection extends Connection {
     }
 
     @Override
-    protected void onShutdown() {
+    protected void onEvicted(String reason) {
         if (conversation != null) {
-            replies.failNow("the server is shutting down");
+            replies.failNow(reason);
         }
+    }
+
+    private void fail(RuntimeException fault) {
+        if (conversation != null) {
+            conversation.stop();
+        }
+        replies.endWithError(String.valueOf(fault.getMessage()), decoder.frame().text(StompHeader.RECEIPT));
     }
 
     private void connect(StompFrame frame) {
@@ -84,11 +91,18 @@ final class StompConnection extends Connection {
         }
         HeartBeats theirs = HeartBeats.parse(frame.text(StompHeader.HEART_BEAT));
         HeartBeats ours = new HeartBeats(SHORTEST_BEAT_MILLIS, SHORTEST_BEAT_MILLIS).agreedWith(theirs);
-        Client client = open(logIn(frame, version), virtualHost(frame.text(StompHeader.HOST)));
+        logIn(loginIn(frame, version), user -> enter(user, frame, version, ours), this::fail);
+    }
+
+    /** The frame is still CONNECT, since nothing is decoded while a login waits. */
+    private void enter(User user, StompFrame frame, StompVersion version, HeartBeats ours) {
+        Client client = open(user, virtualHost(frame.text(StompHeader.HOST)));
         identify("STOMP " + version, Map.of());
         conversation = new Conversation(client, version, frame.headers().get("client-id"), outbox, replies);
 
-        decoder = new StompDecoder(StompLimits.DEFAULT.withMaxBodyBytes(broker().maxBodyBytes()));
+        int headBytes = Math.min(StompLimits.DEFAULT.maxHeadBytes(), broker().limit(Limit.FRAME_BYTES));
+        decoder =
+                new StompDecoder(new StompLimits(StompLimits.DEFAULT.maxHeaders(), headBytes, broker().maxBodyBytes()));
         decoder.version(version);
         outbox.encoder().version(version);
         outbox.encoder()
@@ -102,8 +116,8 @@ final class StompConnection extends Connection {
         startHeartbeats(ours.sendMillis(), timeout);
     }
 
-    /** A client that names no user is tried as guest, whom a server admits from loopback alone, if at all. */
-    private User logIn(StompFrame frame, StompVersion version) {
+    /** A client that names no user is who its certificate says, or else guest, who is admitted from loopback at most. */
+    private Login loginIn(StompFrame frame, StompVersion version) {
         String login = Objects.requireNonNullElse(frame.text(StompHeader.LOGIN), "");
         String passcode = Objects.requireNonNullElse(frame.text(StompHeader.PASSCODE), "");
         if (version == StompVersion.V1_0 && login.startsWith(" ")) {
@@ -111,7 +125,11 @@ final class StompConnection extends Connection {
             login = login.substring(1);
             passcode = passcode.startsWith(" ") ? passcode.substring(1) : passcode;
         }
-        return login.isEmpty() ? authenticate(GUEST, GUEST) : authenticate(login, passcode);
+        if (!login.isEmpty()) {
+            return Login.password(login, passcode);
+        }
+        String certified = certificateLogin();
+        return certified != null ? Login.certificate(certified) : Login.password(GUEST, GUEST);
     }
 
     /** Many clients send the address that they dialled as {@code host}. */

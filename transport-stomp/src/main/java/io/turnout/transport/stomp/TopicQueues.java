@@ -2,6 +2,7 @@ package io.turnout.transport.stomp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.QueueStatus;
 import io.turnout.broker.spi.Topology;
@@ -47,6 +48,7 @@ final class TopicQueues {
         }
         boolean durable = isDurable(headers);
         String name = headers.has(QUEUE_NAME) ? headers.require(QUEUE_NAME) : durable ? durableName(headers) : "";
+        boolean isNew = !topology.hasQueue(Slice.of(name));
         QueueStatus queue = topology.declareQueue(
                 name,
                 durable || asksDurable(headers),
@@ -60,7 +62,14 @@ final class TopicQueues {
         List<Route> routes = bindings.stream()
                 .map(binding -> new Route(binding.exchange(), patternOf(binding.name())))
                 .toList();
-        routes.forEach(route -> topology.bindQueue(queue.name(), route.exchange(), route.pattern(), Map.of()));
+        try {
+            routes.forEach(route -> topology.bindQueue(queue.name(), route.exchange(), route.pattern(), Map.of()));
+        } catch (BrokerException refusal) {
+            if (isNew) { // or it would fill, through the routes before the refused one, with nobody to read it
+                topology.deleteQueue(queue.name(), false, false);
+            }
+            throw refusal;
+        }
         if (named) {
             unbindAllBut(routes, queue.name());
         }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.MessageToMessageCodec;
@@ -16,7 +15,6 @@ import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
-import io.turnout.codec.stomp.StompCommand;
 import io.turnout.codec.stomp.StompLimits;
 import java.util.List;
 
@@ -32,16 +30,10 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
             .maxFramePayloadLength(StompLimits.DEFAULT.maxHeadBytes() + StompLimits.DEFAULT.maxBodyBytes() + 1)
             .build();
 
-    private static final ByteBuf CONNECTED =
-            Unpooled.unreleasableBuffer(Unpooled.copiedBuffer(StompCommand.CONNECTED + "\n", UTF_8));
-
-    private boolean loggedIn;
-
     private WebSocketFraming() {}
 
     static void addTo(ChannelPipeline pipeline, Origins origins) {
         pipeline.addLast(
-                new LoginBudget(),
                 new HttpServerCodec(),
                 new HttpObjectAggregator(0),
                 new UpgradeGuard(origins),
@@ -59,10 +51,6 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
     protected void encode(ChannelHandlerContext context, ByteBuf frames, List<Object> out) {
         while (frames.isReadable()) {
             ByteBuf frame = frames.readRetainedSlice(frames.readInt());
-            if (!loggedIn && ByteBufUtil.equals(frame, 0, CONNECTED, 0, CONNECTED.readableBytes())) {
-                loggedIn = true;
-                context.pipeline().remove(LoginBudget.class);
-            }
             out.add(ByteBufUtil.isText(frame, UTF_8) ? new TextWebSocketFrame(frame) : new BinaryWebSocketFrame(frame));
         }
         if (out.isEmpty()) {

@@ -99,6 +99,6 @@ class HandshakeTest extends ServerFixture {
     void saysWhyWhenTheServerStops() {
         Peer peer = client();
         server.close();
-        assertThat(peer.error().body()).contains("shutting down");
+        assertThat(peer.error().body()).contains("the server is stopping");
     }
 }

@@ -1,0 +1,40 @@
+package io.turnout.server.config;
+
+import io.turnout.broker.Limit;
+import io.turnout.server.ServerSettings;
+
+/** Reads the {@code [limits]} table. */
+final class LimitsSection {
+    private LimitsSection() {}
+
+    static void apply(Section root, ServerSettings settings) {
+        root.section(
+                        "limits",
+                        "connections",
+                        "pending-logins",
+                        "handshake-time",
+                        "channels",
+                        "queues",
+                        "exchanges",
+                        "bindings",
+                        "consumers",
+                        "frame-size",
+                        "body-size",
+                        "queue-memory")
+                .ifPresent(limits -> read(limits, settings));
+    }
+
+    private static void read(Section limits, ServerSettings settings) {
+        limits.number("connections", settings::maxConnections);
+        limits.number("pending-logins", settings::maxPendingLogins);
+        limits.value("handshake-time", time -> settings.handshakeTimeout(Quantities.duration(time)));
+        limits.number("channels", count -> settings.limit(Limit.CHANNELS, count));
+        limits.number("queues", count -> settings.limit(Limit.QUEUES, count));
+        limits.number("exchanges", count -> settings.limit(Limit.EXCHANGES, count));
+        limits.number("bindings", count -> settings.limit(Limit.BINDINGS, count));
+        limits.number("consumers", count -> settings.limit(Limit.CONSUMERS, count));
+        limits.value("frame-size", size -> settings.limit(Limit.FRAME_BYTES, Quantities.bytes(size)));
+        limits.value("body-size", size -> settings.maxBodyBytes(Quantities.bytes(size)));
+        limits.value("queue-memory", size -> settings.queueMemoryBytes(Quantities.bytes(size)));
+    }
+}
