@@ -19,6 +19,7 @@ public final class Jmh {
                 "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
                 "--enable-native-access=ALL-UNNAMED",
+                "-Djmh.shutdownTimeout=0", // a peer's stray threads would hold each fork for 30 s
                 "-Dchronicle.analytics.disable=true",
                 "-Dchronicle.announcer.disable=true"));
         if (Runtime.version().feature() >= 23) {

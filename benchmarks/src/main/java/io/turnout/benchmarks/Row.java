@@ -1,5 +1,6 @@
 package io.turnout.benchmarks;
 
+import io.turnout.benchmarks.table.Chart;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;
@@ -25,6 +26,15 @@ public @interface Row {
 
     /** How many times better than the best of the peers Turnout means to be; 0 for no target. */
     double target() default 0;
+
+    /** The longest that Turnout means to take, in nanoseconds; 0 for no such target. */
+    double atMostNanos() default 0;
+
+    /** A parameter value, written {@code name=value}, at which Turnout stands in for the peers. */
+    String against() default "";
+
+    /** The charts that show this row, over the one parameter that it leaves open. */
+    Chart[] chart() default {};
 
     /** Whether Turnout allocates here by design. In any other row, more than 0.01 bytes per event is a miss. */
     boolean allocates() default false;

@@ -30,7 +30,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Fork(1)
 @Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 1, time = 3)
+@Measurement(iterations = 3, time = 1)
 public class RecordBenchmark {
     /** An engine and a journal with their default options. */
     @State(Scope.Thread)

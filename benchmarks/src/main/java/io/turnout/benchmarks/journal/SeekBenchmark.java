@@ -27,7 +27,7 @@ import org.openjdk.jmh.annotations.Warmup;
  * Opens a journal of 100 million small events (3 GB, in the page cache) and replays one, chosen at random. One
  * operation is one seek, and the aim is under 10 ms.
  */
-@Row(name = "Seek in 100 million events", allocates = true)
+@Row(name = "Seek in 100 million events", atMostNanos = 10e6, allocates = true)
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)

@@ -1,142 +1,105 @@
 package io.turnout.benchmarks.load;
 
+import static io.turnout.benchmarks.load.AmqpFrames.ACK;
+import static io.turnout.benchmarks.load.AmqpFrames.BODY;
+import static io.turnout.benchmarks.load.AmqpFrames.CHANNEL_CLOSE;
+import static io.turnout.benchmarks.load.AmqpFrames.CHANNEL_OPEN;
+import static io.turnout.benchmarks.load.AmqpFrames.CLOSE;
+import static io.turnout.benchmarks.load.AmqpFrames.CONFIRM_SELECT;
+import static io.turnout.benchmarks.load.AmqpFrames.DELIVER;
+import static io.turnout.benchmarks.load.AmqpFrames.FRAME_END;
+import static io.turnout.benchmarks.load.AmqpFrames.HEADER;
+import static io.turnout.benchmarks.load.AmqpFrames.MAX_FRAME;
+import static io.turnout.benchmarks.load.AmqpFrames.METHOD;
+import static io.turnout.benchmarks.load.AmqpFrames.NACK;
+import static io.turnout.benchmarks.load.AmqpFrames.OPEN;
+import static io.turnout.benchmarks.load.AmqpFrames.QOS;
+import static io.turnout.benchmarks.load.AmqpFrames.START_OK;
+import static io.turnout.benchmarks.load.AmqpFrames.TUNE;
+import static io.turnout.benchmarks.load.AmqpFrames.TUNE_OK;
+import static io.turnout.benchmarks.load.AmqpFrames.method;
+import static io.turnout.benchmarks.load.AmqpFrames.onChannel;
+import static io.turnout.benchmarks.load.AmqpFrames.onConnection;
+
 import io.turnout.benchmarks.load.Load.Mode;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.util.Map;
 
 /** A connection that speaks AMQP 0-9-1. */
 final class AmqpLink extends Link {
-    private static final int METHOD = 1;
-    private static final int HEADER = 2;
-    private static final int BODY = 3;
-    private static final int FRAME_END = 0xCE;
-    private static final int MAX_FRAME = 128 * 1024;
-    // Methods are written as class id << 16 | method id.
-    private static final int START_OK = 10 << 16 | 11;
-    private static final int TUNE = 10 << 16 | 30;
-    private static final int TUNE_OK = 10 << 16 | 31;
-    private static final int OPEN = 10 << 16 | 40;
-    private static final int CLOSE = 10 << 16 | 50;
-    private static final int CHANNEL_OPEN = 20 << 16 | 10;
-    private static final int CHANNEL_CLOSE = 20 << 16 | 40;
-    private static final int QUEUE_DECLARE = 50 << 16 | 10;
-    private static final int QUEUE_BIND = 50 << 16 | 20;
-    private static final int QUEUE_DELETE = 50 << 16 | 40;
-    private static final int QOS = 60 << 16 | 10;
-    private static final int CONSUME = 60 << 16 | 20;
-    private static final int PUBLISH = 60 << 16 | 40;
-    private static final int DELIVER = 60 << 16 | 60;
-    private static final int ACK = 60 << 16 | 80;
-    private static final int NACK = 60 << 16 | 120;
-    private static final int CONFIRM_SELECT = 85 << 16 | 10;
-    private static final String EXCHANGE = "amq.topic";
-
-    private final byte[] ackFrame = frame(METHOD, 1, method(ACK).u64(0).u8(0)).toArray();
+    private final AmqpTopology topology = new AmqpTopology(load);
+    private final byte[] ackFrame = onChannel(method(ACK).u64(0).u8(0)).toArray();
     private final boolean[] confirmedEarly = new boolean[load.window()];
     private int frameMax = MAX_FRAME;
+    private int queues;
+    private int consumer;
     private long deliveryTag;
     private long bodySize;
     private long bodySeen;
     private long bodyStamp;
 
-    AmqpLink(Pump pump, Load load, int port) throws IOException {
-        super(pump, load, port);
+    AmqpLink(Pump pump, Load load, Address address) throws IOException {
+        super(pump, load, address);
     }
 
     @Override
     void handshake() throws IOException {
         call(Bytes.of("AMQP").u16(0).u8(9).u8(1));
-        Bytes login = Bytes.of("\0guest\0guest");
-        call(frame(
-                METHOD,
-                0,
-                method(START_OK)
-                        .u32(0)
-                        .shortText("PLAIN")
-                        .u32(login.size())
-                        .raw(login)
-                        .shortText("en_US")));
-        send(frame(METHOD, 0, method(TUNE_OK).u16(1).u32(frameMax).u16(0)).toArray());
-        call(frame(METHOD, 0, method(OPEN).shortText("/").shortText("").u8(0)));
-        call(frame(METHOD, 1, method(CHANNEL_OPEN).shortText("")));
+        call(onConnection(method(START_OK)
+                .u32(0)
+                .shortText("PLAIN")
+                .sized(Bytes.of("\0guest\0guest"))
+                .shortText("en_US")));
+        send(onConnection(method(TUNE_OK).u16(1).u32(frameMax).u16(0)).toArray());
+        call(onConnection(method(OPEN).shortText("/").shortText("").u8(0)));
+        call(onChannel(method(CHANNEL_OPEN).shortText("")));
     }
 
     @Override
-    void subscribe(List<String> patterns, Mode mode) throws IOException {
-        int durable = 2;
-        int exclusive = 4;
-        int autoDelete = 8;
-        int noAck = 2;
-        call(frame(
-                METHOD,
-                1,
-                method(QUEUE_DECLARE)
-                        .u16(0)
-                        .shortText(name)
-                        .u8(mode == Mode.DURABLE ? durable : exclusive | autoDelete)
-                        .u32(0)));
-        subscription = mode;
-        for (String pattern : patterns) {
-            call(frame(
-                    METHOD,
-                    1,
-                    method(QUEUE_BIND)
-                            .u16(0)
-                            .shortText(name)
-                            .shortText(EXCHANGE)
-                            .shortText(pattern)
-                            .u8(0)
-                            .u32(0)));
+    void subscribe(int number) {
+        declare(number);
+        subscription = load.mode();
+        if (subscription != Mode.TRANSIENT) {
+            request(onChannel(method(QOS).u32(0).u16(load.prefetch()).u8(0)));
         }
-        if (mode != Mode.TRANSIENT) {
-            call(frame(METHOD, 1, method(QOS).u32(0).u16(load.prefetch()).u8(0)));
+        queues++;
+        request(AmqpFrames.consume(queue(number), Integer.toString(number), subscription == Mode.TRANSIENT));
+    }
+
+    /** Asks for a subscription's queue, without consuming from it. */
+    void declare(int number) {
+        topology.declarations(queue(number)).forEach(this::request);
+    }
+
+    @Override
+    void bindIdle(int number) {
+        if (queues == 0) {
+            request(AmqpFrames.declareQueue(queue(queues++), false, Map.of()));
+            request(AmqpFrames.consume(queue(0), "0", true));
         }
-        call(frame(
-                METHOD,
-                1,
-                method(CONSUME)
-                        .u16(0)
-                        .shortText(name)
-                        .shortText("c")
-                        .u8(mode == Mode.TRANSIENT ? noAck : 0)
-                        .u32(0)));
+        request(topology.idleBinding(queue(0), number));
+    }
+
+    void unbindIdle(int number) {
+        request(AmqpFrames.unbind(queue(0), topology.exchange(), idlePattern(number)));
+    }
+
+    private String queue(int number) {
+        return name + "-" + number;
     }
 
     @Override
     void preparePublishing() throws IOException {
         if (load.mode() == Mode.DURABLE) {
-            call(frame(METHOD, 1, method(CONFIRM_SELECT).u8(0)));
+            call(onChannel(method(CONFIRM_SELECT).u8(0)));
         }
     }
 
     @Override
-    Template template(String routingKey, byte[] body) {
-        int hasDeliveryMode = 0x1000;
-        Bytes all = new Bytes()
-                .raw(frame(
-                        METHOD,
-                        1,
-                        method(PUBLISH)
-                                .u16(0)
-                                .shortText(EXCHANGE)
-                                .shortText(routingKey)
-                                .u8(0)))
-                .raw(frame(
-                        HEADER,
-                        1,
-                        new Bytes()
-                                .u16(60)
-                                .u16(0)
-                                .u64(body.length)
-                                .u16(hasDeliveryMode)
-                                .u8(load.mode() == Mode.DURABLE ? 2 : 1)));
-        int stampOffset = all.size() + 7;
-        for (int at = 0; at < body.length; at += frameMax - 8) {
-            byte[] part = Arrays.copyOfRange(body, at, Math.min(body.length, at + frameMax - 8));
-            all.raw(frame(BODY, 1, new Bytes().raw(part)));
-        }
-        return new Template(all, stampOffset);
+    Template template(String routingKey, int priority, Bytes body) {
+        return new Template(
+                AmqpFrames.publish(topology.exchange(), routingKey, topology.properties(priority), body, frameMax));
     }
 
     @Override
@@ -160,6 +123,9 @@ final class AmqpLink extends Link {
             case HEADER -> {
                 bodySize = in.getLong(payload + 4);
                 bodySeen = 0;
+                if (bodySize == 0) {
+                    onBody(payload, 0);
+                }
             }
             case BODY -> onBody(payload, size);
             default -> {} // heartbeat
@@ -169,7 +135,11 @@ final class AmqpLink extends Link {
 
     private void onMethod(int method, int args) throws IOException {
         switch (method) {
-            case DELIVER -> deliveryTag = in.getLong(args + 1 + (in.get(args) & 0xFF));
+            case DELIVER -> {
+                int tagEnd = args + 1 + (in.get(args) & 0xFF);
+                consumer = numberAt(args + 1, tagEnd);
+                deliveryTag = in.getLong(tagEnd);
+            }
             case ACK -> onConfirm(in.getLong(args), (in.get(args + 8) & 1) != 0);
             case NACK -> throw new IOException("the broker refused message " + (in.getLong(args) - 1));
             case CLOSE, CHANNEL_CLOSE ->
@@ -189,9 +159,9 @@ final class AmqpLink extends Link {
         }
         bodySeen += size;
         if (bodySeen >= bodySize) {
-            deliver(bodyStamp, bodySeen);
+            inbox.deliver(consumer, bodyStamp, bodySeen);
             if (subscription != Mode.TRANSIENT) {
-                send(ackFrame);
+                ByteBuffer out = socket.reserve(ackFrame.length).put(ackFrame);
                 out.putLong(out.position() - 10, deliveryTag);
             }
         }
@@ -212,22 +182,9 @@ final class AmqpLink extends Link {
 
     @Override
     void leave() throws IOException {
-        if (subscription == Mode.DURABLE) {
-            call(frame(METHOD, 1, method(QUEUE_DELETE).u16(0).shortText(name).u8(0)));
+        for (int number = 0; subscription == Mode.DURABLE && number < queues; number++) {
+            call(AmqpFrames.deleteQueue(queue(number)));
         }
-        call(frame(METHOD, 0, method(CLOSE).u16(200).shortText("").u32(0)));
-    }
-
-    private static Bytes frame(int type, int channel, Bytes payload) {
-        return new Bytes()
-                .u8(type)
-                .u16(channel)
-                .u32(payload.size())
-                .raw(payload)
-                .u8(FRAME_END);
-    }
-
-    private static Bytes method(int id) {
-        return new Bytes().u32(id);
+        call(onConnection(method(CLOSE).u16(200).shortText("").u32(0)));
     }
 }

@@ -3,6 +3,8 @@ package io.turnout.benchmarks.load;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Builds big-endian bytes, outside the measured path. */
 final class Bytes {
@@ -41,6 +43,24 @@ final class Bytes {
     Bytes shortText(String value) {
         Bytes text = of(value);
         return u8(text.size()).raw(text);
+    }
+
+    /** Appends an AMQP field table of texts and integers. */
+    Bytes table(Map<String, ?> fields) {
+        Bytes entries = new Bytes();
+        new TreeMap<>(fields).forEach((name, value) -> {
+            if (value instanceof Integer number) {
+                entries.shortText(name).u8('I').u32(number);
+            } else {
+                entries.shortText(name).u8('S').sized(of(value.toString()));
+            }
+        });
+        return sized(entries);
+    }
+
+    /** Appends bytes after their length in 32 bits. */
+    Bytes sized(Bytes value) {
+        return u32(value.size()).raw(value);
     }
 
     int size() {

@@ -4,51 +4,46 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.benchmarks.load.Load.Mode;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
-import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.SocketChannel;
-import java.util.List;
 import java.util.UUID;
 
-/** One connection: its buffers, its checks on deliveries, and the steps that each protocol supplies. */
+/** One connection: its buffers, and the steps that each protocol supplies. */
 abstract class Link {
     static final int WRITE_CHUNK = 64 * 1024;
     static final int INCOMPLETE = -1;
+    static final String PATTERN = "psim.event.#";
 
-    final String name = "load-" + UUID.randomUUID();
     final Pump pump;
     final Load load;
-    final SocketChannel channel;
+    final Socket socket;
     final ByteBuffer in;
-    private final SelectionKey key;
-    ByteBuffer out = ByteBuffer.allocateDirect(2 * WRITE_CHUNK);
+    String name = "load-" + UUID.randomUUID();
+    Inbox inbox;
     Mode subscription = Mode.TRANSIENT;
-    boolean expectsMessages;
-    long received;
     long confirmed;
+    long requests;
     long replies;
 
-    Link(Pump pump, Load load, int port) throws IOException {
+    Link(Pump pump, Load load, Address address) throws IOException {
         this.pump = pump;
         this.load = load;
+        inbox = new Inbox(pump, load, 0);
         in = ByteBuffer.allocateDirect(256 * 1024 + load.size());
-        channel = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
-        channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
-        key = channel.register(pump.selector, SelectionKey.OP_READ, this);
+        socket = new Socket(address, pump.selector, this);
     }
 
     /** Logs in as the guest. */
     abstract void handshake() throws IOException;
 
-    /** Returns once the broker has the subscriptions in place. Patterns are written as for AMQP. */
-    abstract void subscribe(List<String> patterns, Mode mode) throws IOException;
+    /** Asks for a subscription to {@link #PATTERN}. A connection's subscriptions count from 0. */
+    abstract void subscribe(int number) throws IOException;
+
+    /** Asks for a binding that matches no message. */
+    abstract void bindIdle(int number) throws IOException;
 
     void preparePublishing() throws IOException {}
 
-    abstract Template template(String routingKey, byte[] body);
+    abstract Template template(String routingKey, int priority, Bytes body);
 
     /** Handles the frame at {@code in[start]} and returns its end, or {@link #INCOMPLETE}. */
     abstract int parse(int start, int limit) throws IOException;
@@ -56,65 +51,64 @@ abstract class Link {
     /** Removes what this connection created, and says goodbye. */
     abstract void leave() throws IOException;
 
-    final void call(Bytes request) throws IOException {
-        long before = replies;
+    static String idlePattern(int number) {
+        return number % 2 == 0 ? "psim.event.DOOR." + number + ".*" : "psim.*.CAM." + number + ".TAMPER";
+    }
+
+    /** Sends what the broker will answer once, and does not wait. */
+    final void request(Bytes request) {
+        requests++;
         send(request.toArray());
-        pump.await(() -> replies > before);
+    }
+
+    final void awaitReplies() throws IOException {
+        pump.await(() -> replies >= requests);
+    }
+
+    final void call(Bytes request) throws IOException {
+        request(request);
+        awaitReplies();
     }
 
     final void send(byte[] bytes) {
-        reserve(bytes.length).put(bytes);
+        beginFrame(bytes.length).put(bytes);
+        endFrame(bytes.length);
     }
 
-    final ByteBuffer reserve(int bytes) {
-        if (out.remaining() < bytes) {
-            out = ByteBuffer.allocateDirect(2 * out.capacity() + bytes).put(out.flip());
-        }
-        return out;
+    /** Returns the buffer in which to put this many bytes, before calling {@link #endFrame}. */
+    ByteBuffer beginFrame(int bytes) {
+        return socket.reserve(bytes);
     }
 
-    /** Writes what the socket takes, and tells whether that emptied a backlog which someone may be waiting on. */
-    final boolean flush() throws IOException {
-        if (out.position() == 0) {
-            return false;
-        }
-        boolean wasBlocked = (key.interestOps() & SelectionKey.OP_WRITE) != 0;
-        channel.write(out.flip());
-        boolean blocked = out.compact().position() > 0;
-        key.interestOps(SelectionKey.OP_READ | (blocked ? SelectionKey.OP_WRITE : 0));
-        return wasBlocked && !blocked;
-    }
+    void endFrame(int bytes) {}
 
     final void read() throws IOException {
-        if (channel.read(in) < 0) {
-            throw new IOException("the broker closed the connection");
-        }
-        int limit = in.position();
-        int start = 0;
-        while (start < limit) {
-            int end = parse(start, limit);
-            if (end == INCOMPLETE) {
-                break;
+        for (boolean more = true; more; ) {
+            more = socket.read(in);
+            int limit = in.position();
+            int start = 0;
+            for (int end; start < limit && (end = parse(start, limit)) != INCOMPLETE; ) {
+                start = end;
             }
-            start = end;
-        }
-        if (start > 0) {
-            in.limit(limit).position(start).compact();
-        } else if (!in.hasRemaining()) {
-            throw new IOException("oversized frame");
+            if (start > 0) {
+                in.limit(limit).position(start).compact();
+            } else if (!in.hasRemaining()) {
+                throw new IOException("oversized frame");
+            }
         }
     }
 
-    /** Fails on a message that is lost, repeated, reordered, misrouted or of the wrong size. */
-    final void deliver(long stamp, long size) throws IOException {
-        if (!expectsMessages || received == pump.published) {
-            throw new IOException("unexpected message " + Stamp.numberOf(stamp));
+    final long stampAt(int body) {
+        return load.size() < Stamp.BYTES ? 0 : in.getLong(body);
+    }
+
+    /** Reads digits, up to the first byte that is not one. */
+    final int numberAt(int from, int to) {
+        int number = 0;
+        for (int at = from; at < to && in.get(at) >= '0'; at++) {
+            number = 10 * number + in.get(at) - '0';
         }
-        if (stamp != Stamp.of(received) || size != load.size()) {
-            throw new IOException(
-                    "expected message " + received + " but got " + Stamp.numberOf(stamp) + " (" + size + " bytes)");
-        }
-        received++;
+        return number;
     }
 
     /** Returns the place of the next line feed, or {@link #INCOMPLETE}. Tests eight bytes at a time. */

@@ -2,12 +2,13 @@ package io.turnout.benchmarks.load;
 
 import io.turnout.benchmarks.load.Load.Mode;
 import java.io.IOException;
-import java.util.List;
 
 /** A connection that speaks core NATS. */
 final class NatsLink extends Link {
-    NatsLink(Pump pump, Load load, int port) throws IOException {
-        super(pump, load, port);
+    private final int sizeField = (" " + load.size() + "\r\n").length();
+
+    NatsLink(Pump pump, Load load, Address address) throws IOException {
+        super(pump, load, address);
     }
 
     @Override
@@ -16,21 +17,27 @@ final class NatsLink extends Link {
     }
 
     @Override
-    void subscribe(List<String> patterns, Mode mode) throws IOException {
-        if (mode != Mode.TRANSIENT) {
+    void subscribe(int number) {
+        if (load.mode() != Mode.TRANSIENT) {
             throw new IllegalArgumentException("NATS has no acknowledgements without JetStream");
         }
-        for (int i = 0; i < patterns.size(); i++) {
-            send(Bytes.of("SUB " + patterns.get(i).replace('#', '>') + " " + i + "\r\n")
-                    .toArray());
-        }
-        call(Bytes.of("PING\r\n"));
+        subscribe(PATTERN.replace('#', '>'), number);
     }
 
     @Override
-    Template template(String routingKey, byte[] body) {
-        Bytes head = Bytes.of("PUB " + routingKey + " " + body.length + "\r\n");
-        return new Template(new Bytes().raw(head).raw(body).raw(Bytes.of("\r\n")), head.size());
+    void bindIdle(int number) {
+        subscribe(idlePattern(number), number);
+    }
+
+    private void subscribe(String subject, int id) {
+        request(Bytes.of("SUB " + subject + " " + id + "\r\nPING\r\n"));
+    }
+
+    @Override
+    Template template(String routingKey, int priority, Bytes body) {
+        return new Template(Bytes.of("PUB " + routingKey + " " + body.size() + "\r\n")
+                .raw(body)
+                .raw(Bytes.of("\r\n")));
     }
 
     @Override
@@ -47,7 +54,12 @@ final class NatsLink extends Link {
             if (in.get(end) != '\r') {
                 throw new IOException("MSG body has the wrong length");
             }
-            deliver(in.getLong(body), load.size());
+            int idEnd = body - sizeField;
+            int id = idEnd - 1;
+            while (in.get(id - 1) != ' ') {
+                id--;
+            }
+            inbox.deliver(numberAt(id, idEnd), stampAt(body), load.size());
             return end + 2;
         }
         String line = text(start, body).strip();

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.load;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -8,8 +9,8 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Moves the bytes of all of a run's connections on one thread, so that the generator takes one core at most. */
-final class Pump {
-    private static final Duration STALL = Duration.ofSeconds(10);
+final class Pump implements Closeable {
+    private static final Duration STALL = Duration.ofSeconds(15);
 
     final Selector selector;
     final List<Link> links = new ArrayList<>();
@@ -33,7 +34,7 @@ final class Pump {
     void turn(boolean mayWait) throws IOException {
         boolean unblocked = false;
         for (int i = 0; i < links.size(); i++) {
-            unblocked |= links.get(i).flush();
+            unblocked |= links.get(i).socket.flush();
         }
         if (mayWait && !unblocked) {
             selector.select(100);
@@ -47,5 +48,21 @@ final class Pump {
                 ((Link) key.attachment()).read();
             }
         }
+    }
+
+    /** Has each connection remove what it created, and say goodbye. */
+    void leave() throws IOException {
+        while (!links.isEmpty()) {
+            links.get(0).leave();
+            links.remove(0).socket.close();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Link link : links) {
+            link.socket.close();
+        }
+        selector.close();
     }
 }

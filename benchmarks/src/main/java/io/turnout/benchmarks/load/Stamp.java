@@ -4,6 +4,9 @@ package io.turnout.benchmarks.load;
 final class Stamp {
     static final int BYTES = 8;
 
+    /** Stands wherever a {@link Template} takes the stamp. */
+    static final String PLACE = "{number}";
+
     private Stamp() {}
 
     static long of(long number) {
@@ -15,10 +18,9 @@ final class Stamp {
     }
 
     static long numberOf(long stamp) {
-        long number = 0;
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            number = number << 4 | (((stamp >>> shift) - 'a') & 15);
-        }
-        return number;
+        long bits = (stamp - 0x6161616161616161L) & 0x0F0F0F0F0F0F0F0FL;
+        bits = (bits | bits >>> 4) & 0x00FF00FF00FF00FFL;
+        bits = (bits | bits >>> 8) & 0x0000FFFF0000FFFFL;
+        return (bits | bits >>> 16) & 0xFFFFFFFFL;
     }
 }

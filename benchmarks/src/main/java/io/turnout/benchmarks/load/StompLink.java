@@ -2,10 +2,10 @@ package io.turnout.benchmarks.load;
 
 import io.turnout.benchmarks.load.Load.Mode;
 import java.io.IOException;
-import java.util.List;
+import java.nio.ByteBuffer;
 
 /** A connection that speaks STOMP 1.2, which leaves durability and prefetch to each broker: all the usual spellings are sent. */
-final class StompLink extends Link {
+class StompLink extends Link {
     private static final long MESSAGE = 0x4D455353414745L; // "MESSAGE"
     private static final int ACK_HEADER = 0x61636B3A; // "ack:"
     private static final byte[] ACK_START = Bytes.of("ACK\nid:").toArray();
@@ -13,8 +13,8 @@ final class StompLink extends Link {
 
     private boolean activeMqClassic;
 
-    StompLink(Pump pump, Load load, int port) throws IOException {
-        super(pump, load, port);
+    StompLink(Pump pump, Load load, Address address) throws IOException {
+        super(pump, load, address);
     }
 
     @Override
@@ -30,23 +30,36 @@ final class StompLink extends Link {
     }
 
     @Override
-    void subscribe(List<String> patterns, Mode mode) throws IOException {
-        subscription = mode;
-        for (int i = 0; i < patterns.size(); i++) {
-            String headers = "id:" + name + "-" + i + "\ndestination:/topic/"
-                    + (activeMqClassic ? patterns.get(i).replace('#', '>') : patterns.get(i));
-            if (mode == Mode.TRANSIENT) {
-                headers += "\nack:auto";
-            } else {
-                headers += "\nack:client-individual\nprefetch-count:" + load.prefetch()
-                        + "\nactivemq.prefetchSize:" + load.prefetch()
-                        + "\nconsumer-window-size:" + load.prefetch() * (load.size() + 512L);
-            }
-            if (mode == Mode.DURABLE) {
-                headers += "\n" + durableHeaders();
-            }
-            call(frame("SUBSCRIBE", headers, "receipt:r"));
+    void subscribe(int number) {
+        if (number > 0) {
+            throw new IllegalArgumentException("over STOMP, each subscriber needs a connection of its own");
         }
+        subscription = load.mode();
+        subscribe(PATTERN, number);
+    }
+
+    @Override
+    void bindIdle(int number) {
+        subscribe(idlePattern(number), number);
+    }
+
+    private void subscribe(String pattern, int number) {
+        String headers = "id:" + name + "-" + number + "\ndestination:/topic/"
+                + (activeMqClassic ? pattern.replace('#', '>') : pattern);
+        if (subscription == Mode.TRANSIENT) {
+            headers += "\nack:auto";
+        } else {
+            headers += "\nack:client-individual\nprefetch-count:" + load.prefetch()
+                    + "\nactivemq.prefetchSize:" + load.prefetch()
+                    + "\nconsumer-window-size:" + load.prefetch() * (load.size() + 512L);
+        }
+        if (subscription == Mode.DURABLE) {
+            headers += "\n" + durableHeaders();
+        }
+        if (load.feature() == Feature.SELECTOR) {
+            headers += "\nselector:site = 'north' AND kind IN ('door', 'camera')";
+        }
+        request(frame("SUBSCRIBE", headers, "receipt:r"));
     }
 
     private String durableHeaders() {
@@ -55,16 +68,15 @@ final class StompLink extends Link {
     }
 
     @Override
-    Template template(String routingKey, byte[] body) {
-        String head = "SEND\ndestination:/topic/" + routingKey + "\ncontent-length:" + body.length + "\n";
-        if (load.mode() != Mode.DURABLE) {
-            head += "\n";
-            return new Template(Bytes.of(head).raw(body).u8(0), head.length());
+    Template template(String routingKey, int priority, Bytes body) {
+        String head = "SEND\ndestination:/topic/" + routingKey + "\ncontent-length:" + body.size() + "\n";
+        if (load.feature() == Feature.SELECTOR) {
+            head += "site:north\nkind:camera\n";
         }
-        head += "persistent:true\nreceipt:";
-        int receiptOffset = head.length();
-        head += "x".repeat(Stamp.BYTES) + "\n\n";
-        return new Template(Bytes.of(head).raw(body).u8(0), receiptOffset, head.length());
+        if (load.mode() == Mode.DURABLE) {
+            head += "persistent:true\nreceipt:" + Stamp.PLACE + "\n";
+        }
+        return new Template(Bytes.of(head + "\n").raw(body).u8(0));
     }
 
     @Override
@@ -98,7 +110,7 @@ final class StompLink extends Link {
         if (in.get(end) != 0) {
             throw new IOException("MESSAGE body has the wrong length");
         }
-        deliver(in.getLong(at), load.size());
+        inbox.deliver(0, stampAt(at), load.size());
         if (subscription != Mode.TRANSIENT) {
             acknowledge(ackFrom, ackTo);
         }
@@ -110,10 +122,12 @@ final class StompLink extends Link {
             throw new IOException("MESSAGE has no ack header");
         }
         int length = to - from;
-        reserve(ACK_START.length + length + FRAME_END.length).put(ACK_START);
+        int bytes = ACK_START.length + length + FRAME_END.length;
+        ByteBuffer out = beginFrame(bytes).put(ACK_START);
         out.put(out.position(), in, from, length)
                 .position(out.position() + length)
                 .put(FRAME_END);
+        endFrame(bytes);
     }
 
     private int onOtherFrame(int start, int body, int limit) throws IOException {
@@ -142,6 +156,7 @@ final class StompLink extends Link {
             }
             call(frame("UNSUBSCRIBE", id, durableHeaders(), "receipt:r"));
         }
+        requests = replies; // a publisher's receipts answered no request
         call(frame("DISCONNECT", "receipt:r"));
     }
 

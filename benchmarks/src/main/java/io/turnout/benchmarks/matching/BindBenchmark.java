@@ -15,6 +15,12 @@ import org.openjdk.jmh.annotations.State;
  * for as long, and matches a key. Binding allocates; events do not.
  */
 @Row(name = "Unbind, bind and match", target = 1, allocates = true)
+@Row(
+        name = "Unbind, bind and match, among a million",
+        params = "bindings=1000000",
+        against = "bindings=100000",
+        target = 0.8,
+        allocates = true)
 @State(Scope.Thread)
 @Fork(
         value = 1,

@@ -1,31 +1,44 @@
 package io.turnout.benchmarks.table;
 
+import io.turnout.benchmarks.commands.CommandSuite;
 import io.turnout.benchmarks.wire.WireSuite;
-import java.util.ArrayList;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What {@code turnout bench} runs. Progress goes to standard error and the table to standard output. */
 public final class Bench {
     private Bench() {}
 
-    /** Runs the lines that the words select; all of them, given none. */
-    public static void main(String[] words) {
+    /** Runs the lines that the words select; all of them, given none. The property {@code report} names a directory. */
+    public static void main(String[] words) throws IOException {
+        System.setProperty("java.awt.headless", "true");
+        String report = System.getProperty("report");
+        Results results = new Results(report == null ? null : Files.createDirectories(Path.of(report)));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> finish(results))); // so also after Ctrl-C
         Selection selection = new Selection(List.of(words));
-        List<Line> lines = new ArrayList<>(new JmhSuite().run(selection));
-        lines.addAll(WireSuite.run(selection));
-        if (lines.isEmpty()) {
+        WireSuite.run(selection, results);
+        CommandSuite.run(selection, results);
+        new JmhSuite().run(selection, results);
+        if (results.isEmpty()) {
             System.err.printf(
-                    "turnout: no benchmark is named '%s'; the areas are %s and wire%n",
-                    String.join(" ", words), String.join(", ", new JmhSuite().areas()));
+                    "turnout: no benchmark is named '%s'; the areas are %s%n",
+                    String.join(" ", words), String.join(", ", Results.AREAS));
             System.exit(2);
         }
-        System.out.printf(
-                "Java %s, %s %s, %d cores. A ratio above 1 is in Turnout's favour.%n%n",
-                Runtime.version(),
-                System.getProperty("os.name"),
-                System.getProperty("os.arch"),
-                Runtime.getRuntime().availableProcessors());
-        System.out.print(Table.of(lines));
-        System.exit(lines.stream().anyMatch(Line::failed) ? 1 : 0);
+        System.exit(results.count(Line::failed) > 0 ? 1 : 0);
+    }
+
+    private static void finish(Results results) {
+        if (!results.isEmpty()) {
+            System.out.print(results.text());
+        }
+        try {
+            results.drawCharts();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

@@ -23,6 +23,9 @@ public sealed interface Figure {
 
         @Override
         public String toString() {
+            if (unit.equals("ns") && value >= 100_000) {
+                return new Score(value / 1e6, "ms", bytesPerEvent).toString();
+            }
             BigDecimal rounded = new BigDecimal(value, new MathContext(3));
             return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f %s", rounded, unit);
         }
@@ -31,7 +34,13 @@ public sealed interface Figure {
     /** Why there is no measurement. */
     enum Missing implements Figure {
         NOT_INSTALLED,
-        FAILED;
+        NOT_RUN,
+        FAILED,
+        TIMED_OUT;
+
+        boolean isFailure() {
+            return this == FAILED || this == TIMED_OUT;
+        }
 
         @Override
         public String toString() {

@@ -1,13 +1,13 @@
 package io.turnout.benchmarks.table;
 
 import io.turnout.benchmarks.Jmh;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.profile.GCProfiler;
@@ -15,16 +15,17 @@ import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One contestant's benchmark method. Rows that share it share its runs. */
 final class JmhMethod {
+    private static final Duration LIMIT = Duration.ofSeconds(90);
+
     private final BenchmarkListEntry entry;
     private final Map<String, String[]> parameters;
-    private final Map<Map<String, String>, Optional<RunResult>> runs = new HashMap<>();
+    private final Map<Map<String, String>, DoubleFunction<Figure>> runs = new HashMap<>();
 
     JmhMethod(BenchmarkListEntry entry) {
         this.entry = entry;
@@ -63,13 +64,11 @@ final class JmhMethod {
 
     /** Returns the given percentile, or for 0 the mean. */
     Figure measure(Map<String, String> combination, double percentile) {
-        return runs.computeIfAbsent(combination, this::run)
-                .map(run -> score(run, percentile))
-                .orElse(Figure.Missing.FAILED);
+        return runs.computeIfAbsent(combination, this::run).apply(percentile);
     }
 
-    private Optional<RunResult> run(Map<String, String> combination) {
-        System.err.println(entry.getUsername().replace("io.turnout.benchmarks.", "") + " " + combination);
+    private DoubleFunction<Figure> run(Map<String, String> combination) {
+        Progress.say(entry.getUsername().replace("io.turnout.benchmarks.", "") + " " + combination);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(entry.getUsername()) + "$")
                 .mode(entry.getMode())
@@ -78,22 +77,18 @@ final class JmhMethod {
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         combination.forEach(options::param);
-        try {
-            Collection<RunResult> results = new Runner(options.build()).run();
-            return results.stream().findFirst();
-        } catch (RunnerException e) {
-            System.err.println("  failed: " + e.getMessage());
-            if (e.getCause() != null) {
-                List.of(e.getCause().getSuppressed()).forEach(cause -> System.err.println("  " + cause));
-            }
-            return Optional.empty();
-        }
+        return Attempt.within(
+                LIMIT,
+                () -> {
+                    RunResult result = new Runner(options.build()).runSingle();
+                    return percentile -> score(result, percentile);
+                },
+                missing -> percentile -> missing);
     }
 
     private static Figure score(RunResult run, double percentile) {
         Result<?> result = run.getPrimaryResult();
-        Result<?> allocation = run.getSecondaryResults().get("gc.alloc.rate.norm");
-        double bytes = allocation == null ? Double.NaN : allocation.getScore();
+        double bytes = Garbage.perOperation(run);
         double value =
                 percentile == 0 ? result.getScore() : result.getStatistics().getPercentile(percentile);
         double nanosPerUnit = run.getParams().getTimeUnit().toNanos(1);

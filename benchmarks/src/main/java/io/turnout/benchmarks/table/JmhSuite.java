@@ -28,12 +28,7 @@ final class JmhSuite {
         }
     }
 
-    List<String> areas() {
-        return classes.keySet().stream().map(JmhSuite::area).distinct().toList();
-    }
-
-    List<Line> run(Selection selection) {
-        List<Line> lines = new ArrayList<>();
+    void run(Selection selection, Results results) {
         classes.forEach((type, methods) -> {
             for (Row row : type.getAnnotationsByType(Row.class)) {
                 JmhMethod turnout = method(methods, row.turnout());
@@ -41,13 +36,33 @@ final class JmhSuite {
                     String work = area(type) + ": " + row.name() + describe(row, combination);
                     if (wants(row, combination) && selection.includes(work + " " + type.getSimpleName())) {
                         Figure ours = turnout.measure(combination, row.percentile());
-                        lines.add(
-                                new Line(work, ours, peers(row, methods, combination), row.target(), row.allocates()));
+                        List<Peer> peers = row.against().isEmpty()
+                                ? peers(row, methods, combination)
+                                : List.of(itself(row, turnout, combination));
+                        Line line = new Line(work, ours, peers, row.target(), row.allocates(), row.atMostNanos());
+                        for (Chart chart : row.chart()) {
+                            results.plot(chart, openParameter(row, combination), "Turnout", line);
+                        }
+                        results.put(line);
                     }
                 }
             }
         });
-        return lines;
+    }
+
+    private static Peer itself(Row row, JmhMethod turnout, Map<String, String> combination) {
+        String[] parameter = row.against().split("=", 2);
+        Map<String, String> other = new TreeMap<>(combination);
+        other.put(parameter[0], parameter[1]);
+        return new Peer("itself, " + row.against(), turnout.measure(other, row.percentile()), 0);
+    }
+
+    private static double openParameter(Row row, Map<String, String> combination) {
+        return combination.entrySet().stream()
+                .filter(parameter -> wantedValues(row, parameter.getKey()).size() != 1)
+                .mapToDouble(parameter -> Double.parseDouble(parameter.getValue()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static List<Peer> peers(Row row, Map<String, JmhMethod> methods, Map<String, String> combination) {
@@ -63,11 +78,16 @@ final class JmhSuite {
                 if (wants(row, own)) {
                     Map<String, String> extra = new TreeMap<>(own);
                     extra.keySet().removeAll(combination.keySet());
-                    peers.add(new Peer(name + describe(row, extra), method.measure(own, row.percentile()), 0));
+                    peers.add(new Peer(label(name) + describe(row, extra), method.measure(own, row.percentile()), 0));
                 }
             }
         }
         return peers;
+    }
+
+    private static String label(String method) {
+        return Character.toUpperCase(method.charAt(0))
+                + method.substring(1).replace("Mq", "MQ").replace("mq", "MQ");
     }
 
     private static boolean wants(Row row, Map<String, String> combination) {

@@ -1,10 +1,8 @@
 package io.turnout.benchmarks.table;
 
-import static java.util.Comparator.comparingDouble;
 import static java.util.stream.Collectors.joining;
 
 import io.turnout.benchmarks.table.Figure.Score;
-import io.turnout.benchmarks.table.Line.Peer;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -18,6 +16,7 @@ final class Table {
     private static final List<String> HEADINGS =
             List.of("Work", "Turnout", "B/event", "Peer", "Its figure", "Ratio", "Target");
     private static final List<String> LEFT_ALIGNED = List.of("Work", "Peer", "Target");
+    private static final String MISSED = " MISSED";
 
     private Table() {}
 
@@ -33,33 +32,27 @@ final class Table {
     }
 
     private static List<List<String>> rowsOf(Line line) {
-        String turnout = line.turnout().toString();
-        if (line.peers().isEmpty()) {
-            return List.of(List.of(line.work(), turnout, bytes(line), "", "", "", ""));
-        }
-        List<Peer> bestFirst = line.peers().stream()
-                .sorted(comparingDouble(peer -> ratio(line, peer))) // NaN sorts last
-                .toList();
         List<List<String>> rows = new ArrayList<>();
-        for (Peer peer : bestFirst) {
-            boolean best = rows.isEmpty();
-            double ratio = ratio(line, peer);
+        for (Line.Standing standing : line.standings()) {
             rows.add(List.of(
-                    best ? line.work() : "",
-                    best ? turnout : "",
-                    best ? bytes(line) : "",
-                    peer.name(),
-                    peer.figure().toString(),
-                    Double.isNaN(ratio) ? "" : roundedDown(ratio) + "x",
-                    verdict(ratio, Math.max(peer.target(), best ? line.target() : 0))));
+                    "",
+                    "",
+                    "",
+                    standing.peer().name(),
+                    standing.peer().figure().toString(),
+                    Double.isNaN(standing.ratio()) ? "" : roundedDown(standing.ratio()) + "x",
+                    verdict(standing)));
         }
+        List<String> first =
+                new ArrayList<>(rows.isEmpty() ? Collections.nCopies(HEADINGS.size(), "") : rows.remove(0));
+        first.set(0, line.name());
+        first.set(1, line.turnout().toString());
+        first.set(2, bytes(line));
+        if (line.limit() > 0 && line.turnout() instanceof Score score) {
+            first.set(6, "under " + new Score(line.limit(), score.unit(), 0) + (line.isOverLimit() ? MISSED : " met"));
+        }
+        rows.add(0, first);
         return rows;
-    }
-
-    private static double ratio(Line line, Peer peer) {
-        return line.turnout() instanceof Score ours && peer.figure() instanceof Score theirs
-                ? ours.ratioTo(theirs)
-                : Double.NaN;
     }
 
     /** A near miss must not be printed as the target itself. */
@@ -67,12 +60,13 @@ final class Table {
         return BigDecimal.valueOf(ratio).setScale(ratio < 10 ? 2 : 1, RoundingMode.DOWN);
     }
 
-    private static String verdict(double ratio, double target) {
-        if (target == 0) {
+    private static String verdict(Line.Standing standing) {
+        if (standing.target() == 0) {
             return "";
         }
-        String times = BigDecimal.valueOf(target).stripTrailingZeros().toPlainString() + "x";
-        return Double.isNaN(ratio) ? times : times + (ratio >= target ? " met" : " MISSED");
+        String times =
+                BigDecimal.valueOf(standing.target()).stripTrailingZeros().toPlainString() + "x";
+        return Double.isNaN(standing.ratio()) ? times : times + (standing.isMiss() ? MISSED : " met");
     }
 
     private static String bytes(Line line) {
@@ -80,7 +74,7 @@ final class Table {
             return "";
         }
         String bytes = String.format(Locale.ROOT, score.bytesPerEvent() < 10 ? "%.3f" : "%,.0f", score.bytesPerEvent());
-        return line.allocatedTooMuch() ? bytes + " MISSED" : bytes;
+        return line.allocatedTooMuch() ? bytes + MISSED : bytes;
     }
 
     private static String format(List<String> row, List<Integer> widths) {

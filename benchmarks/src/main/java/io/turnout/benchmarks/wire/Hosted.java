@@ -10,7 +10,7 @@ import java.util.logging.Logger;
 
 /**
  * Runs a Java broker's main class. For each byte on standard input it prints how much the other threads have allocated,
- * and when that input ends, so does the process.
+ * the heap in use and the time spent compiling; and when that input ends, so does the process.
  */
 public final class Hosted {
     private Hosted() {}
@@ -28,7 +28,7 @@ public final class Hosted {
     }
 
     static String answerTo(int question) {
-        return "allocated at " + question + ": ";
+        return "counters at " + question + ": ";
     }
 
     private static void answer() {
@@ -39,7 +39,10 @@ public final class Hosted {
                         .filter(id -> id != Thread.currentThread().getId())
                         .map(id -> Math.max(0, threads.getThreadAllocatedBytes(id)))
                         .sum();
-                System.out.println(answerTo(question) + all);
+                long heap = Runtime.getRuntime().totalMemory()
+                        - Runtime.getRuntime().freeMemory();
+                long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();
+                System.out.println(answerTo(question) + all + " " + heap + " " + compiling);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,61 +1,41 @@
 package io.turnout.benchmarks.wire;
 
 import io.turnout.benchmarks.load.Protocol;
-import io.turnout.testsupport.Program;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
-import org.jspecify.annotations.Nullable;
 
 /** A broker's process, which may not accept connections yet. */
-final class Running implements AutoCloseable {
-    private final int port;
-    private final int stompPort;
-    private final ProcessHandle process;
-    private final @Nullable Program hosted;
-    private final Runnable stop;
-    private int questions;
-
-    /** @param hosted the process, if it runs under {@link Hosted} */
-    Running(int port, int stompPort, ProcessHandle process, @Nullable Program hosted, Runnable stop) {
-        this.port = port;
-        this.stompPort = stompPort;
-        this.process = process;
-        this.hosted = hosted;
-        this.stop = stop;
+interface Running extends AutoCloseable {
+    /** A JVM's totals so far. */
+    record Counters(double allocatedBytes, double heapBytes, long compileMillis) {
+        static final Counters NO_JVM = new Counters(Double.NaN, Double.NaN, 0);
     }
 
-    int port(Protocol protocol) {
-        return protocol == Protocol.STOMP ? stompPort : port;
+    int port(Protocol protocol);
+
+    ProcessHandle process();
+
+    /** Starts it again, on the same ports and data, once {@link #kill} has ended it. */
+    void restart();
+
+    default Counters counters() throws IOException {
+        return Counters.NO_JVM;
     }
 
-    boolean isAlive() {
-        return process.isAlive();
+    /** Returns what it printed, if it has ended. */
+    default String lastWords() {
+        return "";
     }
 
-    /** Returns what a Java broker printed before it ended. */
-    String lastWords() {
-        return hosted == null || isAlive() ? "" : "\n" + hosted.result().stderr();
+    default Duration cpuTime() {
+        return process().info().totalCpuDuration().orElseThrow();
     }
 
-    Duration cpuTime() {
-        return process.info().totalCpuDuration().orElseThrow();
-    }
-
-    /** Returns the heap that the broker has allocated so far, or NaN if it is not a JVM. */
-    double allocatedBytes() throws IOException {
-        if (hosted == null) {
-            return Double.NaN;
-        }
-        OutputStream input = hosted.process().getOutputStream();
-        input.write('\n');
-        input.flush();
-        String prefix = Hosted.answerTo(++questions);
-        return Long.parseLong(hosted.awaitLine(prefix).substring(prefix.length()));
+    default void kill() {
+        process().destroyForcibly();
+        process().onExit().join();
     }
 
     @Override
-    public void close() {
-        stop.run();
-    }
+    void close();
 }

@@ -1,91 +1,93 @@
 package io.turnout.benchmarks.wire;
 
-import static io.turnout.benchmarks.load.Load.PLAIN;
-import static io.turnout.benchmarks.load.Protocol.AMQP;
-import static io.turnout.benchmarks.load.Protocol.STOMP;
-
 import io.turnout.benchmarks.load.Load;
-import io.turnout.benchmarks.load.Load.Mode;
 import io.turnout.benchmarks.load.Protocol;
-import java.util.ArrayList;
+import io.turnout.benchmarks.table.Chart;
+import io.turnout.benchmarks.table.Figure;
+import io.turnout.benchmarks.table.Line;
+import io.turnout.benchmarks.table.Line.Peer;
+import io.turnout.benchmarks.table.Results;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * One wire line of the table.
- *
- * @param target the ratio to reach against the best of the peers, or 0
- */
-record WireRow(String name, Load load, Metric metric, Entrant turnout, double target, List<Entrant> peers) {
-    private static final Entrant QPID = new Entrant(Broker.QPID, AMQP, 0);
-    private static final Entrant ARTEMIS = new Entrant(Broker.ARTEMIS, STOMP, 0);
-    private static final Entrant NATS = new Entrant(Broker.NATS, Protocol.NATS, 0);
+/** One wire line of the table, which fills up as each of its brokers has its turn. */
+final class WireRow {
+    final String work;
+    final Scenario scenario;
+    final Metric metric;
 
-    /** A broker, the protocol spoken to it, and the ratio to reach against it or 0. */
-    record Entrant(Broker broker, Protocol protocol, double target) {
-        Entrant toBeatBy(double ratio) {
-            return new Entrant(broker, protocol, ratio);
-        }
+    private final Entrant turnout;
+    private final Map<Entrant, Figure> figures = new HashMap<>();
+    private List<Entrant> peers = List.of();
+    private double target;
+    private double limit;
+    private boolean allocates;
+    private @Nullable Chart chart;
+    private double x;
+
+    WireRow(String work, Entrant turnout, Scenario scenario, Metric metric) {
+        this.work = work;
+        this.turnout = turnout;
+        this.scenario = scenario;
+        this.metric = metric;
     }
 
-    static List<WireRow> all() {
-        List<WireRow> rows = new ArrayList<>();
-        for (Protocol protocol : List.of(AMQP, STOMP)) {
-            Entrant ours = new Entrant(Broker.TURNOUT, protocol, 0);
-            Entrant inMemory = new Entrant(Broker.TURNOUT_IN_MEMORY, protocol, 0);
-            Entrant rabbit = new Entrant(Broker.RABBITMQ, protocol, 0);
-            List<Entrant> field = List.of(QPID, ARTEMIS, rabbit);
-            List<Entrant> sameProtocol =
-                    protocol == AMQP ? List.of(QPID, rabbit.toBeatBy(20)) : List.of(ARTEMIS, rabbit.toBeatBy(30));
-            Load kibibyte = PLAIN.withSize(1024);
-            Load fanOut = PLAIN.withSubscribers(10);
-            rows.addAll(List.of(
-                    new WireRow("transient", PLAIN, Metric.RATE, ours, 10, sameProtocol),
-                    new WireRow("each acknowledged", PLAIN.withMode(Mode.ACK), Metric.RATE, ours, 8, field),
-                    new WireRow("1 KiB bodies", kibibyte, Metric.RATE, ours, 4, field),
-                    new WireRow(
-                            "1 MiB bodies",
-                            PLAIN.withSize(1 << 20).withWindow(16),
-                            Metric.RATE,
-                            ours,
-                            0,
-                            List.of(rabbit)),
-                    new WireRow("fan-out to 10", fanOut, Metric.RATE, ours, 15, field),
-                    new WireRow(
-                            "durable, confirmed",
-                            PLAIN.withMode(Mode.DURABLE),
-                            Metric.RATE,
-                            ours,
-                            0,
-                            List.of(ARTEMIS.toBeatBy(5), rabbit.toBeatBy(10))),
-                    new WireRow(
-                            "latency p50",
-                            PLAIN.withWindow(1),
-                            Metric.P50,
-                            ours,
-                            0,
-                            List.of(rabbit.toBeatBy(2), ARTEMIS, NATS)),
-                    new WireRow(
-                            "latency p99",
-                            PLAIN.withWindow(1),
-                            Metric.P99,
-                            ours,
-                            0,
-                            List.of(rabbit.toBeatBy(2), ARTEMIS, NATS)),
-                    new WireRow("--memory", PLAIN, Metric.RATE, inMemory, 1, List.of(NATS)),
-                    new WireRow("--memory, 1 KiB", kibibyte, Metric.RATE, inMemory, 1, List.of(NATS)),
-                    new WireRow("--memory, CPU at fan-out 10", fanOut, Metric.CPU, inMemory, 2, List.of(NATS))));
-        }
-        rows.add(new WireRow(
-                "start to first connection",
-                PLAIN,
-                Metric.START,
-                new Entrant(Broker.TURNOUT_IN_MEMORY, STOMP, 0),
-                2,
-                List.of(new Entrant(Broker.ARTEMIS_IN_MEMORY, STOMP, 0))));
-        return rows;
+    static WireRow rate(String work, Entrant turnout, Load load) {
+        return new WireRow(work, turnout, new Steady(load), Metric.RATE);
     }
 
-    String work() {
-        return "wire: " + turnout.protocol() + ", " + name;
+    /** Sets the peers, and the ratio to reach against the best of them or 0. */
+    WireRow against(double ratio, Entrant... others) {
+        target = ratio;
+        peers = List.of(others);
+        return this;
+    }
+
+    WireRow under(double figure) {
+        limit = figure;
+        return this;
+    }
+
+    /** Says that Turnout allocates here by design. */
+    WireRow allocating() {
+        allocates = true;
+        return this;
+    }
+
+    WireRow plotted(Chart in, double at) {
+        chart = in;
+        x = at;
+        return this;
+    }
+
+    Stream<Entrant> entrantsOf(Broker broker) {
+        return Stream.concat(Stream.of(turnout), peers.stream()).filter(entrant -> entrant.broker() == broker);
+    }
+
+    void score(Entrant entrant, Figure figure) {
+        figures.put(entrant, figure);
+    }
+
+    void report(Results results) {
+        List<Peer> others = peers.stream()
+                .map(peer -> new Peer(label(peer), figure(peer), peer.target()))
+                .toList();
+        Line line = new Line(work, figure(turnout), others, target, allocates, limit);
+        if (chart != null) {
+            results.plot(chart, x, turnout.broker().label, line);
+        }
+        results.put(line);
+    }
+
+    private Figure figure(Entrant entrant) {
+        return figures.getOrDefault(entrant, Figure.Missing.NOT_RUN);
+    }
+
+    private String label(Entrant peer) {
+        boolean obvious = peer.protocol() == turnout.protocol() || peer.protocol() == Protocol.NATS;
+        return peer.broker().label + (obvious ? "" : " (" + peer.protocol().label() + ")");
     }
 }

@@ -1,65 +1,81 @@
 package io.turnout.benchmarks.wire;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import io.turnout.benchmarks.load.Protocol;
+import io.turnout.benchmarks.table.Attempt;
 import io.turnout.benchmarks.table.Figure;
-import io.turnout.benchmarks.table.Line;
-import io.turnout.benchmarks.table.Line.Peer;
+import io.turnout.benchmarks.table.Progress;
+import io.turnout.benchmarks.table.Results;
 import io.turnout.benchmarks.table.Selection;
-import io.turnout.benchmarks.wire.WireRow.Entrant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Runs the wire rows, one broker at a time, so that none shares the machine with another. */
 public final class WireSuite {
-    private final Map<Entry, Figure> figures = new HashMap<>();
-
-    private record Entry(WireRow row, Entrant entrant) {}
+    private record Run(Scenario scenario, Protocol protocol) {}
 
     private WireSuite() {}
 
-    /** Returns a line for each row that was asked for. */
-    public static List<Line> run(Selection selection) {
-        List<WireRow> rows = WireRow.all().stream()
-                .filter(row -> selection.includes(row.work()))
+    /** Measures the rows that were asked for. */
+    public static void run(Selection selection, Results results) {
+        List<WireRow> rows = Stream.of(
+                        TargetRows.throughput(Protocol.AMQP),
+                        TargetRows.throughput(Protocol.STOMP),
+                        TargetRows.latency(),
+                        TargetRows.checks(),
+                        WideRows.features(),
+                        WideRows.bodySizes(),
+                        WideRows.scale(),
+                        WideRows.backlogs(),
+                        TargetRows.start())
+                .flatMap(List::stream)
+                .filter(row -> selection.includes(row.work))
                 .toList();
-        WireSuite suite = new WireSuite();
+        rows.forEach(row -> row.report(results));
         for (Broker broker : Broker.values()) {
-            suite.measure(broker, rows);
+            measure(broker, rows, results);
         }
-        return rows.stream().map(suite::line).toList();
     }
 
-    private void measure(Broker broker, List<WireRow> rows) {
-        try (Trials trials = new Trials(broker)) {
+    private static void measure(Broker broker, List<WireRow> rows, Results results) {
+        Set<Protocol> protocols = rows.stream()
+                .flatMap(row -> row.entrantsOf(broker))
+                .map(Entrant::protocol)
+                .collect(toSet());
+        Map<Run, Function<Metric, Figure>> runs = new HashMap<>();
+        try (Stage stage = new Stage(broker, protocols)) {
             for (WireRow row : rows) {
-                Stream.concat(Stream.of(row.turnout()), row.peers().stream())
-                        .filter(entrant -> entrant.broker() == broker)
-                        .forEach(entrant -> {
-                            Figure figure = trials.measure(entrant.protocol(), row.load(), row.metric());
-                            System.err.println(row.work() + ": " + label(row, entrant) + " " + figure);
-                            figures.put(new Entry(row, entrant), figure);
-                        });
+                row.entrantsOf(broker).forEach(entrant -> {
+                    Figure figure = broker.isInstalled()
+                            ? runs.computeIfAbsent(
+                                            new Run(row.scenario, entrant.protocol()), run -> attempt(stage, run))
+                                    .apply(row.metric)
+                            : Figure.Missing.NOT_INSTALLED;
+                    Progress.say(row.work + ": " + broker.label + " " + figure);
+                    row.score(entrant, figure);
+                    row.report(results);
+                });
             }
         }
     }
 
-    private Line line(WireRow row) {
-        List<Peer> peers = row.peers().stream()
-                .map(peer -> new Peer(label(row, peer), figure(row, peer), peer.target()))
-                .toList();
-        return new Line(row.work(), figure(row, row.turnout()), peers, row.target(), false);
-    }
-
-    private Figure figure(WireRow row, Entrant entrant) {
-        return requireNonNull(figures.get(new Entry(row, entrant)));
-    }
-
-    private static String label(WireRow row, Entrant entrant) {
-        boolean obvious = entrant.protocol() == row.turnout().protocol() || entrant.protocol() == Protocol.NATS;
-        return entrant.broker().label + (obvious ? "" : " (" + entrant.protocol() + ")");
+    private static Function<Metric, Figure> attempt(Stage stage, Run run) {
+        return Attempt.within(
+                run.scenario().limit(),
+                () -> {
+                    Map<Metric, Figure.Score> scores = run.scenario().run(stage, run.protocol());
+                    return metric -> requireNonNull(scores.get(metric));
+                },
+                missing -> {
+                    System.err.print(stage.lastWords());
+                    stage.stop(); // what the failure left behind must not slow the next row
+                    return metric -> missing;
+                });
     }
 }

@@ -28,6 +28,7 @@ final class DeadLetters {
     private final LongArrayQueue waiting = new LongArrayQueue();
     private final EventProperties properties = new EventProperties();
     private final PropertiesBuilder builder = new PropertiesBuilder();
+    private final DeathRecords records = new DeathRecords();
 
     DeadLetters(BrokerCore core) {
         this.core = core;
@@ -90,7 +91,7 @@ final class DeadLetters {
 
     private void publish(Message message, Queue queue, Exchange exchange, Death reason) {
         builder.from(properties.wrap(message.properties));
-        DeathRecords.add(builder, properties, message, queue, reason);
+        records.add(builder, properties, message, queue, reason);
         Slice newKey = queue.settings.deadLetterKey;
         if (newKey != null) {
             builder.removeHeader(Intake.CC);

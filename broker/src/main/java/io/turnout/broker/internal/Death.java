@@ -9,8 +9,10 @@ enum Death {
     MAXLEN,
     DELIVERY_LIMIT;
 
+    private final String label = name().toLowerCase(Locale.ROOT);
+
     /** Returns the reason as {@code x-death} spells it. */
     String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 }

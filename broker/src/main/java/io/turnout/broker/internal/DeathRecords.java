@@ -9,44 +9,35 @@ import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes and reads the {@code x-death} header, as RabbitMQ 3 lays it out: the latest death first. */
+/** Writes and reads the {@code x-death} header, as RabbitMQ 3 lays it out: the latest death first. It makes no garbage. */
 final class DeathRecords {
     private static final String HEADER = "x-death";
     private static final String QUEUE = "queue";
     private static final String REASON = "reason";
     private static final String COUNT = "count";
 
-    private DeathRecords() {}
+    private final PropertiesBuilder latest = new PropertiesBuilder();
+    private final EventProperties latestView = new EventProperties();
+    private final PrependedArray array = new PrependedArray();
+    private Instant second = Instant.EPOCH;
 
     /** Adds one death to a builder that holds the message's own properties. */
-    static void add(PropertiesBuilder builder, EventProperties original, Message message, Queue queue, Death reason) {
+    void add(PropertiesBuilder builder, EventProperties original, Message message, Queue queue, Death reason) {
         Field header = original.headers().get(HEADER);
         if (header == null) {
             builder.header("x-first-death-reason", reason.label())
                     .header("x-first-death-queue", queue.name)
                     .header("x-first-death-exchange", message.exchange);
         }
-        List<@Nullable Object> deaths = new ArrayList<>();
-        Map<Object, @Nullable Object> latest = null;
-        for (Object death : header != null && header.toObject() instanceof List<?> list ? list : List.of()) {
-            if (latest == null
-                    && death instanceof Map<?, ?> fields
-                    && queue.name.equals(fields.get(QUEUE))
-                    && reason.label().equals(fields.get(REASON))) {
-                latest = new LinkedHashMap<>(fields);
-                latest.put(COUNT, (fields.get(COUNT) instanceof Number count ? count.longValue() : 1) + 1);
-            } else {
-                deaths.add(death);
-            }
+        int repeated = countAgain(header, queue, reason);
+        if (repeated == PrependedArray.NONE) {
+            describe(original, message, queue, reason);
         }
-        deaths.add(0, latest != null ? latest : describe(original, message, queue, reason));
-        builder.header(HEADER, deaths).remove(Property.EXPIRATION);
+        FieldTable death = latestView.wrap(latest.encoded()).headers();
+        builder.header(HEADER, array.allBut(repeated, death, original.headers().get(HEADER)))
+                .remove(Property.EXPIRATION);
     }
 
     /** Tells whether a dead letter has died in this queue before, and no consumer has rejected it since. */
@@ -66,24 +57,43 @@ final class DeathRecords {
         return false;
     }
 
-    private static Map<String, Object> describe(EventProperties original, Message message, Queue queue, Death reason) {
-        List<@Nullable Object> keys = new ArrayList<>(List.of(message.key));
-        Field copies = original.headers().get(Intake.CC);
-        if (copies != null && copies.toObject() instanceof List<?> list) {
-            list.stream().filter(String.class::isInstance).forEach(keys::add);
+    /** Makes an earlier death of the same queue and reason the latest, and returns its index. */
+    private int countAgain(@Nullable Field header, Queue queue, Death reason) {
+        if (header == null || header.type() != FieldType.ARRAY) {
+            return PrependedArray.NONE;
         }
-        Map<String, Object> death = new LinkedHashMap<>();
-        death.put(COUNT, 1L);
-        death.put(REASON, reason.label());
-        death.put(QUEUE, queue.name);
-        death.put("time", Instant.ofEpochMilli(queue.core.clock.wallMillis()));
-        death.put("exchange", message.exchange);
-        death.put("routing-keys", keys);
+        int index = 0;
+        for (Field death : header.asArray()) {
+            FieldTable fields = death.type() == FieldType.TABLE ? death.asTable() : null;
+            if (fields != null && says(fields, QUEUE, queue.name) && says(fields, REASON, reason.label())) {
+                Field count = fields.get(COUNT);
+                long before = count != null && count.type().isInteger() ? count.asLong() : 1;
+                latest.clear().headers(fields).header(COUNT, before + 1);
+                return index;
+            }
+            index++;
+        }
+        return PrependedArray.NONE;
+    }
+
+    private void describe(EventProperties original, Message message, Queue queue, Death reason) {
+        long now = Math.floorDiv(queue.core.clock.wallMillis(), 1000);
+        if (second.getEpochSecond() != now) {
+            second = Instant.ofEpochSecond(now);
+        }
+        latest.clear()
+                .header(COUNT, 1L)
+                .header(REASON, reason.label())
+                .header(QUEUE, queue.name)
+                .header("time", second)
+                .header("exchange", message.exchange)
+                .header(
+                        "routing-keys",
+                        array.strings(message.key, original.headers().get(Intake.CC)));
         Slice expiration = original.expiration();
         if (expiration != null) {
-            death.put("original-expiration", expiration);
+            latest.header("original-expiration", expiration);
         }
-        return death;
     }
 
     private static boolean says(FieldTable death, String name, String value) {

@@ -6,7 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Runs the benchmarks beside their peers, and prints one table.")
@@ -15,6 +17,13 @@ final class BenchCommand extends TurnoutCommand {
             paramLabel = "NAME",
             description = "Runs only the lines that hold all these words, such as matching or wire durable.")
     List<String> words = new ArrayList<>();
+
+    @Option(
+            names = "--report",
+            paramLabel = "DIR",
+            description = "Also writes the table, as it grows, and charts there.")
+    @Nullable
+    Path report;
 
     BenchCommand(Terminal terminal) {
         super(terminal);
@@ -30,8 +39,11 @@ final class BenchCommand extends TurnoutCommand {
             throw new IOException(jar + " is missing; run ./turnout bench in a checkout, which builds it");
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command =
-                new ArrayList<>(List.of(java, "-cp", jar.toString(), "io.turnout.benchmarks.table.Bench"));
+        List<String> command = new ArrayList<>(List.of(java, "-cp", jar.toString()));
+        if (report != null) {
+            command.add("-Dreport=" + report);
+        }
+        command.add("io.turnout.benchmarks.table.Bench");
         command.addAll(words);
         Process bench = new ProcessBuilder(command).inheritIO().start();
         terminal.onStop(bench::destroy);

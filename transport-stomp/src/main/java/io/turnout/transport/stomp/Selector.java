@@ -4,6 +4,7 @@ import io.turnout.broker.spi.Delivery;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
+import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.Property;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -20,6 +21,7 @@ final class Selector implements Predicate<Delivery>, Filterable {
     private static final String CONVERT_STRINGS = "convert_string_expressions:";
 
     private static final int JMS_DEFAULT_PRIORITY = 4;
+    private static final RecentTexts TEXTS = new RecentTexts();
 
     private final SelectorText text;
     private final BooleanExpression expression;
@@ -70,7 +72,16 @@ final class Selector implements Predicate<Delivery>, Filterable {
         // The server vouches for the user, so a header of the sender's must not stand in.
         boolean vouched = name.equals("JMSXUserID") || name.equals("user-id");
         Field header = property == null && !vouched ? properties.headers().get(name) : null;
-        return header == null ? property : header.toObject();
+        return header == null ? property : valueOf(header);
+    }
+
+    private static @Nullable Object valueOf(Field header) {
+        if (header.type() != FieldType.STRING) {
+            return header.toObject();
+        }
+        String recent = TEXTS.find(header.asSlice());
+        Object value = recent != null ? recent : header.toObject();
+        return recent == null && value instanceof String text ? TEXTS.keep(header.asSlice(), text) : value;
     }
 
     private @Nullable Object propertyNamed(String name) {
@@ -95,6 +106,11 @@ final class Selector implements Predicate<Delivery>, Filterable {
     }
 
     private @Nullable String textOf(Property property) {
-        return Objects.toString(properties.text(property), null);
+        Slice bytes = properties.text(property);
+        if (bytes == null) {
+            return null;
+        }
+        String recent = TEXTS.find(bytes);
+        return recent != null ? recent : TEXTS.keep(bytes, bytes.toString());
     }
 }
