@@ -108,6 +108,20 @@ class DeliveryTest extends InMemory {
     }
 
     @Test
+    void whileOutputMemoryIsShortSmallMessagesPassAndALargeOneKeepsItsPlace() {
+        Peer rationed = rig.connect();
+        Inbox inbox = rationed.consumeNoAck("q");
+        String large = "x".repeat(101);
+        rationed.client.allowDeliveriesUpTo(100);
+        peer.send("q", "a", large, "b");
+        assertThat(inbox.bodies()).containsExactly("a");
+        rationed.client.allowDeliveriesUpTo(100);
+        assertThat(inbox.bodies()).containsExactly("a");
+        rationed.client.setWritable(true);
+        assertThat(inbox.bodies()).containsExactly("a", large, "b");
+    }
+
+    @Test
     void aReceiverThatThrowsLosesOnlyItsOwnConnection() {
         peer.bind("q", "amq.fanout", "").queue("r").bind("r", "amq.fanout", "");
         Peer broken = rig.connect();

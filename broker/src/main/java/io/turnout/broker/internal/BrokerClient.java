@@ -37,6 +37,11 @@ final class BrokerClient implements Client {
     private final Set<Queue> exclusiveQueues = new LinkedHashSet<>();
     private @Nullable Consumer<String> goodbye;
     private boolean writable = true;
+    private int largestDelivery = Integer.MAX_VALUE;
+
+    /** The size of the message that had to wait, so that it is not loaded again in vain. */
+    private int postponedBytes;
+
     private boolean closed;
     private long awaitedTicket = RecordLog.NONE;
 
@@ -84,8 +89,9 @@ final class BrokerClient implements Client {
     }
 
     @Override
-    public void setWritable(boolean canWrite) {
-        writable = canWrite && !closed && !core.isShuttingDown();
+    public void allowDeliveriesUpTo(int bytes) {
+        largestDelivery = bytes;
+        writable = bytes >= postponedBytes && !closed && !core.isShuttingDown();
         if (writable) {
             core.dispatcher.resumeSoon(this); // not now, since this may be in the middle of a delivery
         }
@@ -127,6 +133,17 @@ final class BrokerClient implements Client {
 
     boolean isWritable() {
         return writable;
+    }
+
+    /** Tells whether a message of this size must wait, in which case all others for this client do too. */
+    boolean postpones(int bytes) {
+        if (bytes <= largestDelivery) {
+            postponedBytes = 0;
+            return false;
+        }
+        postponedBytes = bytes;
+        writable = false;
+        return true;
     }
 
     /** Holds output back until every durable declaration so far is on disk. */

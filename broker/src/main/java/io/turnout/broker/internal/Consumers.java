@@ -118,7 +118,7 @@ final class Consumers {
     boolean handOver(Arrival arrival) {
         wakeIdle();
         Link link = rota.nextReady();
-        if (link == null || replaying > 0) {
+        if (link == null || replaying > 0 || link.postpones(arrival.message)) {
             return false;
         }
         if (!link.accepts(arrival.message, false)) {

@@ -41,6 +41,9 @@ interface Feed {
         if (message == null) {
             return Outcome.UNWRITTEN;
         }
+        if (link.postpones(message)) {
+            return Outcome.SKIPPED;
+        }
         boolean redelivered = queue.contents.isRedelivered(place);
         boolean lost = message == Message.LOST;
         if (!lost && link.accepts(message, redelivered)) {

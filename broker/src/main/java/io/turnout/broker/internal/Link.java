@@ -40,6 +40,11 @@ final class Link {
         }
     }
 
+    /** Tells whether the message is too large for the consumer just now, which makes the consumer unready. */
+    boolean postpones(Message message) {
+        return consumer.session.client.postpones(message.properties.length() + message.body.length());
+    }
+
     boolean accepts(Message message, boolean redelivered) {
         try {
             return filter == null || filter.test(envelope.wrap(message, 0, redelivered));

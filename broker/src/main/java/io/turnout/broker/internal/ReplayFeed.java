@@ -151,8 +151,11 @@ final class ReplayFeed implements Feed {
                 return outcome;
             }
         }
+        if (link.postpones(message.wrap(event))) {
+            return Outcome.SKIPPED;
+        }
         pending = null;
-        if (!link.accepts(message.wrap(event), false)) {
+        if (!link.accepts(message, false)) {
             return Outcome.SKIPPED;
         }
         link.deliver(message, Contents.NONE, false);

@@ -47,6 +47,9 @@ final class StreamFeed implements Feed {
         if (message == Message.LOST) {
             return Outcome.BROKEN;
         }
+        if (link.postpones(message)) {
+            return Outcome.SKIPPED;
+        }
         long offset = cursor.position();
         cursor.advance();
         if (!link.accepts(message, false)) {

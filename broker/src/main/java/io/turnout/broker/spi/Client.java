@@ -23,7 +23,12 @@ public interface Client {
     void onEviction(java.util.function.Consumer<String> goodbye);
 
     /** Holds deliveries back while the socket is behind. The connection base class calls this. */
-    void setWritable(boolean writable);
+    default void setWritable(boolean writable) {
+        allowDeliveriesUpTo(writable ? Integer.MAX_VALUE : -1);
+    }
+
+    /** As {@link #setWritable}, but holds them back from the first whose body and properties are larger than this. */
+    void allowDeliveriesUpTo(int bytes);
 
     /** Tells whether this client has published since the last call. The connection base class calls this. */
     boolean takePublished();

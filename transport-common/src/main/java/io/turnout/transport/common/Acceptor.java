@@ -12,6 +12,7 @@ import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollIoHandler;
 import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
@@ -24,6 +25,9 @@ import java.net.InetSocketAddress;
 final class Acceptor extends ChannelInitializer<SocketChannel> {
     /** Output that the kernel has not taken, past which deliveries wait in their queues. */
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
+
+    /** Linux would take megabytes for each client that does not read, out of memory that all sockets share. */
+    private static final long UNSENT_IN_KERNEL_BYTES = 256 * 1024;
 
     private static final int FIRST_READ_BYTES = 1024;
     private static final int LARGEST_READ_BYTES = 256 * 1024;
@@ -68,6 +72,9 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         if (!sockets.admitsAnother()) {
             channel.close();
             return;
+        }
+        if (channel instanceof EpollSocketChannel epoll) {
+            epoll.config().setTcpNotSentLowAt(UNSENT_IN_KERNEL_BYTES);
         }
         // One read a turn keeps sockets fair, and lets what it brought reach consumers before more is read.
         channel.config()

@@ -2,16 +2,22 @@ package io.turnout.transport.common;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelOutboundBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers one socket's output into few, large writes. An idle socket holds no buffer. */
 final class Output {
     private static final int SMALLEST_BYTES = 512;
     private static final int LARGEST_BYTES = 128 * 1024;
+    private static final int FRUGAL_BYTES = 2048;
+    private static final int MOST_SLACK_PER_BYTE = 7;
 
     private final Channel channel;
     private @Nullable ByteBuf buffer;
     private int nextBytes = SMALLEST_BYTES;
+
+    /** The unused ends of the buffers that were handed over since none was waiting. */
+    private long slackBytes;
 
     Output(Channel channel) {
         this.channel = channel;
@@ -24,9 +30,21 @@ final class Output {
         return current != null && current.writableBytes() >= bytes ? current : null;
     }
 
-    /** Starts a buffer. The last must have been handed over or discarded. */
-    ByteBuf start(int bytes) {
-        ByteBuf fresh = channel.alloc().directBuffer(Math.max(bytes, nextBytes));
+    /** Tells whether some of what was handed over has yet to reach the kernel. */
+    boolean isWaiting() {
+        return waitingBytes() > 0;
+    }
+
+    /** Returns about how much memory the current buffer and the waiting ones take. */
+    long heldBytes() {
+        long waiting = waitingBytes();
+        slackBytes = Math.min(slackBytes, MOST_SLACK_PER_BYTE * waiting);
+        return waiting + slackBytes + (buffer == null ? 0 : buffer.writerIndex() + buffer.maxFastWritableBytes());
+    }
+
+    /** Starts a buffer, a small one if memory is short. The last must have been handed over or discarded. */
+    ByteBuf start(int bytes, boolean frugal) {
+        ByteBuf fresh = channel.alloc().directBuffer(Math.max(bytes, frugal ? FRUGAL_BYTES : nextBytes));
         buffer = fresh;
         return fresh;
     }
@@ -44,6 +62,7 @@ final class Output {
         // Buffers follow the traffic, so that thousands of quiet sockets take little and a busy one writes seldom.
         long wanted = Math.max(4L * length, nextBytes - nextBytes / 4);
         nextBytes = (int) Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, wanted));
+        slackBytes += full.maxFastWritableBytes();
         channel.write(full, channel.voidPromise());
         return length;
     }
@@ -53,5 +72,10 @@ final class Output {
             buffer.release();
             buffer = null;
         }
+    }
+
+    private long waitingBytes() {
+        ChannelOutboundBuffer waiting = channel.unsafe().outboundBuffer();
+        return waiting == null ? 0 : waiting.totalPendingWriteBytes();
     }
 }

@@ -12,8 +12,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A server's open sockets, and those among them that wait for the end of the turn or for room. The loop owns it. */
 final class Sockets {
-    /** However low the memory limit, there is room for this many of the largest bodies each way. */
-    private static final long LEAST_BODIES = 5;
+    /** However low the memory limit, there is room for this many of the largest bodies. */
+    private static final long LEAST_BODIES_IN = 5;
+
+    private static final long LEAST_BODIES_OUT = 3;
 
     final Strangers strangers;
     final LoginGate gate;
@@ -34,9 +36,9 @@ final class Sockets {
         strangers = new Strangers(limits.maxPendingLogins());
         gate = new LoginGate(broker, loop);
         admission = new Admission(limits.maxConnections());
-        long bytes = Math.max(limits.memoryBytes(), LEAST_BODIES * broker.maxBodyBytes());
-        unfinished = new UnfinishedInput(open, bytes);
-        unsent = new UnsentOutput(open, loop, bytes);
+        int body = broker.maxBodyBytes();
+        unfinished = new UnfinishedInput(open, Math.max(limits.memoryBytes(), LEAST_BODIES_IN * body));
+        unsent = new UnsentOutput(open, loop, Math.max(limits.memoryBytes(), LEAST_BODIES_OUT * body), body);
     }
 
     BrokerRuntime broker() {

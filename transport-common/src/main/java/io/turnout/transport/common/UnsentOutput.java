@@ -9,43 +9,72 @@ import java.util.List;
 import java.util.concurrent.ScheduledExecutorService;
 
 /**
- * Bounds the output that all sockets together have yet to send. Over the limit, deliveries wait in their queues until
- * clients have read enough, or those that do not read have been dropped. The loop owns it.
+ * Bounds the memory of the output that all sockets together have yet to send. Over the limit, sockets that keep up still
+ * get small messages, out of a reserve; other deliveries wait in their queues until clients have read enough, or those
+ * that do not read have been dropped. The loop owns it.
  */
 final class UnsentOutput {
+    private static final int SMALL_MESSAGE_BYTES = 64 * 1024;
     private static final long PATIENCE_NANOS = SECONDS.toNanos(3);
+    private static final long PATIENCE_WITHOUT_RESERVE_NANOS = MILLISECONDS.toNanos(250);
 
     /** Nothing signals that a socket has sent a part of its output, so they are looked at this often. */
     private static final long REVIEW_MILLIS = 5;
 
     /** One socket's part. */
     static final class Share {
-        long fullSinceNanos;
         private long bytes;
+        private boolean behind;
+        private long behindSinceNanos;
+
+        /** Notes whether the kernel has left some of the output with the server, and returns whether that is news. */
+        boolean setBehind(boolean now) {
+            if (now == behind) {
+                return false;
+            }
+            behind = now;
+            behindSinceNanos = now ? System.nanoTime() : 0;
+            return true;
+        }
+    }
+
+    private enum Level {
+        UNDER_LIMIT,
+        ON_RESERVE,
+        FULL
     }
 
     private final Collection<Wire> open;
     private final ScheduledExecutorService loop;
     private final long mostBytes;
+    private final long mostWithReserveBytes;
     private long totalBytes;
-    private boolean overLimit;
+    private Level level = Level.UNDER_LIMIT;
 
-    UnsentOutput(Collection<Wire> open, ScheduledExecutorService loop, long mostBytes) {
+    UnsentOutput(Collection<Wire> open, ScheduledExecutorService loop, long mostBytes, int maxBodyBytes) {
         this.open = open;
         this.loop = loop;
         this.mostBytes = mostBytes;
+        mostWithReserveBytes = mostBytes + maxBodyBytes + mostBytes / 8; // any body may be the one to cross the limit
     }
 
     boolean isOverLimit() {
-        return overLimit;
+        return level != Level.UNDER_LIMIT;
+    }
+
+    /** Returns the size of the largest message that a socket may be given now, which is negative for none. */
+    int largestDelivery(Share share) {
+        return !isOverLimit() ? Integer.MAX_VALUE : level == Level.FULL || share.behind ? -1 : SMALL_MESSAGE_BYTES;
     }
 
     void update(Share share, long bytes) {
         totalBytes += bytes - share.bytes;
         share.bytes = bytes;
-        if (totalBytes > mostBytes && !overLimit) {
-            setOverLimit(true);
-            reviewSoon();
+        if (totalBytes > mostBytes && levelNow().compareTo(level) > 0) {
+            if (!isOverLimit()) {
+                reviewSoon();
+            }
+            setLevel(levelNow());
         }
     }
 
@@ -56,23 +85,39 @@ final class UnsentOutput {
 
     private void review() {
         open.forEach(Wire::countUnsent);
-        long now = System.nanoTime();
-        List<Wire> stalled = open.stream()
-                .filter(wire -> wire.unsent.bytes > 0 && now - wire.unsent.fullSinceNanos >= PATIENCE_NANOS)
-                .sorted(Comparator.comparingLong(wire -> -wire.unsent.bytes))
-                .toList();
-        for (int i = 0; i < stalled.size() && totalBytes > mostBytes; i++) {
-            stalled.get(i).shed("it does not read, and unsent output is over the limit of " + mostBytes + " bytes");
-        }
-        if (totalBytes > mostBytes) {
+        shedDownTo(mostBytes, PATIENCE_NANOS);
+        shedDownTo(mostWithReserveBytes, PATIENCE_WITHOUT_RESERVE_NANOS);
+        setLevel(levelNow());
+        if (isOverLimit()) {
             reviewSoon();
-        } else {
-            setOverLimit(false);
         }
     }
 
-    private void setOverLimit(boolean over) {
-        overLimit = over;
-        open.forEach(Wire::updateDelivering);
+    private void shedDownTo(long bytes, long patienceNanos) {
+        if (totalBytes <= bytes) {
+            return;
+        }
+        long now = System.nanoTime();
+        List<Wire> stalled = open.stream()
+                .filter(wire -> wire.unsent.behind && now - wire.unsent.behindSinceNanos >= patienceNanos)
+                .filter(wire -> wire.unsent.bytes > 0)
+                .sorted(Comparator.comparingLong(wire -> -wire.unsent.bytes))
+                .toList();
+        for (int i = 0; i < stalled.size() && totalBytes > bytes; i++) {
+            stalled.get(i).shed("it does not read, and unsent output is over the limit of " + mostBytes + " bytes");
+        }
+    }
+
+    private Level levelNow() {
+        return totalBytes <= mostBytes
+                ? Level.UNDER_LIMIT
+                : totalBytes <= mostWithReserveBytes ? Level.ON_RESERVE : Level.FULL;
+    }
+
+    private void setLevel(Level now) {
+        if (now != level) {
+            level = now;
+            open.forEach(Wire::updateDelivering);
+        }
     }
 }

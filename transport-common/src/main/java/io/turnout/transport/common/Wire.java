@@ -110,16 +110,15 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-        updateDelivering();
         if (channel.isWritable()) {
             stalled = false;
             bytesWhileStalled = 0;
             updateReading();
             retrySoon();
+            unsent.setBehind(false); // it does read, so the patience with it starts again
             countUnsent();
-        } else {
-            unsent.fullSinceNanos = System.nanoTime();
         }
+        updateDelivering();
     }
 
     @Override
@@ -148,12 +147,15 @@ final class Wire extends ChannelInboundHandlerAdapter {
     }
 
     void countUnsent() {
-        sockets.unsent.update(unsent, unsentBytes());
+        if (unsent.setBehind(output.isWaiting()) && sockets.unsent.isOverLimit()) {
+            updateDelivering();
+        }
+        sockets.unsent.update(unsent, output.heldBytes());
     }
 
     void updateDelivering() {
         if (client != null) {
-            client.setWritable(!closing && channel.isWritable() && !sockets.unsent.isOverLimit());
+            client.allowDeliveriesUpTo(closing || !channel.isWritable() ? -1 : sockets.unsent.largestDelivery(unsent));
         }
     }
 
@@ -170,11 +172,6 @@ final class Wire extends ChannelInboundHandlerAdapter {
         LOG.log(WARNING, "dropping the connection from {0}: {1}", remoteAddress, reason);
         abort(reason);
         sockets.release(this);
-    }
-
-    private long unsentBytes() {
-        long bytes = channel.bytesBeforeWritable();
-        return bytes == Long.MAX_VALUE ? 0 : bytes; // which is how Netty says that the output is shut
     }
 
     private boolean isBackedUp() {
@@ -401,8 +398,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
             send();
         }
         requestFlush();
-        sockets.unsent.update(unsent, unsentBytes() + bytes);
-        return output.start(bytes);
+        ByteBuf fresh = output.start(bytes, sockets.unsent.isOverLimit());
+        countUnsent();
+        return fresh;
     }
 
     private void requestFlush() {
