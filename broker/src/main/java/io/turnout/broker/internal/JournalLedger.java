@@ -9,6 +9,7 @@ import io.turnout.broker.internal.store.Snapshot;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
+import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
@@ -43,7 +44,13 @@ final class JournalLedger implements Ledger {
 
     @Override
     public void recover() {
-        new Recovery(core, definitions, histories).run(records);
+        try {
+            new Recovery(core, definitions, histories).run(records);
+        } catch (JournalException e) {
+            throw e;
+        } catch (RuntimeException e) { // from a record that passes its checksum and yet makes no sense
+            throw new JournalException("cannot restore the queues from the journal: " + e.getMessage(), e);
+        }
         recovered = true;
         reclaimer.holdNow(true);
         awaitedTicket = checkpointNow(false);

@@ -1,11 +1,14 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back held, until {@link #finish}. */
 public final class EntryReader {
+    private static final int PRIORITIES = 256;
+
     private final Slice payload;
     private int at;
     private int flags;
@@ -61,7 +64,7 @@ public final class EntryReader {
         flags = payload.getByte(at++);
         if (has(EntryWriter.LANE)) {
             Contents contents = queues.apply(next());
-            int priority = (int) next();
+            int priority = (int) Objects.checkIndex(next(), PRIORITIES);
             lane = contents == null ? null : contents.lane(priority);
         }
         position += has(EntryWriter.POSITION) ? next() : 1;

@@ -33,7 +33,18 @@ public final class BatchHeader {
     public static boolean isIntact(CRC32C crc, byte[] header, int offset) {
         return getInt(header, 0) == Format.BATCH_MAGIC
                 && getInt(header, Format.HEADER_OFFSET) == offset
-                && getInt(header, Format.HEADER_CHECKSUM) == ownChecksum(crc, header);
+                && getInt(header, Format.HEADER_CHECKSUM) == ownChecksum(crc, header)
+                && lengthsAgree(header);
+    }
+
+    private static boolean lengthsAgree(byte[] header) {
+        int data = getInt(header, Format.HEADER_DATA_BYTES);
+        int table = getInt(header, Format.HEADER_TABLE_BYTES);
+        int records = getInt(header, Format.HEADER_RECORD_BYTES);
+        int events = getInt(header, Format.HEADER_SPAN + Span.EVENTS);
+        return (data | table | records | events) >= 0
+                && (long) data + table + records < Integer.MAX_VALUE - Format.BLOCK_BYTES
+                && Format.blockChecksumBytes(data) + (long) events * Format.ROW_BYTES <= table;
     }
 
     private static int ownChecksum(CRC32C crc, byte[] header) {

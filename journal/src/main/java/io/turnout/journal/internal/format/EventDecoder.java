@@ -29,6 +29,8 @@ public final class EventDecoder {
     private Source source = new Source(new byte[Integer.BYTES]);
     private byte[] bytes = new byte[BatchBuilder.USUAL_BYTES];
     private int rowsEnd;
+    private int dataEnd;
+    private int tableEnd;
     private int dataRead;
 
     // Where the next event's row, details and data start, and the last event's numbers.
@@ -72,7 +74,9 @@ public final class EventDecoder {
             Arrays.fill(verdicts, UNKNOWN); // events that gave ids to other keys were passed over
         }
         sequence = stored.span().afterSequence;
-        row = stored.dataBytes() + Format.blockChecksumBytes(stored.dataBytes());
+        dataEnd = stored.dataBytes();
+        tableEnd = dataEnd + stored.tableBytes();
+        row = dataEnd + Format.blockChecksumBytes(dataEnd);
         rowsEnd = row + stored.span().events * Format.ROW_BYTES;
         detail = rowsEnd;
         data = 0;
@@ -94,16 +98,22 @@ public final class EventDecoder {
      * damaged data, it goes on with the event after.
      */
     public boolean next(EventView view) {
-        while (true) {
-            if (patterns != null) {
-                skipKnownMisfits();
+        try {
+            while (true) {
+                if (patterns != null) {
+                    skipKnownMisfits();
+                }
+                if (row == rowsEnd) {
+                    return false;
+                }
+                if (decode(view)) {
+                    return true;
+                }
             }
-            if (row == rowsEnd) {
-                return false;
-            }
-            if (decode(view)) {
-                return true;
-            }
+        } catch (IndexOutOfBoundsException outsideTheBatch) { // cheaper than a check at each step
+            clear();
+            StoredBatch stored = Objects.requireNonNull(batch);
+            throw stored.damage(stored.span().afterSequence, "a table of events does not fit its batch");
         }
     }
 
@@ -136,6 +146,10 @@ public final class EventDecoder {
         detail = at;
         int start = data;
         data = start + propertiesLength + (int) head;
+        if ((start | propertiesLength | (int) head | data | (dataEnd - data) | (tableEnd - keyOffset - keyLength))
+                < 0) {
+            throw new IndexOutOfBoundsException();
+        }
         if (!fits(id, shape, keyOffset, keyLength) || !selection.wants(sequence, time)) {
             return false;
         }
@@ -228,6 +242,7 @@ public final class EventDecoder {
         int id = getInt(bytes, detail) & (Format.SOURCE_IDS - 1);
         int from = detail + 2 * Integer.BYTES;
         int to = from + getInt(bytes, detail + Integer.BYTES);
+        Objects.checkFromToIndex(from, to, tableEnd);
         if (id >= sources.length) {
             sources = Arrays.copyOf(sources, 2 * id);
         }

@@ -19,7 +19,17 @@ public final class RecordDecoder {
         return payloadAt + length;
     }
 
-    /** Stands before the first of a batch's records, which have passed their checksum. */
+    /** Tells whether the bytes are so many records, each of a length that fits. */
+    public static boolean areWhole(byte[] records, int length, int count) {
+        long at = 0;
+        int found = 0;
+        for (; at + Format.RECORD_HEADER_BYTES <= length && records[(int) at] >= 0; found++) {
+            at += Format.RECORD_HEADER_BYTES + Integer.toUnsignedLong(Bytes.getInt(records, (int) at + 1 + Long.BYTES));
+        }
+        return at == length && found == count;
+    }
+
+    /** Stands before the first of a batch's records, which have passed their checksum and are whole. */
     public void wrap(byte[] records, int length, Span batch) {
         bytes = records;
         end = length;

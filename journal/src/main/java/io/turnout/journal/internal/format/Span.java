@@ -12,6 +12,9 @@ import static io.turnout.journal.internal.format.Bytes.putLong;
 public final class Span {
     public static final int BYTES = 64;
 
+    /** Where the encoding has the number of events. */
+    static final int EVENTS = 56;
+
     public long afterSequence = -1;
     public long lastSequence = -1;
     public long afterTicket;
@@ -70,7 +73,7 @@ public final class Span {
         putLong(bytes, at + 32, minTimeNanos);
         putLong(bytes, at + 40, maxTimeNanos);
         putLong(bytes, at + 48, writtenMillis);
-        putInt(bytes, at + 56, events);
+        putInt(bytes, at + EVENTS, events);
         putInt(bytes, at + 60, records);
     }
 
@@ -82,7 +85,7 @@ public final class Span {
         minTimeNanos = getLong(bytes, at + 32);
         maxTimeNanos = getLong(bytes, at + 40);
         writtenMillis = getLong(bytes, at + 48);
-        events = getInt(bytes, at + 56);
+        events = getInt(bytes, at + EVENTS);
         records = getInt(bytes, at + 60);
     }
 }

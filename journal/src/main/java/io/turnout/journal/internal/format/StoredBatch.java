@@ -1,10 +1,17 @@
 package io.turnout.journal.internal.format;
 
+import io.turnout.journal.JournalDamagedException;
+
 /** A batch in a file, whose parts are copied out and checked when they are asked for. Damage is thrown. */
 public interface StoredBatch {
     Span span();
 
     int dataBytes();
+
+    int tableBytes();
+
+    /** Returns the damage of a part that passes its checksum and yet makes no sense. */
+    JournalDamagedException damage(long afterSequence, String cause);
 
     /** Returns the buffer, or a longer one, with the table in it after room for the data. */
     byte[] readTable(byte[] buffer);

@@ -2,6 +2,8 @@ package io.turnout.journal.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.journal.Damage;
+import io.turnout.journal.JournalDamagedException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,7 +35,11 @@ public final class CursorFile implements Closeable {
     }
 
     public static CursorFile read(Path path) throws IOException {
-        return new CursorFile(path, SectorFile.read(path));
+        ByteBuffer content = SectorFile.read(path);
+        if (Integer.compareUnsigned(content.getInt(Long.BYTES), MAX_NAME_BYTES) > 0) {
+            throw new JournalDamagedException(new Damage(path, 0, -1, "its name is too long"));
+        }
+        return new CursorFile(path, content);
     }
 
     public static CursorFile create(Path directory, String name, long position) throws IOException {

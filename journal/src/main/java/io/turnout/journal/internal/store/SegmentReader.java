@@ -7,6 +7,7 @@ import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.BatchHeader;
 import io.turnout.journal.internal.format.Bytes;
 import io.turnout.journal.internal.format.Format;
+import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.format.StoredBatch;
 import java.io.IOException;
@@ -153,6 +154,9 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         byte[] target = Bytes.atLeast(buffer, recordBytes());
         int checksum = getInt(header, Format.HEADER_RECORD_CHECKSUM);
         read(dataBytes() + tableBytes(), target, 0, recordBytes(), checksum, span.lastSequence, "a run of records");
+        if (!RecordDecoder.areWhole(target, recordBytes(), span.records)) {
+            throw damage(span.lastSequence, "a run of records does not fit its batch");
+        }
         return target;
     }
 
@@ -167,6 +171,7 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         return false;
     }
 
+    @Override
     public JournalDamagedException damage(long afterSequence, String cause) {
         return new JournalDamagedException(new Damage(segment.path(), start, afterSequence, cause));
     }
@@ -188,7 +193,8 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         return BatchHeader.isIntact(crc, header, at);
     }
 
-    private int tableBytes() {
+    @Override
+    public int tableBytes() {
         return getInt(header, Format.HEADER_TABLE_BYTES);
     }
 
