@@ -27,7 +27,7 @@ public enum PsimEncoding {
     /**
      * Returns an event's body.
      *
-     * @throws IllegalArgumentException if text cannot hold it: it has parameters, or a bar in a field
+     * @throws IllegalArgumentException if text cannot hold it, as when it has parameters or a bar in a field
      */
     public byte[] encode(PsimEvent event) {
         if (this == JSON) {
@@ -37,18 +37,24 @@ public enum PsimEncoding {
                     .put("Action", event.action());
             return Json.bytes(json.set("Params", Json.tree(event.params())));
         }
-        String text = event.type() + "|" + event.id() + "|" + event.action();
-        if (!event.params().isEmpty()
-                || text.chars().filter(c -> c == '|').count() != 2
-                || !text.equals(text.strip())) {
-            throw new IllegalArgumentException(
-                    "TYPE|ID|EVENT cannot hold parameters, bars or outer spaces; send " + event + " as JSON");
+        byte[] text = (event.type() + "|" + event.id() + "|" + event.action()).getBytes(UTF_8);
+        if (!readsAs(text, event)) {
+            throw new IllegalArgumentException("TYPE|ID|EVENT cannot hold parameters, bars, outer spaces or what would"
+                    + " read as something else; send " + event + " as JSON");
         }
-        return text.getBytes(UTF_8);
+        return text;
     }
 
     Message message(Destination to, PsimEvent event) {
         return Message.of(to, encode(event))
                 .with(properties -> properties.contentType(contentType).persistent(true));
+    }
+
+    private static boolean readsAs(byte[] text, PsimEvent event) {
+        try {
+            return PsimEvent.parse(text).equals(event);
+        } catch (IllegalArgumentException unreadable) {
+            return false;
+        }
     }
 }
