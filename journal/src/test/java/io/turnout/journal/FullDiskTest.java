@@ -24,8 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 class FullDiskTest {
@@ -68,7 +68,7 @@ class FullDiskTest {
     }
 
     @Test
-    @Tag("interop")
+    @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
     void survivesAVolumeThatReallyFills() {
         List<Object> command = new ArrayList<>(List.of("unshare", "--map-root-user", "--mount", "sh", "-c"));
         command.addAll(List.of("mount -t tmpfs -o size=96m tmpfs \"$0\" && exec \"$@\"", directory));
@@ -77,7 +77,7 @@ class FullDiskTest {
         command.addAll(List.of(Samples.command(FullDiskTest.class, directory)));
         Program.Result result = Program.start(command.toArray()).result();
         assertThat(result.exitCode()).as(result.stderr()).isZero();
-        assertThat(result.stderr()).contains("is short of space", "has room again");
+        assertThat(result.stderr()).contains("is short of space", "takes writes again");
     }
 
     /** Runs on a small volume of its own. */

@@ -219,6 +219,29 @@ class RetentionTest {
     }
 
     @Test
+    void aDeletedFileThatComesBackLeavesNoHole(@TempDir Path aside) throws Exception {
+        Path oldest;
+        long last;
+        try (Engine engine = Engine.start()) {
+            Journal journal = bounded(engine);
+            journal.awaitSynced(Samples.publish(engine, 10, 4000));
+            oldest = Samples.files(directory, ".cq4").get(0);
+            Files.createLink(aside.resolve("oldest"), oldest);
+            last = Samples.publish(engine, 2000, 4000);
+        }
+        Files.move(aside.resolve("oldest"), oldest);
+        List<Long> kept;
+        try (JournalReader reader = JournalReader.open(directory)) {
+            kept = range(reader.info().firstSequence(), last);
+            assertThat(sequences(reader.replay())).isEqualTo(kept);
+        }
+        try (Engine engine = Engine.start()) {
+            assertThat(sequences(Journal.attach(engine, directory).replay())).isEqualTo(kept);
+            assertThat(oldest).doesNotExist();
+        }
+    }
+
+    @Test
     void filesStillAgeWhenTheClockIsSetBack() throws InterruptedException {
         AtomicLong back = new AtomicLong();
         InstantSource clock = () -> Instant.now().minusSeconds(back.get());

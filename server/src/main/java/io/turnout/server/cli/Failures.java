@@ -1,6 +1,7 @@
 package io.turnout.server.cli;
 
 import io.turnout.bus.BusException;
+import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.JournalException;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -52,6 +53,9 @@ final class Failures {
         }
         if (failure instanceof AccessDeniedException denied) {
             return denied.getFile() + ": permission denied";
+        }
+        if (failure instanceof JournalDamagedException) {
+            return failure.getMessage() + "; 'turnout journal salvage DIR NEW' saves what is intact";
         }
         Throwable cause = failure.getCause();
         if (cause != null && cause.toString().equals(failure.getMessage())) {

@@ -89,7 +89,7 @@ public final class Catalog {
         } catch (JournalDamagedException unknown) {
             Segment oldest = after(0);
             Span first = oldest == null ? new Span() : oldest.summary();
-            return new Deleted(first.afterSequence, first.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE);
+            return new Deleted(first.afterSequence, first.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE, 0);
         } catch (IOException e) {
             throw PrivateFiles.failure("read the journal in", directory, e);
         }
@@ -97,6 +97,16 @@ public final class Catalog {
 
     public void deleted(Deleted all) {
         deleted = all;
+    }
+
+    /** Deletes again the files whose deletion a crash has undone. */
+    public void finishDeleting() throws IOException {
+        for (Segment segment : segments) {
+            if (segment.id() <= deleted.lastSegmentId()) {
+                remove(segment);
+                segment.delete();
+            }
+        }
     }
 
     public Span summaryOf(Segment segment) {
@@ -138,7 +148,11 @@ public final class Catalog {
             int run = Segment.runOf(runDirectory);
             Segment first = after(((long) run << 32) - 1);
             if (run > 0 && run < currentRun && (first == null || Segment.runOf(first.id()) != run)) {
-                Files.deleteIfExists(runDirectory.resolve("metadata.cq4t"));
+                for (Path file : PrivateFiles.list(runDirectory)) { // a power failure can leave an index by itself
+                    if (file.endsWith("metadata.cq4t") || file.toString().endsWith(".cq4.index")) {
+                        Files.delete(file);
+                    }
+                }
                 if (PrivateFiles.list(runDirectory).isEmpty()) {
                     Files.delete(runDirectory);
                 }
@@ -155,6 +169,8 @@ public final class Catalog {
                     listRun(runDirectory, known, found);
                 }
             }
+            long lastDeletedId = deleted().lastSegmentId();
+            found.removeIf(segment -> segment.id() <= lastDeletedId);
             segments = found.toArray(new Segment[0]);
         } catch (IOException e) {
             throw PrivateFiles.failure("read the journal in", directory, e);

@@ -80,13 +80,17 @@ public final class PrivateFiles {
         }
     }
 
-    /** Words a failure for users, since the message of many an {@link IOException} is just a path. */
     public static JournalException failure(String attempt, Path path, IOException cause) {
+        return new JournalException("cannot " + attempt + " " + path + ": " + reason(cause), cause);
+    }
+
+    /** Words a failure for users, since the message of many an {@link IOException} is just a path. */
+    public static String reason(IOException cause) {
         String reason = cause instanceof FileSystemException failed ? failed.getReason() : cause.getMessage();
         if (reason == null) {
             reason = cause.getClass().getSimpleName().replace("Exception", "").replaceAll("\\B([A-Z])", " $1");
         }
-        return new JournalException("cannot " + attempt + " " + path + ": " + reason, cause);
+        return reason;
     }
 
     private static boolean isPosix(Path path) {

@@ -56,7 +56,7 @@ public final class State implements Closeable {
         state.checkpointTicket = in.getLong();
         state.holdSequence = in.getLong();
         state.holdTicket = in.getLong();
-        state.deleted = new Deleted(in.getLong(), in.getLong(), in.getLong(), in.getLong());
+        state.deleted = new Deleted(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
         return state;
     }
 
@@ -121,6 +121,7 @@ public final class State implements Closeable {
                 .putLong(gone.lastSequence())
                 .putLong(gone.lastTicket())
                 .putLong(gone.minTimeNanos())
-                .putLong(gone.maxTimeNanos());
+                .putLong(gone.maxTimeNanos())
+                .putLong(gone.lastSegmentId());
     }
 }

@@ -98,7 +98,7 @@ final class Appender implements Closeable {
         for (Exception failure = cause; ; ) {
             close();
             current.segment.delete();
-            disk.awaitRetry(new IOException(failure.getMessage(), failure));
+            disk.awaitRetry(failure instanceof IOException io ? io : new IOException(failure.getMessage(), failure));
             try {
                 Recovery.endFile(finished.segment, finished.index.whole().end);
                 run = new Run(catalog.directory(), number, fileBytes);

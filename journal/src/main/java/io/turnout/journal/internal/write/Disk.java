@@ -1,6 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.store.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -23,6 +24,7 @@ final class Disk {
     private volatile long freeBytes = Long.MAX_VALUE;
     private volatile boolean isShort;
     private volatile boolean stuck;
+    private volatile boolean failing;
     private volatile boolean patient;
 
     Disk(Path directory, long floorBytes, Runnable onChange) {
@@ -55,10 +57,10 @@ final class Disk {
         boolean nowShort = stuck || freeBytes - (isShort ? floorBytes / 8 : 0) < floorBytes;
         if (nowShort != isShort) {
             isShort = nowShort;
-            if (nowShort) {
+            if (!nowShort) {
+                Log.LOG.log(Level.INFO, "the disk of " + directory + " takes writes again");
+            } else if (!failing) {
                 Log.LOG.log(Level.WARNING, describeShortage() + "; publishers are held back until there is room");
-            } else {
-                Log.LOG.log(Level.INFO, "the disk of " + directory + " has room again");
             }
             onChange.run();
         }
@@ -80,9 +82,12 @@ final class Disk {
         if (!patient) {
             throw failure;
         }
-        if (!stuck) {
+        if (!failing) {
+            failing = true;
             Log.LOG.log(
-                    Level.WARNING, "cannot write to " + directory + ", and will keep trying: " + failure.getMessage());
+                    Level.WARNING,
+                    "cannot write to " + directory + ": " + PrivateFiles.reason(failure)
+                            + "; publishers are held back until that is mended");
         }
         pause();
     }
@@ -91,6 +96,7 @@ final class Disk {
     void written() {
         if (stuck) {
             stuck = false;
+            failing = false;
             measure();
         }
     }

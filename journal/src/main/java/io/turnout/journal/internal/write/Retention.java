@@ -90,7 +90,7 @@ final class Retention {
                     || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
                 return false;
             }
-            state.deleted = state.deleted.and(span);
+            state.deleted = state.deleted.and(segment, span);
             state.sync();
             catalog.deleted(state.deleted);
             catalog.remove(segment);

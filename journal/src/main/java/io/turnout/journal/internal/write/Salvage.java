@@ -58,6 +58,7 @@ public final class Salvage implements Verifier.Visitor {
     @Override
     public void onState(State intact) {
         state = intact;
+        state.deleted = intact.deleted.forCopy();
         stateIsIntact = true;
     }
 
@@ -70,7 +71,7 @@ public final class Salvage implements Verifier.Visitor {
     public void onBatch(Span next) throws IOException {
         span = next;
         if (batch == null) {
-            state.deleted = source.deleted();
+            state.deleted = source.deleted().forCopy();
             batch = new BatchBuilder(
                     Math.min(state.deleted.lastSequence(), next.afterSequence),
                     Math.min(state.deleted.lastTicket(), next.afterTicket));

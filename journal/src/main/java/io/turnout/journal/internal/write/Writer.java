@@ -45,9 +45,10 @@ final class Writer {
         Catalog catalog = new Catalog(directory, true);
         State state = openState(catalog);
         tenure.push(state);
+        catalog.deleted(state.deleted);
+        catalog.finishDeleting();
         Mark end = state.closedCleanly ? state.synced() : recover(catalog, state);
         catalog.know(end.lastSequence, end.lastTicket);
-        catalog.deleted(state.deleted);
 
         Watermarks marks = new Watermarks();
         Disk disk = new Disk(directory, options.minFreeBytes(), marks::announce);
