@@ -1,174 +1,114 @@
 package io.turnout.server.durability;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.impl.ForgivingExceptionHandler;
-import io.turnout.server.cli.Turnout;
-import io.turnout.testsupport.Program;
+import io.turnout.journal.JournalReader;
+import io.turnout.journal.Progress;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.EnumMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Test;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Kills a server under confirmed AMQP and STOMP load, with a journal so small that files roll, retention runs and
- * messages are copied forward all the time. {@code -Dturnout.kills=200} makes it a long run.
+ * Kills a server under confirmed load, in each of its phases in turn, and after most kills also cuts the power. The long
+ * run is ten seeds of twenty kills; {@code -Dturnout.seed} and {@code -Dturnout.kills} choose others.
  */
+@EnabledOnOs({OS.LINUX, OS.MAC})
 class KillTest {
-    private static final int KILLS = Integer.getInteger("turnout.kills", 3);
-    private static final String END = "end";
+    private static final boolean LONG = Boolean.getBoolean("turnout.long");
+    private static final List<Phase> PHASES = List.of(Phase.values());
+    private static final int KILLS = Integer.getInteger("turnout.kills", LONG ? 20 : PHASES.size());
+    /** Recovery has about so many steps, and the other phases repeat. */
+    private static final int MOST_STEPS = 24;
+    /** Of what was not synced: nothing, half, or nearly all. */
+    private static final double[] SURVIVING_SHARES = {0, 0.5, 0.95};
 
-    private record Received(String queue, String body, boolean redelivered) {}
-
-    private final SplittableRandom random = new SplittableRandom(Long.getLong("turnout.seed", 1));
-    private final Numbered amqp = new Numbered("amqp");
-    private final Numbered stomp = new Numbered("stomp");
-    private final ConcurrentLinkedQueue<Received> received = new ConcurrentLinkedQueue<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final Audit audit = new Audit();
+    private final Map<Phase, Integer> landed = new EnumMap<>(Phase.class);
+    private SplittableRandom random;
+    private SyncedCopy synced;
+    private Path disk;
 
     @TempDir
-    Path directory;
+    Path scratch;
 
-    @AfterEach
-    void stopThreads() {
-        threads.shutdownNow();
+    static LongStream seeds() {
+        Long chosen = Long.getLong("turnout.seed");
+        return chosen != null ? LongStream.of(chosen) : LongStream.rangeClosed(1, LONG ? 10 : 1);
     }
 
-    @Test
+    @ParameterizedTest
+    @MethodSource("seeds")
     @Timeout(value = 1, unit = TimeUnit.HOURS) // each wait has a limit of its own
-    void noConfirmedMessageIsLostAlteredOrReordered() throws Exception {
+    void noConfirmedMessageIsLostAlteredOrReordered(long seed) throws Exception {
+        random = new SplittableRandom(seed);
+        disk = Files.createDirectory(scratch.resolve("disk"));
+        synced = new SyncedCopy(Files.createDirectory(scratch.resolve("synced")));
+        int powerFailures = 0;
         for (int kill = 0; kill < KILLS; kill++) {
-            killUnderLoad();
-        }
-        try (Program server = serve();
-                Connection connection = connect(server)) {
-            Channel channel = connection.createChannel();
-            for (String queue : List.of(Numbered.BUSY, Numbered.FORGOTTEN)) {
-                channel.basicPublish("", queue, null, END.getBytes(UTF_8));
-                consume(channel, queue);
-                await(() -> received.contains(new Received(queue, END, false)));
+            killIn(PHASES.get(kill % PHASES.size()));
+            if (kill == 0 || random.nextInt(3) > 0) {
+                int harshness = kill == 0 ? 0 : random.nextInt(SURVIVING_SHARES.length);
+                PowerFailure.strike(disk, synced, random, SURVIVING_SHARES[harshness]);
+                powerFailures++;
             }
         }
-        for (Numbered messages : List.of(amqp, stomp)) {
-            check(messages, Numbered.BUSY);
-            check(messages, Numbered.FORGOTTEN);
+        try (Served server = serve(Phase.LOAD)) {
+            audit.drain(server);
+            assertThat(server.stop()).doesNotContain("SEVERE");
+        }
+        System.out.printf(
+                "seed %d: kills %s, %d power failures, %d confirmed%n", seed, landed, powerFailures, audit.confirmed());
+        assertThat(audit.check()).as("confirmed and lost").isEmpty();
+
+        PowerFailure.strike(disk, synced, random, 0.5);
+        try (JournalReader journal = JournalReader.open(disk.resolve("data"))) {
+            assertThat(journal.verify(Progress.NONE).damage()).isEmpty();
+            assertThat(journal.info().closedCleanly()).isTrue();
+            assertThat(journal.replay().run(event -> {}))
+                    .isEqualTo(journal.info().events());
         }
     }
 
-    private void killUnderLoad() throws Exception {
-        try (Program server = serve()) {
-            Connection connection = connect(server);
-            Channel channel = connection.createChannel();
-            channel.queueDeclare(Numbered.BUSY, true, false, false, null);
-            channel.queueDeclare(Numbered.FORGOTTEN, true, false, false, null);
-            consume(channel, Numbered.BUSY);
-            int amqpGoal = amqp.confirmed.size() + random.nextInt(1, 3000);
-            int stompGoal = stomp.confirmed.size() + random.nextInt(1, 3000);
-            List<Future<?>> publishers =
-                    List.of(threads.submit(() -> Load.overStomp(port(server, "stomp"), stomp)), threads.submit(() -> {
-                        Load.overAmqp(connection.createChannel(), amqp);
-                        return null;
-                    }));
-            await(() -> amqp.confirmed.size() >= amqpGoal && stomp.confirmed.size() >= stompGoal);
-            server.process().destroyForcibly().waitFor();
-            for (Future<?> publisher : publishers) {
-                publisher.get(1, TimeUnit.MINUTES);
+    private void killIn(Phase aim) throws Exception {
+        try (Served server = serve(aim)) {
+            if (server.program().awaitLine("ready").equals(Probe.TRAPPED)) {
+                kill(server, aim);
+                return;
             }
-            connection.abort();
-        }
-    }
-
-    private void consume(Channel channel, String queue) throws IOException {
-        channel.basicQos(200);
-        channel.basicConsume(
-                queue,
-                false,
-                (tag, message) -> {
-                    received.add(new Received(
-                            queue,
-                            new String(message.getBody(), UTF_8),
-                            message.getEnvelope().isRedeliver()));
-                    channel.basicAck(message.getEnvelope().getDeliveryTag(), false);
-                },
-                tag -> {});
-    }
-
-    private void check(Numbered messages, String queue) {
-        Set<Long> seen = new HashSet<>();
-        List<Long> firstSightings = new ArrayList<>();
-        for (Received message : received) {
-            long number = message.queue().equals(queue) ? messages.numberIn(message.body()) : -1;
-            if (number >= 0) {
-                assertThat(message.body()).isEqualTo(messages.body(number));
-                if (seen.add(number)) {
-                    firstSightings.add(number);
+            try (Load load = new Load(server, audit)) {
+                boolean anyMoment = aim == Phase.LOAD || aim == Phase.RECOVERY; // which had fewer steps
+                if (anyMoment) {
+                    load.awaitConfirms(random.nextInt(1, 1500));
                 } else {
-                    assertThat(message.redelivered())
-                            .as("a repeat of %s %d is marked", messages.name, number)
-                            .isTrue();
+                    server.program().awaitLine(Probe.TRAPPED);
                 }
+                kill(server, anyMoment ? Phase.LOAD : aim);
             }
         }
-        assertThat(firstSightings).isNotEmpty().isSorted();
-        assertThat(messages.confirmed.stream()
-                        .filter(number -> Numbered.queueOf(number).equals(queue) && !seen.contains(number)))
-                .as("confirmed by %s and lost from %s", messages.name, queue)
-                .isEmpty();
     }
 
-    private Program serve() throws IOException {
-        Path config = Files.writeString(directory.resolve("turnout.toml"), "[journal]\nretain-size = \"8 MiB\"\n");
-        List<Object> command =
-                new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-XX:TieredStopAtLevel=1", Turnout.class.getName(), "serve", "--config", config));
-        command.addAll(List.of("--data", directory.resolve("data"), "--amqp=0", "--stomp=0"));
-        return Program.java(command.toArray());
+    private void kill(Served server, Phase phase) {
+        LockSupport.parkNanos(random.nextInt(5_000_000)); // the other threads go on meanwhile
+        assertThat(server.kill()).doesNotContain("SEVERE");
+        landed.merge(phase, 1, Integer::sum);
     }
 
-    private static Connection connect(Program server) throws Exception {
-        ConnectionFactory factory = new ConnectionFactory();
-        factory.setHost("127.0.0.1");
-        factory.setPort(port(server, "amqp"));
-        factory.setAutomaticRecoveryEnabled(false);
-        factory.setExceptionHandler(new ForgivingExceptionHandler() {
-            @Override
-            protected void log(String message, Throwable cause) {
-                // Every connection ends in a reset.
-            }
-        });
-        return factory.newConnection();
-    }
-
-    private static int port(Program server, String protocol) {
-        return Integer.parseInt(server.awaitLine("ready").replaceFirst(".* " + protocol + "=[^:]+:(\\d+).*", "$1"));
-    }
-
-    private static void await(BooleanSupplier condition) {
-        long start = System.nanoTime();
-        while (!condition.getAsBoolean()) {
-            assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(90));
-            LockSupport.parkNanos(1_000_000);
-        }
+    private Served serve(Phase aim) throws IOException {
+        int step = 1 + random.nextInt(aim == Phase.CHECKPOINT ? MOST_STEPS / 2 : MOST_STEPS);
+        return Served.start(
+                disk.resolve("data"), Served.SMALL_JOURNAL, List.of(), Probe.flags(scratch, synced, aim, step));
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.MessageProperties;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.BufferedReader;
@@ -12,51 +13,102 @@ import java.io.InputStreamReader;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** Publishers of confirmed, persistent messages. Each goes on until its server dies. */
-final class Load {
+/** A consumer, and publishers of confirmed, persistent messages over AMQP and STOMP, for one life of a server. */
+final class Load implements AutoCloseable {
     private static final int WINDOW = 50;
+    private static final int MOST_MESSAGES = 200_000;
 
-    private Load() {}
+    private final Audit audit;
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final ConcurrentLinkedQueue<Future<?>> clients = new ConcurrentLinkedQueue<>();
+    private volatile boolean stopping;
 
-    static void overAmqp(Channel channel, Numbered messages) throws InterruptedException, TimeoutException {
-        try {
-            channel.confirmSelect();
-            while (true) {
-                List<Long> window =
-                        Stream.generate(messages::take).limit(WINDOW).toList();
-                for (long number : window) {
-                    byte[] body = messages.body(number).getBytes(UTF_8);
-                    channel.basicPublish(
-                            "", Numbered.queueOf(number), MessageProperties.MINIMAL_PERSISTENT_BASIC, body);
-                }
-                assertThat(channel.waitForConfirms(60_000)).isTrue();
-                messages.confirmed.addAll(window);
+    /** Starts without waiting, since the server may stop answering at any moment. */
+    Load(Served server, Audit audit) {
+        this.audit = audit;
+        List<String> toRead = audit.startLife();
+        int stompPort = server.port("stomp");
+        run(() -> {
+            Channel channel = server.connect().createChannel();
+            for (String queue : Numbered.QUEUES) {
+                channel.queueDeclare(queue, true, false, false, null);
             }
-        } catch (IOException | ShutdownSignalException killed) {
-            // That is how every round ends.
-        }
+            for (String queue : toRead) {
+                audit.consume(channel, queue);
+            }
+            run(() -> overStomp(stompPort, audit.stomp));
+            return overAmqp(server.connect(), audit.amqp);
+        });
     }
 
-    static void overStomp(int port, Numbered messages) {
+    /** Waits until each publisher has had so many more confirms. */
+    void awaitConfirms(int count) {
+        int amqp = audit.amqp.confirmed.size() + count;
+        int stomp = audit.stomp.confirmed.size() + count;
+        Served.await(() -> audit.amqp.confirmed.size() >= amqp && audit.stomp.confirmed.size() >= stomp);
+    }
+
+    /** Waits for the publishers to end, which takes a server that is dead or confirming. */
+    @Override
+    public void close() throws Exception {
+        stopping = true;
+        for (Future<?> client; (client = clients.poll()) != null; ) {
+            client.get(1, TimeUnit.MINUTES);
+        }
+        threads.shutdown();
+    }
+
+    private void run(Callable<?> client) {
+        clients.add(threads.submit(() -> {
+            try {
+                return client.call();
+            } catch (IOException | ShutdownSignalException | IllegalStateException killed) {
+                return killed; // which is how most lives end
+            }
+        }));
+    }
+
+    private Void overAmqp(Connection connection, Numbered messages) throws Exception {
+        Channel channel = connection.createChannel();
+        channel.confirmSelect();
+        for (int sent = 0; sent < MOST_MESSAGES && !stopping; sent += WINDOW) {
+            List<Long> window = Stream.generate(messages::take).limit(WINDOW).toList();
+            for (long number : window) {
+                byte[] body = messages.body(number).getBytes(UTF_8);
+                channel.basicPublish("", Numbered.queueOf(number), MessageProperties.MINIMAL_PERSISTENT_BASIC, body);
+            }
+            assertThat(channel.waitForConfirms(90_000)).as("nothing is refused").isTrue();
+            messages.confirmed.addAll(window);
+        }
+        return null;
+    }
+
+    private Void overStomp(int port, Numbered messages) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
             send(socket, "CONNECT\naccept-version:1.2\nhost:/\nlogin:guest\npasscode:guest", "");
-            for (int i = 0; i < WINDOW; i++) {
+            int sent = 0;
+            for (; sent < WINDOW; sent++) {
                 sendNext(socket, messages);
             }
-            for (String line = in.readLine(); line != null; line = in.readLine()) {
+            for (String line; sent < MOST_MESSAGES && !stopping && (line = in.readLine()) != null; ) {
                 assertThat(line).doesNotContain("ERROR");
                 if (line.matches("receipt-id:\\d+;")) { // a line that the kill cut short has no semicolon
                     messages.confirmed.add(Long.valueOf(line.replaceAll("\\D", "")));
                     sendNext(socket, messages);
+                    sent++;
                 }
             }
-        } catch (IOException killed) {
-            // That is how every round ends.
         }
+        return null;
     }
 
     private static void sendNext(Socket socket, Numbered messages) throws IOException {
