@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +34,9 @@ public record User(
     public static final String MONITORING = "monitoring";
     public static final String POLICYMAKER = "policymaker";
     public static final String MANAGEMENT = "management";
+
+    /** The tags that mean something. */
+    public static final List<String> TAGS = List.of(ADMINISTRATOR, MONITORING, POLICYMAKER, MANAGEMENT);
 
     private static final String GUEST = "guest";
 

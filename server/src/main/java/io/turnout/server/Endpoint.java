@@ -7,7 +7,9 @@ public enum Endpoint {
     STOMP("stomp", false),
     STOMPS("stomps", true),
     STOMP_WEBSOCKET("stomp-ws", false),
-    STOMP_WEBSOCKET_TLS("stomp-wss", true);
+    STOMP_WEBSOCKET_TLS("stomp-wss", true),
+    HTTP("http", false),
+    HTTPS("https", true);
 
     private final String protocolName;
     private final boolean tls;
@@ -20,6 +22,10 @@ public enum Endpoint {
     /** Returns the name that the transport gives its protocol. */
     public String protocolName() {
         return protocolName;
+    }
+
+    boolean isHttp() {
+        return this == HTTP || this == HTTPS;
     }
 
     public boolean isTls() {

@@ -7,8 +7,10 @@ import io.turnout.engine.EngineBuilder;
 import io.turnout.engine.VirtualHost;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
+import io.turnout.server.accounts.Roster;
 import io.turnout.server.config.Addresses;
 import io.turnout.server.config.Quantities;
+import io.turnout.server.http.BrowserGuard;
 import io.turnout.transport.common.ServerTls;
 import io.turnout.transport.stomp.Stomp;
 import java.net.InetSocketAddress;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,11 +41,15 @@ public final class ServerSettings {
     final Map<Limit, Integer> limits = new EnumMap<>(Limit.class);
     List<String> virtualHosts = List.of();
     List<String> recorded = List.of();
+    List<String> allowedHosts = List.of();
     long retainBytes = 8L << 30;
     boolean gridAppsD;
 
     @Nullable
     Path data = Path.of("turnout-data");
+
+    @Nullable
+    Path definitions;
 
     @Nullable
     Duration retainFor;
@@ -77,7 +84,12 @@ public final class ServerSettings {
         return this;
     }
 
-    /** Moves a listener, or with null turns it off. AMQP and STOMP start on their usual ports, on loopback. */
+    /** Returns the data directory, which a server in memory lacks. */
+    public Optional<Path> dataDirectory() {
+        return Optional.ofNullable(data);
+    }
+
+    /** Moves a listener, or with null turns it off. Only AMQP and STOMP start on: at their usual ports, on loopback. */
     public ServerSettings listen(Endpoint endpoint, @Nullable InetSocketAddress address) {
         listeners.compute(endpoint, (same, earlier) -> address);
         return this;
@@ -107,6 +119,23 @@ public final class ServerSettings {
     /** Adds a user. A server that is given none has {@link User#guest}. */
     public ServerSettings user(User user) {
         users.add(user);
+        return this;
+    }
+
+    /** Returns the users and virtual hosts that these settings give. */
+    public Roster roster() {
+        return Roster.of(users, virtualHosts);
+    }
+
+    /** Imports RabbitMQ's {@code definitions.json} at the start, before any client can connect. */
+    public ServerSettings definitions(Path file) {
+        definitions = file;
+        return this;
+    }
+
+    /** Lists the host names under which HTTP is reached, besides {@code localhost} and addresses. */
+    public ServerSettings allowedHosts(List<String> names) {
+        allowedHosts = BrowserGuard.checked(names);
         return this;
     }
 

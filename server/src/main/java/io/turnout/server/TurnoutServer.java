@@ -1,16 +1,22 @@
 package io.turnout.server;
 
-import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.integrations.gridappsd.server.TokenService;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
+import io.turnout.server.accounts.Accounts;
+import io.turnout.server.definitions.Definitions;
+import io.turnout.server.http.BrowserGuard;
+import io.turnout.server.http.HttpListener;
 import io.turnout.transport.amqp.Amqp;
+import io.turnout.transport.common.BrokerLoop;
 import io.turnout.transport.common.Protocol;
 import io.turnout.transport.common.ServerTls;
 import io.turnout.transport.common.WireServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,14 +32,23 @@ public final class TurnoutServer implements AutoCloseable {
 
     private final Engine engine;
     private final @Nullable Journal journal;
+    private final Accounts accounts;
+    private final WireServer wire;
     private final Map<Endpoint, InetSocketAddress> addresses = new EnumMap<>(Endpoint.class);
 
-    private TurnoutServer(Engine engine, ServerSettings settings) {
+    private TurnoutServer(Engine engine, ServerSettings settings) throws IOException {
         this.engine = engine;
         settings.virtualHosts.forEach(engine::virtualHost);
         journal = settings.data == null ? null : attachJournal(engine, settings.data, settings);
-        WireServer wire = wire(settings).start();
-        settings.listeners.keySet().forEach(endpoint -> addresses.put(endpoint, wire.address(endpoint.protocolName())));
+        accounts = Accounts.open(engine, settings.roster(), settings.data);
+        ((EngineAccess) engine).closeWithEngine(accounts);
+        wire = wire(settings).start();
+        settings.listeners.keySet().stream()
+                .filter(endpoint -> !endpoint.isHttp())
+                .forEach(endpoint -> addresses.put(endpoint, wire.address(endpoint.protocolName())));
+        if (settings.listeners.keySet().stream().anyMatch(Endpoint::isHttp)) {
+            listenForHttp(settings);
+        }
     }
 
     /** Returns once every listener accepts connections. */
@@ -44,6 +59,9 @@ public final class TurnoutServer implements AutoCloseable {
             TurnoutServer server = new TurnoutServer(engine, settings);
             settings.attachments.forEach(start -> ((EngineAccess) engine).closeWithEngine(start.apply(server)));
             return server;
+        } catch (IOException e) {
+            engine.close();
+            throw new UncheckedIOException(e);
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -93,6 +111,31 @@ public final class TurnoutServer implements AutoCloseable {
         }
     }
 
+    Accounts accounts() {
+        return accounts;
+    }
+
+    BrokerLoop loop() {
+        return wire.loop();
+    }
+
+    /** This comes last, so that AMQP and STOMP clients do not wait for it. */
+    private void listenForHttp(ServerSettings settings) {
+        HttpListener http = new HttpListener(
+                wire,
+                accounts.users(),
+                settings.tls,
+                new BrowserGuard(settings.allowedHosts),
+                () -> HttpRoutes.of(this));
+        ((EngineAccess) engine).closeWithEngine(http);
+        settings.listeners.forEach((endpoint, address) -> {
+            if (endpoint.isHttp()) {
+                addresses.put(endpoint, http.listen(address, endpoint.isTls()));
+            }
+        });
+        http.start();
+    }
+
     private static Journal attachJournal(Engine engine, Path directory, ServerSettings settings) {
         JournalBuilder journal =
                 Journal.builder(directory).retainBytes(settings.retainBytes).record(settings.recorded);
@@ -102,7 +145,7 @@ public final class TurnoutServer implements AutoCloseable {
     }
 
     private WireServer.Builder wire(ServerSettings settings) {
-        Users users = settings.users.isEmpty() ? Users.of(User.guest()) : Users.of(settings.users.toArray(User[]::new));
+        Users users = accounts.users();
         WireServer.Builder wire = WireServer.builder(engine).users(users);
         journal().ifPresent(wire::journal);
         if (settings.gridAppsD) {
@@ -115,8 +158,13 @@ public final class TurnoutServer implements AutoCloseable {
         Optional.ofNullable(settings.handshakeTimeout).ifPresent(wire::handshakeTimeout);
         Optional.ofNullable(settings.maxConnections).ifPresent(wire::maxConnections);
         Optional.ofNullable(settings.maxPendingLogins).ifPresent(wire::maxPendingLogins);
+        Optional.ofNullable(settings.definitions)
+                .ifPresent(file -> wire.prepare(loop -> new Definitions(engine, loop, accounts).load(file)));
         settings.limits.forEach(wire::limit);
         settings.listeners.forEach((endpoint, address) -> {
+            if (endpoint.isHttp()) {
+                return;
+            }
             ServerTls tls = settings.tlsOf(endpoint);
             if (tls == null) {
                 wire.listen(protocol(endpoint, settings), address);
@@ -132,6 +180,7 @@ public final class TurnoutServer implements AutoCloseable {
             case AMQP, AMQPS -> Amqp.protocol();
             case STOMP, STOMPS -> settings.stomp.protocol();
             case STOMP_WEBSOCKET, STOMP_WEBSOCKET_TLS -> settings.stomp.webSocket();
+            case HTTP, HTTPS -> throw new IllegalArgumentException("HTTP has a listener of its own");
         };
     }
 }

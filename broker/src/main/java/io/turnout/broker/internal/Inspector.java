@@ -109,7 +109,7 @@ final class Inspector implements Administration {
 
     @Override
     public void closeConnections(Set<String> names, String reason) {
-        connected().filter(client -> names.contains(client.name())).toList().forEach(BrokerClient::drop);
+        connected().filter(client -> names.contains(client.name())).toList().forEach(client -> client.evict(reason));
     }
 
     @Override

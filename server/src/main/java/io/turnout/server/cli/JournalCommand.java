@@ -3,7 +3,9 @@ package io.turnout.server.cli;
 import io.turnout.journal.JournalInfo;
 import io.turnout.journal.JournalReader;
 import io.turnout.journal.Verification;
+import io.turnout.server.accounts.StoredAccounts;
 import io.turnout.server.config.Quantities;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
 import picocli.CommandLine.Command;
@@ -58,7 +60,8 @@ final class JournalCommand extends TurnoutCommand {
     @Command(description = "Copies all that is intact to a new journal, and lists the damage left behind.")
     void salvage(
             @Parameters(paramLabel = "DIR") Path directory,
-            @Parameters(paramLabel = "NEW", description = "A directory that is empty or does not exist.") Path target) {
+            @Parameters(paramLabel = "NEW", description = "A directory that is empty or does not exist.") Path target)
+            throws IOException {
         Verification found;
         try (JournalReader journal = JournalReader.open(directory);
                 Bar bar = new Bar(terminal, "salvage")) {
@@ -66,6 +69,7 @@ final class JournalCommand extends TurnoutCommand {
         }
         found.damage().forEach(out()::println);
         out().println("saved to " + target + ": " + describe(found));
+        StoredAccounts.copy(directory, target);
     }
 
     private void field(String name, Object value) {

@@ -19,6 +19,7 @@ import picocli.CommandLine.Option;
 @Command(description = "Runs the server until SIGTERM or Ctrl-C.", sortOptions = false)
 final class ServeCommand extends TurnoutCommand {
     static final String ADDRESS = "HOST:PORT|off";
+    private static final int HTTP_PORT = 15672;
 
     @Option(names = "--config", paramLabel = "FILE", description = "A TOML file. The other options override it.")
     @Nullable
@@ -51,13 +52,18 @@ final class ServeCommand extends TurnoutCommand {
     @Nullable
     Listen stompWebSocket;
 
+    @Option(
+            names = "--http",
+            paramLabel = ADDRESS,
+            converter = ToListen.class,
+            description = "The management API. Default: 127.0.0.1:15672")
+    @Nullable
+    Listen http;
+
     @Mixin
     TlsListenerOptions tls = new TlsListenerOptions();
 
-    @Option(names = "--http", hidden = true)
-    String http = "off";
-
-    @Option(names = "--definitions", hidden = true)
+    @Option(names = "--definitions", paramLabel = "FILE", description = "RabbitMQ's definitions.json, to import first.")
     @Nullable
     Path definitions;
 
@@ -86,11 +92,13 @@ final class ServeCommand extends TurnoutCommand {
 
     private ServerSettings settings() throws IOException {
         refuseIf(memory && data != null, "--data and --memory exclude each other");
-        refuseIf(!http.equals("off"), "--http: this version has no HTTP listener");
-        refuseIf(
-                definitions != null,
-                "--definitions: this version cannot import them; list users and virtual hosts in --config");
-        ServerSettings settings = config == null ? new ServerSettings() : ConfigFile.read(config);
+        ServerSettings settings = new ServerSettings().listen(Endpoint.HTTP, Addresses.loopback(HTTP_PORT));
+        if (config != null) {
+            ConfigFile.read(config, settings);
+        }
+        if (definitions != null) {
+            settings.definitions(definitions);
+        }
         if (data != null) {
             settings.data(data);
         }
@@ -100,6 +108,7 @@ final class ServeCommand extends TurnoutCommand {
         move(settings, Endpoint.AMQP, amqp);
         move(settings, Endpoint.STOMP, stomp);
         move(settings, Endpoint.STOMP_WEBSOCKET, stompWebSocket);
+        move(settings, Endpoint.HTTP, http);
         tls.apply(settings, this);
         refuseIf(!settings.isReachable(), "every listener is off and there is no bridge, so there is nothing to serve");
         return settings;

@@ -1,5 +1,6 @@
 package io.turnout.server.cli;
 
+import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -17,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The real process. */
 final class SystemTerminal implements Terminal {
@@ -51,6 +53,17 @@ final class SystemTerminal implements Terminal {
         } catch (IOException e) {
             return false;
         }
+    }
+
+    @Override
+    @SuppressWarnings("SystemConsoleNull") // null on Java 17 and 25 when there is no terminal
+    public @Nullable String askSecret(String prompt) {
+        Console console = System.console();
+        if (console == null) {
+            return null;
+        }
+        char[] typed = console.readPassword("%s", prompt);
+        return typed == null ? "" : new String(typed);
     }
 
     /**

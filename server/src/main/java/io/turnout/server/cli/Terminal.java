@@ -3,6 +3,7 @@ package io.turnout.server.cli;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
 
 /** What a command has of the process around it. */
 interface Terminal {
@@ -17,6 +18,10 @@ interface Terminal {
 
     /** Tells whether a person is watching {@link #err}. */
     boolean showsProgress();
+
+    /** Asks a person for something that is not shown as it is typed. Returns null if there is no terminal. */
+    @Nullable
+    String askSecret(String prompt);
 
     /** Has SIGINT and SIGTERM run this, on another thread, in place of ending the process. */
     void onStop(Runnable stop);

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code serve} that put TLS on AMQP and STOMP. Client certificates take a configuration file. */
+/** The options of {@code serve} that put TLS on its listeners. Client certificates take a configuration file. */
 final class TlsListenerOptions {
     @Option(
             names = "--amqps",
@@ -37,6 +37,14 @@ final class TlsListenerOptions {
     @Nullable
     Listen stompWebSocket;
 
+    @Option(
+            names = "--https",
+            paramLabel = ADDRESS,
+            converter = ToListen.class,
+            description = "HTTP over TLS. Default: off")
+    @Nullable
+    Listen http;
+
     @Option(names = "--tls-cert", paramLabel = "PEM", description = "The server's certificate, and its chain.")
     @Nullable
     Path certificate;
@@ -55,5 +63,6 @@ final class TlsListenerOptions {
         ServeCommand.move(settings, Endpoint.AMQPS, amqp);
         ServeCommand.move(settings, Endpoint.STOMPS, stomp);
         ServeCommand.move(settings, Endpoint.STOMP_WEBSOCKET_TLS, stompWebSocket);
+        ServeCommand.move(settings, Endpoint.HTTPS, http);
     }
 }

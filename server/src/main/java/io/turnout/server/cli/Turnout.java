@@ -67,6 +67,7 @@ public final class Turnout {
         Map<String, Object> commands = new LinkedHashMap<>();
         commands.put("demo", new DemoCommand(terminal));
         commands.put("serve", new ServeCommand(terminal));
+        commands.put("user", new UserCommand(terminal));
         commands.put("listen", new ListenCommand(terminal));
         commands.put("send", new SendCommand(terminal));
         commands.put("route", new RouteCommand(terminal));

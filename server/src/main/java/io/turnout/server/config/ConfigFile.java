@@ -15,22 +15,29 @@ public final class ConfigFile {
      * @throws ConfigException for anything wrong in the file
      */
     public static ServerSettings read(Path file) throws IOException {
+        return read(file, new ServerSettings());
+    }
+
+    /** As {@link #read(Path)}, but changes and returns these settings. */
+    public static ServerSettings read(Path file, ServerSettings settings) throws IOException {
         Section root = Section.read(
                 file,
                 "data",
                 "memory",
                 "virtual-hosts",
+                "definitions",
                 "gridappsd",
                 "journal",
                 "amqp",
                 "stomp",
+                "http",
                 "tls",
                 "limits",
                 "user",
                 "bridge");
-        ServerSettings settings = new ServerSettings();
         storage(root, settings);
         root.values("virtual-hosts", settings::virtualHosts);
+        root.path("definitions").ifPresent(settings::definitions);
         root.flag("gridappsd").ifPresent(settings::gridAppsD);
         TlsSection.apply(root, settings);
         root.section("amqp", "listen", "listen-tls").ifPresent(amqp -> {
@@ -46,6 +53,11 @@ public final class ConfigFile {
                         "allowed-origins",
                         "default-virtual-host")
                 .ifPresent(stomp -> stomp(stomp, settings));
+        root.section("http", "listen", "listen-tls", "allowed-hosts").ifPresent(http -> {
+            listener(http, "listen", Endpoint.HTTP, settings);
+            listener(http, "listen-tls", Endpoint.HTTPS, settings);
+            http.values("allowed-hosts", settings::allowedHosts);
+        });
         LimitsSection.apply(root, settings);
         UserSections.apply(root, settings);
         BridgeSections.apply(root, settings);

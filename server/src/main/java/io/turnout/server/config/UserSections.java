@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code [[user]]} tables. */
 final class UserSections {
-    private static final List<String> TAGS =
-            List.of(User.ADMINISTRATOR, User.MONITORING, User.POLICYMAKER, User.MANAGEMENT);
 
     private UserSections() {}
 
@@ -62,8 +60,8 @@ final class UserSections {
 
     private static List<String> tags(Section user) {
         List<String> tags = user.texts("tags").orElse(List.of());
-        if (!TAGS.containsAll(tags)) {
-            throw user.fault("tags", "the tags are " + String.join(", ", TAGS));
+        if (!User.TAGS.containsAll(tags)) {
+            throw user.fault("tags", "the tags are " + String.join(", ", User.TAGS));
         }
         return tags;
     }

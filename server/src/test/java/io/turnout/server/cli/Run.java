@@ -115,6 +115,11 @@ final class Run implements Terminal, AutoCloseable {
     }
 
     @Override
+    public String askSecret(String prompt) {
+        return null;
+    }
+
+    @Override
     public void onStop(Runnable action) {
         stop.complete(action);
     }

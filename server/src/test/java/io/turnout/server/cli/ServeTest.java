@@ -18,7 +18,7 @@ class ServeTest {
 
     @Test
     void recordsUntilSigtermAndThenExitsCleanly() {
-        try (Program server = Run.asProcess("serve", "--data", directory, "--amqp=0", "--stomp=off")) {
+        try (Program server = Run.asProcess("serve", "--http=off", "--data", directory, "--amqp=0", "--stomp=off")) {
             String ready = server.awaitLine("ready");
             assertThat(ready)
                     .startsWith("ready amqp=127.0.0.1:")
@@ -49,8 +49,8 @@ class ServeTest {
                 virtual-hosts = ["shop"]
                 write = '^amq\\.topic$'
                 """);
-        try (Run server =
-                Run.of("serve", "--config", config, "--amqp=127.0.0.1:0").awaitPrinted("history)")) {
+        try (Run server = Run.of("serve", "--http=off", "--config", config, "--amqp=127.0.0.1:0")
+                .awaitPrinted("history)")) {
             assertThat(server.stdout())
                     .contains(" stomp-ws=127.0.0.1:", directory.resolve("journal") + " keeps up to 2 GiB and 2d");
             String port = port(server.stdout());
@@ -72,6 +72,7 @@ class ServeTest {
     void theGridAppsDExampleKeepsCredentialsOutOfTheJournal() {
         try (Run server = Run.of(
                 "serve",
+                "--http=off",
                 "--config=../examples/gridappsd/turnout.toml",
                 "--data",
                 directory,
@@ -91,7 +92,7 @@ class ServeTest {
     @Test
     void aPortInUseIsOnePlainLine() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            assertThat(Run.of("serve", "--memory", "--amqp=0", "--stomp=" + taken.getLocalPort())
+            assertThat(Run.of("serve", "--http=off", "--memory", "--amqp=0", "--stomp=" + taken.getLocalPort())
                             .exitsWith(1))
                     .hasLineCount(1)
                     .contains(":" + taken.getLocalPort(), "in use");
@@ -101,7 +102,8 @@ class ServeTest {
     @Test
     void aDirectoryThatCannotBeUsedIsOnePlainLine() throws IOException {
         Path file = Files.createFile(directory.resolve("file"));
-        assertThat(Run.of("serve", "--data", file, "--amqp=0", "--stomp=0").exitsWith(1))
+        assertThat(Run.of("serve", "--http=off", "--data", file, "--amqp=0", "--stomp=0")
+                        .exitsWith(1))
                 .hasLineCount(1)
                 .contains(file.toString());
     }

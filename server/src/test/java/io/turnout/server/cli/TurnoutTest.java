@@ -23,9 +23,7 @@ class TurnoutTest {
             journal                               | say info, verify or salvage
             route                                 | Missing required parameter
             serve --memory --data d               | exclude each other
-            serve --memory --amqp off --stomp off | nothing to serve
-            serve --http 127.0.0.1:0              | no HTTP listener
-            serve --definitions d.json            | cannot import
+            serve --amqp off --stomp off --http off | nothing to serve
             serve --amqp 127.0.0.1                | is not HOST:PORT
             send 127.0.0.1 70000 x k b            | is not a port
             send 127.0.0.1 1 x k b --cert c       | go together

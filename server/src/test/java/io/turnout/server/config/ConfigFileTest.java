@@ -20,7 +20,7 @@ class ConfigFileTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ;dta = "x"                                       | line 2: dta: there is no such key; here the keys are data,
             [journal];;retain = "1GiB"                       | line 3: journal.retain: there is no such key
-            [http];listen = "0"                              | line 1: http: there is no such key
+            [mqtt];listen = "0"                              | line 1: mqtt: there is no such key
             memory = "true"                                  | line 1: memory: expected true or false
             memory = true;data = "x"                         | line 1: memory: a server in memory has no journal
             journal.retain-size = "8"                        | journal.retain-size: "8" is not a size

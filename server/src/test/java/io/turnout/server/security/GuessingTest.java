@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.server.Endpoint;
 import io.turnout.server.TurnoutServer;
+import io.turnout.server.api.Api;
 import io.turnout.server.security.Clients.Stomp;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,7 +23,8 @@ class GuessingTest {
     void start(@TempDir Path directory) throws IOException {
         server = Clients.serve(directory, """
                 limits.handshake-time = "1h"
-                user = [{ name = "ann", password = "hunter2" }, { name = "bob", password = "hunter3" }]
+                http.listen = "0"
+                user = [{ name = "ann", password = "hunter2", tags = ["management"] }, { name = "bob", password = "hunter3" }]
                 """);
         port = server.address(Endpoint.STOMP).getPort();
     }
@@ -45,6 +47,18 @@ class GuessingTest {
                     .contains("refused a login by password from /127.0.0.1")
                     .doesNotContain("hunter");
         }
+    }
+
+    @Test
+    void failuresOverHttpStandInTheSameLine() throws IOException {
+        int http = server.address(Endpoint.HTTP).getPort();
+        long start = System.nanoTime();
+        for (int i = 0; i < 5; i++) {
+            assertThat(new Api(http, "ann", "hunter").status("whoami")).isEqualTo(401);
+        }
+        fail(1);
+        assertThat(new Api(http, "ann", "hunter2").status("whoami")).isEqualTo(200);
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isGreaterThan(Duration.ofMillis(999));
     }
 
     @Test

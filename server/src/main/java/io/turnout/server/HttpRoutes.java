@@ -1,0 +1,20 @@
+package io.turnout.server;
+
+import io.turnout.server.api.ManagementApi;
+import io.turnout.server.http.Routes;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** All that the HTTP listener serves. It is put together at the first request, so it adds nothing to a server's start. */
+final class HttpRoutes {
+    private HttpRoutes() {}
+
+    static Routes of(TurnoutServer server) {
+        Routes routes = new Routes();
+        Map<String, InetSocketAddress> listeners = new LinkedHashMap<>();
+        server.addresses().forEach((endpoint, address) -> listeners.put(endpoint.protocolName(), address));
+        ManagementApi.addTo(routes, server.engine(), server.loop(), server.accounts(), listeners);
+        return routes;
+    }
+}

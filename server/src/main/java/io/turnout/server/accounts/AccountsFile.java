@@ -1,0 +1,126 @@
+package io.turnout.server.accounts;
+
+import io.turnout.server.json.Fields;
+import io.turnout.server.json.Json;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.FileOwnerAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+
+/** The file of what was made at run time, in the data directory. Only its owner can read it, and it is replaced whole. */
+final class AccountsFile {
+    private static final String NAME = "accounts.json";
+    static final String GUEST_DELETED = "guest_deleted";
+    static final String FORMAT = "turnout_accounts_format";
+    static final int VERSION = 1;
+
+    final Path path;
+
+    AccountsFile(Path directory) {
+        path = directory.resolve(NAME);
+    }
+
+    /** Creates a private file, unless it exists. What root makes goes to the directory's owner, whose server needs it. */
+    static Path createPrivate(Path file) throws IOException {
+        try {
+            Files.createFile(file, only(file, "rw-------"));
+        } catch (FileAlreadyExistsException e) {
+            return file;
+        }
+        if (Files.getOwner(file).getName().equals("root")) {
+            Files.getFileAttributeView(file, FileOwnerAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                    .setOwner(Files.getOwner(file.resolveSibling(".")));
+        }
+        return file;
+    }
+
+    void createDirectory() throws IOException {
+        Path directory = path.resolveSibling(".").toAbsolutePath().normalize();
+        if (!Files.isDirectory(directory)) {
+            Files.createDirectories(directory.resolve("..").normalize());
+            Files.createDirectory(directory, only(directory, "rwx------"));
+        }
+    }
+
+    /** Returns something that changes when the file does. */
+    List<?> stamp() throws IOException {
+        try {
+            BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
+            return Arrays.asList(file.fileKey(), file.lastModifiedTime(), file.size());
+        } catch (NoSuchFileException e) {
+            return List.of();
+        }
+    }
+
+    /** Returns the file's bytes, or none if there is no file. */
+    byte[] read() throws IOException {
+        try {
+            byte[] content = Files.readAllBytes(path);
+            if (content.length == 0) {
+                throw new IOException(path + ": the file is empty; restore it, or delete it to start afresh");
+            }
+            return content;
+        } catch (NoSuchFileException e) {
+            return new byte[0];
+        }
+    }
+
+    Roster parse(byte[] content) throws IOException {
+        Roster roster = Roster.empty();
+        try {
+            if (content.length > 0) {
+                Fields stored = Json.read(content);
+                long version = stored.number(FORMAT, 1, Integer.MAX_VALUE);
+                if (version != VERSION) {
+                    throw stored.fault(FORMAT, "this Turnout reads format " + VERSION + ", not " + version);
+                }
+                AccountsReader.merge(stored, roster, anyHost -> true);
+                roster.guestDeleted = stored.flag(GUEST_DELETED, false);
+            }
+        } catch (IllegalArgumentException e) {
+            throw new IOException(path + ": " + e.getMessage(), e);
+        }
+        return roster;
+    }
+
+    /** Returns what it wrote, once that would outlast a power failure. */
+    byte[] write(Roster roster) throws IOException {
+        byte[] content = Json.writeIndented(AccountsWriter.stored(roster));
+        Path draft = path.resolveSibling(NAME + ".new");
+        Files.deleteIfExists(draft);
+        Files.write(
+                createPrivate(draft),
+                content,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.SYNC,
+                LinkOption.NOFOLLOW_LINKS);
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        if (isPosix(path)) {
+            try (FileChannel directory = FileChannel.open(path.resolveSibling("."))) {
+                directory.force(true);
+            }
+        }
+        return content;
+    }
+
+    private static FileAttribute<?>[] only(Path path, String mode) {
+        return isPosix(path)
+                ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(mode))}
+                : new FileAttribute<?>[0];
+    }
+
+    private static boolean isPosix(Path path) {
+        return path.getFileSystem().supportedFileAttributeViews().contains("posix");
+    }
+}

@@ -1,0 +1,62 @@
+package io.turnout.server.accounts;
+
+import java.io.IOException;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** A data directory's accounts, for a program other than its server, which may or may not be running. */
+public final class StoredAccounts {
+    private final Path directory;
+    private final AccountsFile file;
+    private final Roster configured;
+
+    public StoredAccounts(Path directory, Roster configured) {
+        this.directory = directory;
+        file = new AccountsFile(directory);
+        this.configured = configured;
+    }
+
+    /** Reads the accounts of a directory that must exist, since a mistyped one would pass for a new server's. */
+    public Roster readExisting() throws IOException {
+        if (!Files.isDirectory(directory)) {
+            throw new IOException(directory + ": no such data directory");
+        }
+        return read();
+    }
+
+    /** Copies what is stored to another directory, if anything is. */
+    public static void copy(Path directory, Path target) throws IOException {
+        AccountsFile file = new AccountsFile(directory);
+        byte[] content = file.read();
+        if (content.length > 0) {
+            new AccountsFile(target).write(file.parse(content));
+        }
+    }
+
+    /** Saves a change, and returns once any server on this directory has it. The edit may run more than once. */
+    public void change(Consumer<Roster> edit) throws IOException {
+        edit.accept(read()); // so that a refusal leaves no directory behind
+        file.createDirectory();
+        try (AccountsLock lock = new AccountsLock(file)) {
+            byte[] before;
+            byte[] after;
+            FileLock turn = lock.forChange();
+            try (turn) {
+                before = file.read();
+                Roster roster = configured.storing(file.parse(before));
+                edit.accept(roster);
+                after = file.write(roster);
+            }
+            if (!Arrays.equals(before, after)) {
+                lock.awaitDisuse(before);
+            }
+        }
+    }
+
+    private Roster read() throws IOException {
+        return configured.storing(file.parse(file.read()));
+    }
+}

@@ -1,0 +1,44 @@
+package io.turnout.server.api;
+
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** A name being searched, which gives up on a regular expression that would keep a core busy. */
+final class NameFilter implements CharSequence {
+    private static final int MOST_STEPS = 100_000;
+
+    private final String name;
+    private int steps;
+
+    private NameFilter(String name) {
+        this.name = name;
+    }
+
+    static Predicate<String> of(String wanted, boolean isExpression) {
+        Pattern pattern = Pattern.compile(wanted, Pattern.CASE_INSENSITIVE | (isExpression ? 0 : Pattern.LITERAL));
+        return name -> pattern.matcher(new NameFilter(name)).find();
+    }
+
+    @Override
+    public char charAt(int index) {
+        if (++steps > MOST_STEPS) {
+            throw new IllegalArgumentException("the regular expression takes too long");
+        }
+        return name.charAt(index);
+    }
+
+    @Override
+    public int length() {
+        return name.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+        return name.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,85 @@
+package io.turnout.server.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.turnout.server.ServerSettings;
+import io.turnout.server.TurnoutServer;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ApiTest extends ApiContract {
+    private static TurnoutServer server;
+
+    @BeforeAll
+    static void start(@TempDir Path directory) {
+        server = Servers.start(new ServerSettings().data(directory));
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @Override
+    Api api() {
+        return Servers.guest(server);
+    }
+
+    @Override
+    int amqpPort() {
+        return Servers.amqpPort(server);
+    }
+
+    @Test
+    void whatTurnoutLacksIsRefused() {
+        Script.run(api(), """
+                GET policies -> 501 {'reason':'Turnout does not have RabbitMQ\\u0027s policies'}
+                PUT policies/%2F/ha {'pattern':'.*','definition':{'ha-mode':'all'}} -> 501
+                PUT parameters/shovel/%2F/move {'value':{}} -> 501
+                PUT vhost-limits/%2F/max-queues {'value':1} -> 501
+                PUT vhosts/traced {'tracing':true} -> 400
+                PUT vhosts/quorate {'default_queue_type':'quorum'} -> 400
+                PUT exchanges/%2F/late {'type':'x-delayed-message'} -> 400
+                PUT queues/%2F/mine {'exclusive':true} -> 400
+                PUT queues/%2F/typo {'durabel':false} -> 400
+                PUT exchanges/%2F/typo {'type':'topic','argument':{'alternate-exchange':'x'}} -> 400
+                POST bindings/%2F/e/amq.topic/e/amq.fanout {'routingkey':'a.#'} -> 400
+                GET vhosts/traced -> 404
+                GET queues/%2F/typo -> 404
+                DELETE vhosts/%2F -> 400
+                """);
+    }
+
+    @Test
+    void aConditionThatIsMisspeltDeletesNothing() {
+        Script.run(api(), """
+                PUT queues/%2F/precious {} -> 201
+                DELETE queues/%2F/precious?if-empty=yes -> 400
+                DELETE queues/%2F/precious?if_empty=true -> 400
+                GET queues/%2F/precious -> 200
+                """);
+    }
+
+    @Test
+    void aFilterThatWouldKeepACoreBusyIsRefused() {
+        api().call("PUT", "queues/%2F/" + "a".repeat(60), "{}");
+
+        assertThat(api().status("queues?page=1&use_regex=true&name=(.*a)%7B20%7Db"))
+                .isEqualTo(400);
+    }
+
+    @Test
+    void noErrorQuotesAPassword() {
+        assertThat(api().send("PUT", "users/x", "{'tags':'','password':hunter2}")
+                        .body())
+                .contains("not valid JSON at line 1")
+                .doesNotContain("hunter2");
+        assertThat(api().send("PUT", "users/x", "{'tags':'','password_hash':'hunter2!'}")
+                        .body())
+                .contains("password_hash")
+                .doesNotContain("hunter2");
+    }
+}

@@ -1,0 +1,97 @@
+package io.turnout.server.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.broker.User;
+import io.turnout.server.ServerSettings;
+import io.turnout.server.TurnoutServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What is made at run time, and the file that keeps it. */
+class RestartTest {
+    @TempDir
+    Path directory;
+
+    @Test
+    void whatWasMadeStaysAndWhatWasDeletedStaysAway() throws IOException {
+        serve(new ServerSettings(), """
+                PUT vhosts/shop {'description':'tills'} -> 201
+                PUT vhosts/gone {} -> 201
+                PUT users/boss {'password':'boss','tags':'administrator'} -> 201
+                PUT users/till {'password':'s3cret','tags':''} -> 201
+                PUT permissions/shop/boss {'configure':'.*','write':'.*','read':'^j','replay':true} -> 201
+                PUT permissions/gone/boss {'configure':'.*','write':'.*','read':'.*'} -> 201
+                PUT topic-permissions/shop/boss {'exchange':'amq.topic','write':'^a','read':'^b'} -> 201
+                PUT queues/shop/jobs {} -> 201
+                PUT queues/gone/jobs {} -> 201
+                POST exchanges/shop/amq.default/publish {'routing_key':'jobs','payload':'x','payload_encoding':'string','properties':{'delivery_mode':2}} -> 200
+                DELETE vhosts/gone -> 204
+                DELETE users/guest -> 204
+                """);
+        Path file = directory.resolve("accounts.json");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
+        assertThat(file).content().contains("\"turnout_accounts_format\" : 1").doesNotContain("s3cret");
+
+        serve(new ServerSettings(), """
+                GET whoami -> 401
+                boss GET vhosts -> 200 [{'name':'/'},{'name':'shop','description':'tills'}]
+                boss GET users -> 200 [{'name':'boss'},{'name':'till'}]
+                boss GET permissions -> 200 [{'vhost':'shop','read':'^j','replay':true}]
+                boss GET topic-permissions -> 200 [{'exchange':'amq.topic','write':'^a','read':'^b'}]
+                boss GET queues -> 200 [{'vhost':'shop','name':'jobs','messages':1}]
+                boss PUT vhosts/gone {} -> 201
+                boss GET queues/gone -> 200 []
+                """);
+    }
+
+    @Test
+    void theConfigsUsersAreNeitherChangedNorStored() {
+        serve(new ServerSettings().user(User.of("boss", "boss").withTags(Set.of(User.ADMINISTRATOR))), """
+                GET whoami -> 401
+                boss PUT users/boss {'password':'other','tags':''} -> 400
+                boss DELETE users/boss -> 400
+                boss PUT vhosts/shop {} -> 201
+                """);
+
+        serve(new ServerSettings(), "GET users -> 200 [{'name':'guest'}]");
+    }
+
+    @Test
+    void aChangeThatCannotBeSavedIsNotMade() throws IOException {
+        Files.createDirectories(directory.resolve("accounts.json.new/obstacle"));
+
+        serve(new ServerSettings(), """
+                PUT users/till {'password':'till','tags':'management'} -> 500
+                GET users/till -> 404
+                """);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            ``                                     | the file is empty
+            {'turnout_accounts_format':1,'users':[ | not valid JSON at line 1
+            {'turnout_accounts_format':2}          | this Turnout reads format 1, not 2
+            {'users':[]}                           | turnout_accounts_format
+            """)
+    void aFileThatCannotBeReadStopsTheStartRatherThanBringGuestBack(String content, String problem) throws IOException {
+        Path file = Files.writeString(directory.resolve("accounts.json"), Api.quoted(content));
+
+        assertThatThrownBy(() -> serve(new ServerSettings(), "")).hasMessageContainingAll(file.toString(), problem);
+    }
+
+    private void serve(ServerSettings settings, String script) {
+        try (TurnoutServer server = Servers.start(settings.data(directory))) {
+            Script.run(Servers.guest(server), script);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+package io.turnout.server.api;
+
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
+import io.turnout.server.Endpoint;
+import io.turnout.server.ServerSettings;
+import io.turnout.server.TurnoutServer;
+import io.turnout.server.config.Addresses;
+import java.io.IOException;
+import java.util.concurrent.TimeoutException;
+
+/** Starts servers with AMQP and HTTP on free ports, and dials them. */
+final class Servers {
+    private Servers() {}
+
+    static TurnoutServer start(ServerSettings settings) {
+        return TurnoutServer.start(settings.listen(Endpoint.AMQP, Addresses.loopback(0))
+                .listen(Endpoint.STOMP, null)
+                .listen(Endpoint.HTTP, Addresses.loopback(0)));
+    }
+
+    static TurnoutServer inMemory() {
+        return start(new ServerSettings().inMemory());
+    }
+
+    static Api guest(TurnoutServer server) {
+        return Api.guest(server.address(Endpoint.HTTP).getPort());
+    }
+
+    static int amqpPort(TurnoutServer server) {
+        return server.address(Endpoint.AMQP).getPort();
+    }
+
+    static Connection connect(int port, String user, String password, String virtualHost)
+            throws IOException, TimeoutException {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setHost("127.0.0.1");
+        factory.setPort(port);
+        factory.setUsername(user);
+        factory.setPassword(password);
+        factory.setVirtualHost(virtualHost);
+        factory.setAutomaticRecoveryEnabled(false);
+        factory.setHandshakeTimeout(60_000);
+        return factory.newConnection("test");
+    }
+}
