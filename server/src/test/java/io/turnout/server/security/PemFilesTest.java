@@ -9,6 +9,7 @@ import io.turnout.server.TurnoutServer;
 import io.turnout.server.security.Clients.Stomp;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,6 +66,22 @@ class PemFilesTest {
                         server.address(Endpoint.STOMPS).getPort(),
                         "")) {
             assertThat(stomp.read()).startsWith("CONNECTED");
+        }
+    }
+
+    @Test
+    void anExpiredCertificateIsAWarning() throws Exception {
+        Instant end = Instant.parse("2020-02-02T00:00:00Z");
+        pki.issue(
+                "expired",
+                new CertificateBuilder()
+                        .subject("CN=old")
+                        .notBefore(end.minusSeconds(60))
+                        .notAfter(end));
+        try (Logs logs = new Logs()) {
+            Clients.serve(directory, CONFIG.formatted("expired.pem", "expired.key"))
+                    .close();
+            assertThat(logs.text()).contains("expired.pem: clients will refuse", "to " + end);
         }
     }
 

@@ -84,8 +84,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         LingeringClose closer = new LingeringClose();
         ServerTls tls = listener.tls();
         Wire wire = new Wire(channel, listener.protocol().newConnection(), sockets, closer, tls);
-        int loginBytes = Strangers.MOST_BYTES + (tls == null ? 0 : Strangers.TLS_BYTES);
-        channel.pipeline().addLast(closer, Strangers.watch(wire, loginBytes));
+        channel.pipeline().addLast(closer, sockets.strangers.watch(wire, tls != null));
         if (tls != null) {
             SslHandler handler = tls.newHandler(channel.alloc());
             handler.setHandshakeTimeoutMillis(0); // the time to log in covers it

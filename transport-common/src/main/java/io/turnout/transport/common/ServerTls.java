@@ -7,6 +7,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.handler.ssl.SslProvider;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import java.util.List;
 import javax.net.ssl.SSLException;
@@ -112,6 +113,7 @@ public final class ServerTls {
                 throw new IllegalArgumentException("client certificates need an authority to be checked against");
             }
             List<X509Certificate> chain = new PemFile(certificate).certificates();
+            warnUnlessCurrent(chain.get(0));
             SslContextBuilder settings = SslContextBuilder.forServer(
                             new PemFile(key).keyOf(chain.get(0), certificate), chain)
                     .sslProvider(SslProvider.JDK)
@@ -126,6 +128,21 @@ public final class ServerTls {
             } catch (SSLException e) {
                 Throwable reason = e.getCause() == null ? e : e.getCause();
                 throw new IllegalArgumentException(certificate + ": " + reason.getMessage(), e);
+            }
+        }
+
+        /** This is no refusal, since a restart must not take away the listeners that still work. */
+        private void warnUnlessCurrent(X509Certificate own) {
+            try {
+                own.checkValidity();
+            } catch (CertificateException e) {
+                System.getLogger(WireServer.class.getName())
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "{0}: clients will refuse this certificate, which is valid only from {1} to {2}",
+                                certificate,
+                                own.getNotBefore().toInstant(),
+                                own.getNotAfter().toInstant());
             }
         }
     }

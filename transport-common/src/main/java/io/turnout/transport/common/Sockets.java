@@ -33,7 +33,7 @@ final class Sockets {
     Sockets(BrokerRuntime broker, ScheduledExecutorService loop, Limits limits) {
         this.broker = broker;
         handshakeMillis = limits.handshakeTimeout().toMillis();
-        strangers = new Strangers(limits.maxPendingLogins());
+        strangers = new Strangers(limits.maxPendingLogins(), limits.memoryBytes() / 2);
         gate = new LoginGate(broker, loop);
         admission = new Admission(limits.maxConnections());
         int body = broker.maxBodyBytes();

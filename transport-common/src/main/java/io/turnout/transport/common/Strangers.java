@@ -4,54 +4,95 @@ import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
-import java.util.LinkedHashSet;
-import java.util.Set;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
-/** Bounds the sockets that have not logged in, and what each may send, and so their memory. The loop owns it. */
+/**
+ * Bounds the sockets that have not logged in: their number, what each may send, and their memory together. Room is made
+ * by dropping the oldest, so that those who linger cannot keep out a client that logs in at once. The loop owns it.
+ */
 final class Strangers {
     /** Room for a WebSocket's request and a login of 8 KiB each. */
     static final int MOST_BYTES = 16 * 1024;
 
     /** What TLS may send besides: a handshake with a chain of certificates, or the rest of a full record. */
-    static final int TLS_BYTES = 16 * 1024;
+    private static final int TLS_BYTES = 16 * 1024;
 
-    private final Set<Wire> oldestFirst = new LinkedHashSet<>();
+    /** What the JDK keeps in the middle of a TLS handshake. */
+    private static final int TLS_STATE_BYTES = 12 * 1024;
+
+    /** Buffers grow by doubling. */
+    private static final int HELD_PER_BYTE = 2;
+
+    private static final long LEAST_MEMORY_BYTES = 16 << 20;
+
+    /** The memory that each may hold by now, oldest first. */
+    private final Map<Wire, Long> held = new LinkedHashMap<>();
+
     private final int most;
+    private final long memoryBytes;
+    private long totalBytes;
 
-    Strangers(int most) {
+    Strangers(int most, long memoryBytes) {
         this.most = most;
+        this.memoryBytes = Math.max(LEAST_MEMORY_BYTES, memoryBytes);
     }
 
-    /** Makes room by dropping the oldest, so that silent sockets cannot keep out a client that logs in at once. */
     void add(Wire wire) {
-        if (oldestFirst.size() >= most) {
-            Wire oldest = oldestFirst.iterator().next();
-            remove(oldest);
-            oldest.abort("over " + most + " connections have yet to log in");
+        if (held.size() >= most) {
+            dropOldest("over " + most + " connections have yet to log in");
         }
-        oldestFirst.add(wire);
+        held.put(wire, 0L);
     }
 
     void remove(Wire wire) {
-        oldestFirst.remove(wire);
+        Long bytes = held.remove(wire);
+        totalBytes -= bytes == null ? 0 : bytes;
     }
 
     /** Returns a handler to stand before any that gathers input. It leaves the pipeline once the client is in. */
-    static ChannelHandler watch(Wire wire, int mostBytes) {
+    ChannelHandler watch(Wire wire, boolean tls) {
+        int mostBytes = MOST_BYTES + (tls ? TLS_BYTES : 0);
         return new ChannelInboundHandlerAdapter() {
             private long bytes;
 
             @Override
             public void channelRead(ChannelHandlerContext context, Object message) {
+                ByteBuf read = fitted(context, (ByteBuf) message);
+                bytes += read.readableBytes();
                 // The read that crosses the limit still passes, since it may hold a login and then the first messages.
-                bytes += ((ByteBuf) message).readableBytes();
-                context.fireChannelRead(message);
+                context.fireChannelRead(read);
                 if (wire.hasClient()) {
                     context.pipeline().remove(this);
-                } else if (bytes > mostBytes && !wire.isClosing()) {
+                } else if (bytes <= mostBytes) {
+                    count(wire, HELD_PER_BYTE * bytes + (tls ? TLS_STATE_BYTES : 0));
+                } else if (!wire.isClosing()) {
                     wire.abort("it sent over " + mostBytes + " bytes before its login");
                 }
             }
         };
+    }
+
+    /** A read's buffer may be far larger than what is in it, and a decoder would keep all of it. */
+    private static ByteBuf fitted(ChannelHandlerContext context, ByteBuf read) {
+        try {
+            return context.alloc().buffer(read.readableBytes()).writeBytes(read);
+        } finally {
+            read.release();
+        }
+    }
+
+    private void count(Wire wire, long bytes) {
+        Long before = held.replace(wire, bytes);
+        totalBytes += before == null ? 0 : bytes - before;
+        while (totalBytes > memoryBytes) {
+            dropOldest("the connections that have yet to log in hold over " + memoryBytes + " bytes");
+        }
+    }
+
+    private void dropOldest(String reason) {
+        Wire oldest = held.keySet().iterator().next();
+        remove(oldest);
+        oldest.abort(reason);
     }
 }

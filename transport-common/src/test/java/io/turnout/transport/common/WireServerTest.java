@@ -124,6 +124,18 @@ class WireServerTest {
     }
 
     @Test
+    void strangersTogetherHoldLittleAndKeepNobodyOut() throws IOException {
+        builder.handshakeTimeout(Duration.ofHours(1)).memoryLimitBytes(1 << 20);
+        Caller oldest = call();
+        assertThat(oldest.send("echo here").line()).isEqualTo("here");
+        for (int i = 0; i < 600; i++) {
+            call().socket.getOutputStream().write(new byte[Strangers.MOST_BYTES]);
+        }
+        assertThat(oldest.line()).isNull();
+        call().sync("login");
+    }
+
+    @Test
     void theOldestStrangerMakesRoomForANewOne() throws IOException {
         builder.handshakeTimeout(Duration.ofHours(1)).maxPendingLogins(2);
         Caller member = call().sync("login");

@@ -34,7 +34,7 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
 
     static void addTo(ChannelPipeline pipeline, Origins origins) {
         pipeline.addLast(
-                new HttpServerCodec(),
+                new HttpServerCodec(UpgradeHeaders.decoding()),
                 new HttpObjectAggregator(0),
                 new UpgradeGuard(origins),
                 new ControlFrames(),

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.turnout.transport.common.WireServer;
 import java.io.IOException;
 import java.net.Socket;
@@ -113,6 +114,23 @@ class WebSocketTest extends ServerFixture implements WebSocket.Listener {
             socket.getOutputStream().write(startOf16MiB);
             assertThatThrownBy(() -> socket.getOutputStream().write(new byte[15 << 20]))
                     .isInstanceOf(IOException.class);
+        }
+    }
+
+    @Test
+    void headersThatAnUpgradeDoesNotNeedAreDroppedAndTheRestAreFew() throws IOException {
+        assertThat(statusWith("a:b\r\n".repeat(1000))).isEqualTo("HTTP/1.1 101");
+        assertThat(statusWith("Upgrade: websocket\r\n".repeat(20))).isEqualTo("HTTP/1.1 400");
+        assertThat(UpgradeHeaders.decoding().getHeadersFactory().newHeaders().add(HttpHeaderNames.COOKIE, "b"))
+                .isEmpty();
+    }
+
+    private String statusWith(String headers) throws IOException {
+        try (Socket socket = new Socket(ANY_PORT.getAddress(), port("stomp-ws"))) {
+            socket.getOutputStream()
+                    .write(UPGRADE.replace("\r\n\r\n", "\r\n" + headers + "\r\n")
+                            .getBytes(ISO_8859_1));
+            return new String(socket.getInputStream().readNBytes(12), ISO_8859_1);
         }
     }
 
