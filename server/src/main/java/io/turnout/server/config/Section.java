@@ -8,7 +8,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.tomlj.Toml;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlParseError;
@@ -21,6 +23,8 @@ import org.tomlj.TomlTable;
  * {@link IllegalArgumentException} included, becomes a {@link ConfigException} that names the key and its line.
  */
 final class Section {
+    private static final Pattern LOOKALIKE = Pattern.compile("[\\p{Z}\\p{Cc}\\p{Cf}\\p{Pi}\\p{Pf}&&[^ \\t]]");
+
     private final Path file;
     private final String prefix;
     private final int line;
@@ -48,7 +52,8 @@ final class Section {
             int line = (int) text.substring(0, undecodable + 1).lines().count();
             throw new ConfigException(file, line, "the text is not UTF-8; save the file as UTF-8");
         }
-        TomlParseResult toml = Toml.parse(text.startsWith("\uFEFF") ? text.substring(1) : text);
+        String bare = text.startsWith("\uFEFF") ? text.substring(1) : text;
+        TomlParseResult toml = Toml.parse(bare);
         if (toml.hasErrors()) {
             TomlParseError first = toml.errors().get(0);
             // What the parser did not expect may be part of a password.
@@ -57,9 +62,24 @@ final class Section {
             throw new ConfigException(
                     file,
                     first.position().line(),
-                    "not valid TOML at column " + first.position().column() + ": " + problem);
+                    "not valid TOML at column " + first.position().column() + ": " + lookalikeAt(first.position(), bare)
+                            + problem);
         }
         return new Section(file, "", 1, toml, keys);
+    }
+
+    /** Names a character that an editor does not show for what it is, as text pasted from a page often has. */
+    private static String lookalikeAt(TomlPosition position, String text) {
+        return Stream.of(text.split("\r?\n"))
+                .skip(position.line() - 1L)
+                .limit(1)
+                .flatMap(line ->
+                        line.codePoints().skip(position.column() - 1L).limit(1).boxed())
+                .filter(character ->
+                        LOOKALIKE.matcher(Character.toString(character)).matches())
+                .map(character -> "found the character " + Character.getName(character) + ", but ")
+                .findFirst()
+                .orElse("");
     }
 
     boolean has(String key) {

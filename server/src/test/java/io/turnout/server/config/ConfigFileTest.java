@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -60,6 +61,17 @@ class ConfigFileTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageStartingWith(file.toString())
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void aCharacterThatLooksLikeAnotherIsNamed(@TempDir Path folder) {
+        Map.of(
+                        "data =\u00A0'a'", "NO-BREAK SPACE",
+                        "data = \u201Ca\u201D", "LEFT DOUBLE QUOTATION MARK",
+                        "# old Mac\rdata = 'a'\r", "CARRIAGE RETURN")
+                .forEach((line, name) -> assertThatThrownBy(
+                                () -> ConfigFile.read(Files.writeString(folder.resolve("a.toml"), "\r\n" + line)))
+                        .hasMessageContainingAll("line 2", name));
     }
 
     @Test
