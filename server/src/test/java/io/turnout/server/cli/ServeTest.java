@@ -2,6 +2,8 @@ package io.turnout.server.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.pkitesting.CertificateBuilder;
+import io.netty.pkitesting.X509Bundle;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -87,6 +89,35 @@ class ServeTest {
         }
         assertThat(Run.of("replay", directory).keys()).containsExactly("goss.gridappsd.platform.log");
         assertThat(directory.resolve("gridappsd.key")).exists();
+    }
+
+    @Test
+    void optionsAloneGiveTls() throws Exception {
+        X509Bundle own = new CertificateBuilder()
+                .subject("CN=server")
+                .addSanIpAddress("127.0.0.1")
+                .setIsCertificateAuthority(true)
+                .buildSelfSigned();
+        Path certificate = Files.writeString(directory.resolve("server.pem"), own.getCertificatePEM());
+        Path key = Files.writeString(directory.resolve("server.key"), own.getPrivateKeyPEM());
+        try (Run server = Run.of(
+                "serve",
+                "--memory",
+                "--http=off",
+                "--amqp=off",
+                "--stomp=off",
+                "--amqps=0",
+                "--tls-cert",
+                certificate,
+                "--tls-key",
+                key)) {
+            String port = port(server.awaitPrinted(")").stdout().replace("amqps=", "amqp="));
+            Run.of("send", "127.0.0.1", port, "amq.topic", "k", "b", "--ca-cert", certificate)
+                    .output();
+            assertThat(Run.of("send", "127.0.0.1", port, "amq.topic", "k", "b", "--tls")
+                            .exitsWith(1))
+                    .hasLineCount(1);
+        }
     }
 
     @Test

@@ -12,15 +12,20 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** Topic permissions, changes to users and certificate logins, on which Turnout and RabbitMQ must agree. */
+/** Permissions, changes to users and certificate logins, on which Turnout and RabbitMQ must agree. */
 abstract class AccessContract {
     private static final byte[] BODY = {1};
 
@@ -36,7 +41,7 @@ abstract class AccessContract {
         /** Adds a user, whose password is {@code secret}. */
         void add(String user) throws Exception;
 
-        void permit(String user, String everyExpression) throws Exception;
+        void permit(String user, String configure, String write, String read) throws Exception;
 
         void permitTopics(String user, String exchange, String write, String read) throws Exception;
 
@@ -49,6 +54,9 @@ abstract class AccessContract {
 
     abstract Broker broker();
 
+    /** Tells whether a topic permission covers the keys in CC, BCC and a queue's dead-letter key. */
+    abstract boolean checksFurtherKeys();
+
     @BeforeEach
     void addUser() throws Exception {
         broker().add(name);
@@ -57,6 +65,67 @@ abstract class AccessContract {
     @AfterEach
     void closeConnections() {
         opened.forEach(Connection::abort);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"configure", "write", "read"})
+    void eachOperationNeedsItsOwnPermissions(String withheld) throws Exception {
+        Connection connection = connect();
+        connection.createChannel().queueDeclare(name, false, true, false, null);
+        String other = name + "2";
+        List<Map.Entry<String, Action>> needs = List.of(
+                Map.entry("", channel -> channel.queueDeclarePassive(name)),
+                Map.entry("", channel -> channel.exchangeDeclarePassive("amq.topic")),
+                Map.entry("configure", channel -> channel.queueDeclare()),
+                Map.entry("configure", channel -> channel.exchangeDeclare(name, "topic")),
+                Map.entry(
+                        "configure write read",
+                        channel -> channel.exchangeDeclare(
+                                other, "topic", false, false, Map.of("alternate-exchange", "amq.fanout"))),
+                Map.entry(
+                        "configure write read",
+                        channel -> channel.queueDeclare(
+                                other, false, true, false, Map.of("x-dead-letter-exchange", "amq.fanout"))),
+                Map.entry("write read", channel -> channel.queueBind(name, "amq.direct", name)),
+                Map.entry("write read", channel -> channel.queueUnbind(name, "amq.direct", name)),
+                Map.entry("write read", channel -> channel.exchangeBind("amq.fanout", "amq.direct", name)),
+                Map.entry("write read", channel -> channel.exchangeUnbind("amq.fanout", "amq.direct", name)),
+                Map.entry("write", channel -> channel.basicPublish("amq.direct", name, null, BODY)),
+                Map.entry("write", channel -> channel.basicPublish("", name, null, BODY)),
+                Map.entry("read", channel -> channel.basicGet(name, true)),
+                Map.entry("read", channel -> channel.queuePurge(name)),
+                Map.entry("read", channel -> channel.basicConsume(name, (tag, delivery) -> {}, tag -> {})),
+                Map.entry("configure", channel -> channel.queueDelete(name)),
+                Map.entry("configure", channel -> channel.exchangeDelete(name)));
+        UnaryOperator<String> expression = permission -> permission.equals(withheld) ? "" : ".*";
+
+        broker().permit(name, expression.apply("configure"), expression.apply("write"), expression.apply("read"));
+
+        for (Map.Entry<String, Action> need : needs) {
+            assertThat(String.valueOf(refusalOf(connection, need.getValue())))
+                    .as("operation %d", needs.indexOf(need))
+                    .startsWith(need.getKey().contains(withheld) ? "403 ACCESS_REFUSED - access to" : "null");
+        }
+    }
+
+    @Test
+    void furtherKeysAreCheckedOnlyByTurnout() throws Exception {
+        broker().permitTopics(name, "amq.topic", "^own", "");
+        Function<String, Action> copying = header -> channel -> channel.basicPublish(
+                "amq.topic",
+                "own",
+                new AMQP.BasicProperties.Builder()
+                        .headers(Map.of(header, List.of("theirs")))
+                        .build(),
+                BODY);
+        Map<String, Object> deadLetters =
+                Map.of("x-dead-letter-exchange", "amq.topic", "x-dead-letter-routing-key", "theirs");
+        for (Action action : List.<Action>of(
+                copying.apply("CC"),
+                copying.apply("BCC"),
+                channel -> channel.queueDeclare(name, false, true, false, deadLetters))) {
+            assertThat(refusalOf(connect(), action) != null).isEqualTo(checksFurtherKeys());
+        }
     }
 
     @Test
@@ -118,7 +187,7 @@ abstract class AccessContract {
         BlockingQueue<byte[]> bodies = new LinkedBlockingQueue<>();
         consuming.basicConsume(queue, true, (tag, delivery) -> bodies.add(delivery.getBody()), tag -> {});
 
-        broker().permit(name, "^amq.default$");
+        broker().permit(name, "", "^amq.default$", "");
 
         assertThat(refusalOf(connection, channel -> channel.basicGet(queue, true)))
                 .startsWith("403");

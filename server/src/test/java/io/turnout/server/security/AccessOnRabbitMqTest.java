@@ -71,6 +71,11 @@ class AccessOnRabbitMqTest extends AccessContract {
         return broker;
     }
 
+    @Override
+    boolean checksFurtherKeys() {
+        return false;
+    }
+
     private record Managed(Pki pki, Map<String, Integer> ports) implements Broker {
         private static final HttpClient HTTP =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -83,16 +88,16 @@ class AccessOnRabbitMqTest extends AccessContract {
         @Override
         public void add(String user) throws Exception {
             call("PUT", "users", user, "{'password':'secret','tags':''}");
-            permit(user, ".*");
+            permit(user, ".*", ".*", ".*");
         }
 
         @Override
-        public void permit(String user, String expression) throws Exception {
+        public void permit(String user, String configure, String write, String read) throws Exception {
             call(
                     "PUT",
                     "permissions/%2F",
                     user,
-                    "{'configure':'%1$s','write':'%1$s','read':'%1$s'}".formatted(expression));
+                    "{'configure':'%s','write':'%s','read':'%s'}".formatted(configure, write, read));
         }
 
         @Override

@@ -49,6 +49,11 @@ class AccessTest extends AccessContract {
         return broker;
     }
 
+    @Override
+    boolean checksFurtherKeys() {
+        return true;
+    }
+
     private record Embedded(Pki pki, WireServer server, Users users) implements Broker {
         @Override
         public int port(String protocol) {
@@ -61,8 +66,8 @@ class AccessTest extends AccessContract {
         }
 
         @Override
-        public void permit(String user, String expression) {
-            users.put(users.find(user).with("/", Permissions.of(expression, expression, expression)));
+        public void permit(String user, String configure, String write, String read) {
+            users.put(users.find(user).with("/", Permissions.of(configure, write, read)));
         }
 
         @Override
