@@ -172,10 +172,18 @@
       <scope>runtime</scope>
       <exclusions>
         <exclusion>
+          <!-- It would take over the peers' logging. -->
           <groupId>ch.qos.logback</groupId>
-          <artifactId>*</artifactId>
+          <artifactId>logback-classic</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- PerfTest does not load without it. -->
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-core</artifactId>
+      <version>1.3.14</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -185,6 +185,6 @@ final class AmqpLink extends Link {
         for (int number = 0; subscription == Mode.DURABLE && number < queues; number++) {
             call(AmqpFrames.deleteQueue(queue(number)));
         }
-        call(onConnection(method(CLOSE).u16(200).shortText("").u32(0)));
+        sayGoodbye(onConnection(method(CLOSE).u16(200).shortText("").u32(0)));
     }
 }

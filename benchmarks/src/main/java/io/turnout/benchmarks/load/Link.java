@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.load;
 
+import java.io.EOFException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.benchmarks.load.Load.Mode;
@@ -68,6 +69,15 @@ abstract class Link {
     final void call(Bytes request) throws IOException {
         request(request);
         awaitReplies();
+    }
+
+    /** Sends the last request, which a broker may answer by hanging up. */
+    final void sayGoodbye(Bytes request) throws IOException {
+        try {
+            call(request);
+        } catch (EOFException e) {
+            replies = requests;
+        }
     }
 
     final void send(byte[] bytes) {

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.load;
 
+import java.io.EOFException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
@@ -70,7 +71,7 @@ final class Socket implements Closeable {
     boolean read(ByteBuffer in) throws IOException {
         try {
             if (channel.read(in) < 0) {
-                throw new IOException("the broker closed the connection");
+                throw new EOFException("the broker closed the connection");
             }
             return !channel.equals(raw);
         } catch (WouldBlockException e) {

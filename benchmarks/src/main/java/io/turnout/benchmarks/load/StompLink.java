@@ -157,7 +157,7 @@ class StompLink extends Link {
             call(frame("UNSUBSCRIBE", id, durableHeaders(), "receipt:r"));
         }
         requests = replies; // a publisher's receipts answered no request
-        call(frame("DISCONNECT", "receipt:r"));
+        sayGoodbye(frame("DISCONNECT", "receipt:r"));
     }
 
     private static Bytes frame(String... lines) {

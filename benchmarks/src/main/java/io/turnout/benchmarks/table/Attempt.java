@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.table;
 
+import java.util.concurrent.Executors;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import com.google.common.base.Throwables;
@@ -16,7 +17,14 @@ import java.util.function.Function;
 public final class Attempt {
     private static final Duration TIME_TO_END = Duration.ofSeconds(10);
 
+    private static final Duration TIME_TO_TIDY = Duration.ofSeconds(40);
+
     private Attempt() {}
+
+    /** Runs a step that has no result, and at worst says that it failed. */
+    public static void toTidy(Runnable step) {
+        within(TIME_TO_TIDY, Executors.callable(step), missing -> missing);
+    }
 
     /** Returns the work's result, or else what stands for it. Work that is late loses every process that this one started. */
     public static <T> T within(Duration limit, Callable<T> work, Function<Missing, T> otherwise) {

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.table;
 
+import org.openjdk.jmh.runner.options.TimeValue;
 import io.turnout.benchmarks.Jmh;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,6 +78,10 @@ final class JmhMethod {
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         combination.forEach(options::param);
+        if (Pace.BRIEF) {
+            options.forks(1).warmupIterations(0).measurementIterations(1);
+            options.measurementTime(TimeValue.milliseconds(Pace.MOMENT.toMillis()));
+        }
         return Attempt.within(
                 LIMIT,
                 () -> {

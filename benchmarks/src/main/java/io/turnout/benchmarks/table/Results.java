@@ -77,6 +77,9 @@ public final class Results {
                         lines.size(),
                         count(Line::missed),
                         count(Line::failed)));
+        if (Pace.BRIEF) {
+            text.append("This run was brief, so its figures mean nothing.\n");
+        }
         lines.values().stream()
                 .sorted(comparingInt(line -> AREAS.indexOf(line.area().split(",", 2)[0])))
                 .collect(groupingBy(Line::area, LinkedHashMap::new, toList()))

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.wire;
 
+import io.turnout.benchmarks.table.Pace;
 import io.turnout.benchmarks.load.Generator;
 import io.turnout.benchmarks.load.Load;
 import io.turnout.benchmarks.load.Protocol;
@@ -11,7 +12,7 @@ import java.util.Map;
 /** The CPU time of a whole process that has had traffic, and has a subscriber. The system counts it in steps of 10 ms. */
 record Idle(boolean embedded) implements Scenario {
     private static final Duration SETTLING = Duration.ofSeconds(1);
-    private static final Duration MEASURED = Duration.ofSeconds(5);
+    private static final Duration MEASURED = Pace.of(Duration.ofSeconds(5));
 
     @Override
     public Map<Metric, Score> run(Stage stage, Protocol protocol) throws IOException, InterruptedException {

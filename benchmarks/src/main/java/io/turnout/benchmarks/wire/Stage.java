@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.wire;
 
+import io.turnout.benchmarks.table.Attempt;
 import io.turnout.benchmarks.load.Address;
 import io.turnout.benchmarks.load.Protocol;
 import io.turnout.testsupport.Scratch;
@@ -71,9 +72,11 @@ final class Stage implements AutoCloseable {
         return used.add(protocol);
     }
 
-    String lastWords() {
+    /** Ends the broker after a failure, whose remains must not slow the next row. */
+    void abandon() {
         Running current = running;
-        return current == null ? "" : current.lastWords();
+        Attempt.toTidy(() -> System.err.print(current == null ? "" : current.lastWords()));
+        Attempt.toTidy(this::stop);
     }
 
     /** Ends the broker, and deletes its data. */
@@ -88,8 +91,8 @@ final class Stage implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() {
-        stop();
-        scratch.close();
+    public void close() {
+        Attempt.toTidy(this::stop);
+        Attempt.toTidy(scratch::close);
     }
 }

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.wire;
 
+import io.turnout.benchmarks.table.Pace;
 import io.turnout.benchmarks.load.Generator;
 import io.turnout.benchmarks.load.Load;
 import io.turnout.benchmarks.load.Protocol;
@@ -13,7 +14,7 @@ import java.util.Set;
 
 /** From starting the process, with no data, to a client's first subscription: the median of as many starts as fit. */
 record Start() implements Scenario {
-    private static final int MOST_STARTS = 7;
+    private static final int MOST_STARTS = Pace.BRIEF ? 1 : 7;
     private static final double ENOUGH_MILLIS = 4000;
 
     @Override

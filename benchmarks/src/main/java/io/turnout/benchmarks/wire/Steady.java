@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.wire;
 
+import io.turnout.benchmarks.table.Pace;
 import io.turnout.benchmarks.load.Generator;
 import io.turnout.benchmarks.load.Generator.Outcome;
 import io.turnout.benchmarks.load.Load;
@@ -13,7 +14,7 @@ import java.util.Map;
 /** A load on a warm broker. */
 record Steady(Load load) implements Scenario {
     private static final Duration SLICE = Duration.ofMillis(500);
-    private static final Duration MEASURED = Duration.ofSeconds(2);
+    private static final Duration MEASURED = Pace.of(Duration.ofMillis(1500));
     private static final long QUIET_COMPILER_MILLIS = 25;
     private static final int MOST_SLICES_AT_FIRST = 20;
     private static final int MOST_SLICES = 6;
@@ -24,7 +25,9 @@ record Steady(Load load) implements Scenario {
     public Map<Metric, Score> run(Stage stage, Protocol protocol) throws IOException {
         Running broker = stage.running();
         try (Generator generator = stage.connect(protocol, address -> new Generator(address, load))) {
-            warmUp(generator, broker, stage.takeFirstUse(protocol));
+            if (!Pace.BRIEF) {
+                warmUp(generator, broker, stage.takeFirstUse(protocol));
+            }
             double allocated = broker.counters().allocatedBytes();
             Duration cpu = broker.cpuTime();
             Outcome outcome = generator.drive(MEASURED);

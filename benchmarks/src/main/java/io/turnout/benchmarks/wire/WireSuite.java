@@ -73,8 +73,7 @@ public final class WireSuite {
                     return metric -> requireNonNull(scores.get(metric));
                 },
                 missing -> {
-                    System.err.print(stage.lastWords());
-                    stage.stop(); // what the failure left behind must not slow the next row
+                    stage.abandon();
                     return metric -> missing;
                 });
     }

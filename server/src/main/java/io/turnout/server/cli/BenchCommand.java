@@ -25,6 +25,9 @@ final class BenchCommand extends TurnoutCommand {
     @Nullable
     Path report;
 
+    @Option(names = "--brief", description = "Runs each line for a moment, to see that it works.")
+    boolean brief;
+
     BenchCommand(Terminal terminal) {
         super(terminal);
     }
@@ -39,7 +42,7 @@ final class BenchCommand extends TurnoutCommand {
             throw new IOException(jar + " is missing; run ./turnout bench in a checkout, which builds it");
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        List<String> command = new ArrayList<>(List.of(java, "-cp", jar.toString()));
+        List<String> command = new ArrayList<>(List.of(java, "-cp", jar.toString(), "-Dbrief=" + brief));
         if (report != null) {
             command.add("-Dreport=" + report);
         }
