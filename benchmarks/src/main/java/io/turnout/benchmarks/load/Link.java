@@ -1,9 +1,9 @@
 package io.turnout.benchmarks.load;
 
-import java.io.EOFException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.benchmarks.load.Load.Mode;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.UUID;

@@ -1,9 +1,9 @@
 package io.turnout.benchmarks.load;
 
-import java.io.EOFException;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

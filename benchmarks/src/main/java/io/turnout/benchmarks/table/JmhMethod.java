@@ -1,6 +1,5 @@
 package io.turnout.benchmarks.table;
 
-import org.openjdk.jmh.runner.options.TimeValue;
 import io.turnout.benchmarks.Jmh;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** One contestant's benchmark method. Rows that share it share its runs. */

@@ -1,10 +1,10 @@
 package io.turnout.benchmarks.wire;
 
-import io.turnout.benchmarks.table.Pace;
 import io.turnout.benchmarks.load.Generator;
 import io.turnout.benchmarks.load.Load;
 import io.turnout.benchmarks.load.Protocol;
 import io.turnout.benchmarks.table.Figure.Score;
+import io.turnout.benchmarks.table.Pace;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

@@ -22,7 +22,8 @@ record PerfTest() implements Scenario {
     @Override
     public Map<Metric, Score> run(Stage stage, Protocol protocol) throws IOException {
         stage.connect(protocol, address -> new Generator(address, Load.PLAIN)).close();
-        String command = "-XX:+UseParallelGC -Dlogback.configurationFile=none" + " com.rabbitmq.perf.PerfTest --uri amqp://127.0.0.1:%d --time %d --size %d"
+        String command = "-XX:+UseParallelGC -Dlogback.configurationFile=none"
+                + " com.rabbitmq.perf.PerfTest --uri amqp://127.0.0.1:%d --time %d --size %d"
                 + " --type topic --exchange perf --routing-key psim.event.CAM.1.MD_START --autoack --confirm 1000";
         String output = Program.java(
                         (Object[]) command.formatted(stage.running().port(protocol), SECONDS, Load.PLAIN.size())

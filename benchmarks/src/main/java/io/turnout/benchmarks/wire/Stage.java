@@ -1,8 +1,8 @@
 package io.turnout.benchmarks.wire;
 
-import io.turnout.benchmarks.table.Attempt;
 import io.turnout.benchmarks.load.Address;
 import io.turnout.benchmarks.load.Protocol;
+import io.turnout.benchmarks.table.Attempt;
 import io.turnout.testsupport.Scratch;
 import java.io.IOException;
 import java.net.ConnectException;

@@ -1,18 +1,15 @@
 package io.turnout.codec.amqp;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.MalformedPropertiesException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Joins one channel's {@code basic.publish}, content header and body frames into a message. Once a step reports it
  * whole, read it during that same frame's call, and {@link #reset}.
  *
- * <p>A body in one frame is not copied. A longer one gathers in a pooled buffer, which grows with what has arrived and
- * not with what was announced.
+ * <p>A body in one frame is not copied. A longer one gathers in {@link Fragments}.
  */
 public final class PublishAssembler {
     private static final int MAX_ARGUMENT_BYTES = 2 * 256 + 1;
@@ -20,7 +17,7 @@ public final class PublishAssembler {
     private static final int MANDATORY = 1;
     private static final int IMMEDIATE = 2;
 
-    private final ByteBufAllocator allocator;
+    private final Fragments earlierFragments;
     private final byte[] address = new byte[MAX_ARGUMENT_BYTES];
     private final Slice exchange = new Slice();
     private final Slice key = new Slice();
@@ -28,13 +25,12 @@ public final class PublishAssembler {
     private final EventProperties validator = new EventProperties();
     private final Slice lastFragment = new Slice();
     private byte[] propertyBytes = {};
-    private @Nullable ByteBuf earlierFragments;
     private int expected = Frames.METHOD;
     private int bits;
     private int bodySize;
 
     public PublishAssembler(ByteBufAllocator allocator) {
-        this.allocator = allocator;
+        earlierFragments = new Fragments(allocator);
     }
 
     /** Throws unless a method may come next, which it may not in the middle of a message. */
@@ -67,7 +63,7 @@ public final class PublishAssembler {
     /** Takes a part of the body. Returns whether the message is whole. */
     public boolean onContentBody(Slice fragment) {
         expect(Frames.CONTENT_BODY);
-        int missing = bodySize - gatheredBytes();
+        int missing = bodySize - earlierFragments.bytes();
         if (fragment.length() == missing) {
             lastFragment.wrap(fragment.array(), fragment.offset(), missing);
             return true;
@@ -75,7 +71,7 @@ public final class PublishAssembler {
         if (fragment.length() > missing) {
             throw FrameException.malformed("a body is longer than the " + bodySize + " bytes that its header gave");
         }
-        gather(fragment);
+        earlierFragments.add(fragment, bodySize);
         return false;
     }
 
@@ -106,11 +102,8 @@ public final class PublishAssembler {
 
     /** Fills a slice of {@link #bodySize} bytes with the whole body. */
     public void copyBodyTo(Slice target) {
-        int gathered = gatheredBytes();
-        if (earlierFragments != null) {
-            earlierFragments.getBytes(0, target.array(), target.offset(), gathered);
-        }
-        target.putBytes(gathered, lastFragment.array(), lastFragment.offset(), lastFragment.length());
+        earlierFragments.copyTo(target);
+        target.putBytes(earlierFragments.bytes(), lastFragment.array(), lastFragment.offset(), lastFragment.length());
     }
 
     /** Forgets the message, whole or not, and frees what it held. */
@@ -120,14 +113,7 @@ public final class PublishAssembler {
             propertyBytes = new byte[0];
             properties.wrap(propertyBytes, 0, 0);
         }
-        if (earlierFragments != null) {
-            earlierFragments.release();
-            earlierFragments = null;
-        }
-    }
-
-    private int gatheredBytes() {
-        return earlierFragments == null ? 0 : earlierFragments.writerIndex();
+        earlierFragments.clear();
     }
 
     private void keep(Slice encoded) {
@@ -142,13 +128,6 @@ public final class PublishAssembler {
         }
         encoded.copyTo(propertyBytes, 0);
         properties.wrap(propertyBytes, 0, validator.isEmpty() ? 0 : length);
-    }
-
-    private void gather(Slice fragment) {
-        if (earlierFragments == null) {
-            earlierFragments = allocator.directBuffer(Math.min(bodySize, 8 * fragment.length()));
-        }
-        earlierFragments.writeBytes(fragment.array(), fragment.offset(), fragment.length());
     }
 
     private void expect(int frameType) {

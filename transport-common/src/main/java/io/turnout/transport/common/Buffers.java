@@ -16,17 +16,22 @@ import java.util.stream.Stream;
 final class Buffers extends AbstractByteBufAllocator {
     private static final int SMALLEST_BYTES = 512;
     private static final int LARGEST_BYTES = 1 << 20;
-    private static final int MOST_SPARE_BYTES = 16 << 20;
+    private static final long LEAST_SPARE_BYTES = 16 << 20;
+
+    /** Enough for the largest bodies, coming and going. */
+    private static final long MOST_SPARE_BYTES = 96 << 20;
 
     /** By their capacity, which is a power of two. */
     private final List<ArrayDeque<Reusable>> spares = Stream.generate(ArrayDeque<Reusable>::new)
             .limit(log2(LARGEST_BYTES) + 1)
             .toList();
 
+    private final long spareLimitBytes;
     private int spareBytes;
 
-    Buffers() {
+    Buffers(long memoryLimitBytes) {
         super(true);
+        spareLimitBytes = Math.max(LEAST_SPARE_BYTES, Math.min(MOST_SPARE_BYTES, memoryLimitBytes / 2));
     }
 
     /** Gives every spare buffer back to Netty. */
@@ -91,7 +96,7 @@ final class Buffers extends AbstractByteBufAllocator {
                 return super.release(decrement);
             }
             capacity(size); // one that has grown goes back among those that it was taken from
-            if (spareBytes + size > MOST_SPARE_BYTES) {
+            if (spareBytes + size > spareLimitBytes) {
                 releaseSpares(); // or sizes that are no longer asked for would keep the room for good
             }
             spare = true;

@@ -42,7 +42,7 @@ final class ServerLoop {
     private final Thread thread = new FastThreadLocalThread(this::run, "turnout-wire");
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
-    private final Buffers buffers = new Buffers();
+    private final Buffers buffers;
     private final ManualIoEventLoop io;
     private final BrokerRuntime broker;
     private final Sockets sockets;
@@ -50,6 +50,7 @@ final class ServerLoop {
     private volatile boolean stopping;
 
     private ServerLoop(Engine engine, BrokerSettings settings, Limits limits) {
+        buffers = new Buffers(limits.memoryBytes());
         io = new ManualIoEventLoop(thread, Acceptor.ioHandlers()) {
             @Override
             protected boolean canBlock() {

@@ -9,12 +9,13 @@ import java.util.function.IntFunction;
 final class Outbox {
     private final StompEncoder encoder = new StompEncoder();
     private final IntFunction<ByteBuf> buffers;
-    private final boolean prefixesLengths;
+    private final boolean webSocket;
+    private int headerRoom;
 
-    /** With {@code prefixesLengths} each frame follows its length, for {@link WebSocketFraming} to cut by. */
-    Outbox(IntFunction<ByteBuf> buffers, boolean prefixesLengths) {
+    /** Over WebSocket each frame is a message of its own, text if it can be, since simple clients take nothing else. */
+    Outbox(IntFunction<ByteBuf> buffers, boolean webSocket) {
         this.buffers = buffers;
-        this.prefixesLengths = prefixesLengths;
+        this.webSocket = webSocket;
     }
 
     /** Returns the encoder on which to begin the frame that {@link #send} ends. */
@@ -44,13 +45,14 @@ final class Outbox {
     }
 
     private ByteBuf open(int size) {
-        ByteBuf out = buffers.apply(Integer.BYTES + size);
-        return prefixesLengths ? out.writeInt(0) : out;
+        headerRoom = webSocket ? WebSocketLayout.headerBytes(size) : 0;
+        ByteBuf out = buffers.apply(headerRoom + size);
+        return webSocket ? out.writeZero(headerRoom) : out;
     }
 
     private void close(ByteBuf out, int start) {
-        if (prefixesLengths) {
-            out.setInt(start - Integer.BYTES, out.writerIndex() - start);
+        if (webSocket) {
+            WebSocketLayout.finish(out, start - headerRoom, start);
         }
     }
 }

@@ -1,17 +1,12 @@
 package io.turnout.transport.stomp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
-import io.netty.handler.codec.MessageToMessageCodec;
+import io.netty.handler.codec.MessageToMessageDecoder;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
-import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketServerProtocolHandler;
@@ -19,10 +14,10 @@ import io.turnout.codec.stomp.StompLimits;
 import java.util.List;
 
 /**
- * Carries STOMP over WebSocket. What comes in is one stream, however it is cut into messages. Each frame that goes out
- * is a message of its own, text if it can be, since that is all that simple clients take.
+ * Carries STOMP over WebSocket. What comes in is one stream, however it is cut into messages. What goes out has been
+ * made into messages by {@link Outbox}.
  */
-final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteBuf> {
+final class WebSocketFraming extends MessageToMessageDecoder<WebSocketFrame> {
     private static final WebSocketServerProtocolConfig CONFIG = WebSocketServerProtocolConfig.newBuilder()
             .websocketPath("/")
             .checkStartsWith(true)
@@ -46,16 +41,13 @@ final class WebSocketFraming extends MessageToMessageCodec<WebSocketFrame, ByteB
         out.add(message.content().retain());
     }
 
-    /** Takes frames that {@link Outbox} has each preceded with its length. */
     @Override
-    protected void encode(ChannelHandlerContext context, ByteBuf frames, List<Object> out) {
-        while (frames.isReadable()) {
-            ByteBuf frame = frames.readRetainedSlice(frames.readInt());
-            out.add(ByteBufUtil.isText(frame, UTF_8) ? new TextWebSocketFrame(frame) : new BinaryWebSocketFrame(frame));
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof WebSocketServerProtocolHandler.HandshakeComplete) {
+            context.pipeline()
+                    .replace(WebSocket13FrameDecoder.class, null, new WebSocketDecoder(CONFIG.decoderConfig()));
         }
-        if (out.isEmpty()) {
-            out.add(frames.retain()); // an empty write still has a promise to keep
-        }
+        context.fireUserEventTriggered(event);
     }
 
     /** Netty's handshake and control frames, but with no pongs piling up for a peer that pings and never reads. */
