@@ -34,6 +34,8 @@ final class Arrivals implements RingReader.Visitor {
     /** Marks the events that are expected, apart from those of any other broker on this engine. */
     final long tag = TAGS.incrementAndGet();
 
+    final Watchers watchers = new Watchers();
+
     private final BrokerCore core;
     private final RingReader reader;
     private final Arrival arrival = new Arrival();
@@ -140,6 +142,7 @@ final class Arrivals implements RingReader.Visitor {
     @Override
     public void onEvent(EventView event, Matches matches) {
         core.ledger.onTraffic(event.size());
+        watchers.show(event);
         if (matches.tag() != tag) {
             enqueue(event, matches, false);
             return;

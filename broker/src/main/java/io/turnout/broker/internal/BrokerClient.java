@@ -8,6 +8,7 @@ import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.Peer;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
+import io.turnout.broker.spi.Watch;
 import io.turnout.engine.Slice;
 import io.turnout.journal.spi.RecordLog;
 import java.util.LinkedHashSet;
@@ -89,6 +90,12 @@ final class BrokerClient implements Client {
     }
 
     @Override
+    public Watch watch(String exchange, String pattern) {
+        core.catchUp();
+        return new ExchangeWatch(this, exchange, pattern);
+    }
+
+    @Override
     public void allowDeliveriesUpTo(int bytes) {
         largestDelivery = bytes;
         writable = bytes >= postponedBytes && !closed && !core.isShuttingDown();
@@ -129,6 +136,10 @@ final class BrokerClient implements Client {
     /** Returns the connection's name, which is empty without a socket. */
     String name() {
         return peer == null ? "" : peer.name();
+    }
+
+    boolean isClosed() {
+        return closed;
     }
 
     boolean isWritable() {
@@ -193,6 +204,7 @@ final class BrokerClient implements Client {
     }
 
     void finishClosing() {
+        core.arrivals.watchers.removeAllOf(this);
         List.copyOf(sessions).forEach(BrokerSession::finishClosing);
         List.copyOf(exclusiveQueues).forEach(Queue::delete);
     }

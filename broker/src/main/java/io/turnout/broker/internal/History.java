@@ -1,6 +1,7 @@
 package io.turnout.broker.internal;
 
 import io.turnout.broker.User;
+import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
@@ -11,9 +12,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which of the journal's events one user may see through one queue's bindings. */
+/** Decides which events one user may see of those that a queue's bindings, or a watch, would take. */
 final class History {
-    private final Queue queue;
+    private static final int HIDDEN = EventFlags.PRIVATE | EventFlags.ORPHANED | EventFlags.UNRECORDED;
+
+    private final Host host;
+    private final Interest interest;
     private final Access access;
     private final EventProperties properties = new EventProperties();
     private final Map<String, Source> sources = new HashMap<>();
@@ -22,16 +26,20 @@ final class History {
     /** An exchange, and the first of its events that may be shown. */
     private record Source(@Nullable ExchangeEntry entry, long firstSequence) {}
 
-    History(Queue queue, Access access) {
-        this.queue = queue;
+    interface Interest {
+        boolean takes(Exchange source, Slice key, Slice properties);
+    }
+
+    History(Host host, Access access, Interest interest) {
+        this.host = host;
+        this.interest = interest;
         this.access = access;
         user = access.user();
     }
 
     @SuppressWarnings("ReferenceEquality") // a change makes a new user
     boolean shows(EventView event) {
-        if ((event.flags() & (EventFlags.PRIVATE | EventFlags.ORPHANED)) != 0
-                || !event.virtualHost().equals(queue.host.name)) {
+        if ((event.flags() & HIDDEN) != 0 || !event.virtualHost().equals(host.name)) {
             return false;
         }
         if (user != access.user()) {
@@ -51,11 +59,11 @@ final class History {
     }
 
     private Source lookUp(String name) {
-        ExchangeEntry entry = !name.isEmpty() && access.mayRead(name) ? queue.host.findExchange(Slice.of(name)) : null;
+        ExchangeEntry entry = !name.isEmpty() && access.mayRead(name) ? host.findExchange(Slice.of(name)) : null;
         if (entry == null) {
             return new Source(null, 0);
         }
-        long afterDeletion = queue.core.ledger.historyStart(queue.host.name, name);
+        long afterDeletion = host.core.ledger.historyStart(host.name, name);
         return new Source(entry, Math.max(entry.settings.firstSequence(), afterDeletion));
     }
 
@@ -76,6 +84,6 @@ final class History {
     }
 
     private boolean reaches(ExchangeEntry entry, Slice key, Slice encoded) {
-        return queue.destination.isReachedBy(entry.exchange, key, encoded) && access.mayReadTopic(entry, key);
+        return interest.takes(entry.exchange, key, encoded) && access.mayReadTopic(entry, key);
     }
 }

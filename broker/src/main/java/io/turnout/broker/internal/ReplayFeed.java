@@ -7,7 +7,6 @@ import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.BrokerException;
-import io.turnout.broker.spi.HistoryReceiver;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.EventCursor;
@@ -46,7 +45,7 @@ final class ReplayFeed implements Feed {
         this.queue = queue;
         this.access = access;
         this.journal = journal;
-        history = new History(queue, access);
+        history = new History(queue.host, access, queue.destination::isReachedBy);
         lastSequence = queue.core.arrivals.position();
         windowEnd = lastSequence;
         cursor = journal.openEventCursor();
@@ -73,7 +72,7 @@ final class ReplayFeed implements Feed {
                     queue.core.ledger.requestWrite(windowEnd);
                     return queue.core.ledger.hasFailed() ? Outcome.BROKEN : Outcome.UNWRITTEN;
                 }
-                if (event == null || event.sequence() > Math.min(windowEnd, lastWanted(link))) {
+                if (event == null || event.sequence() > windowEnd) {
                     return endWindow(link);
                 }
                 consider(event);
@@ -90,10 +89,6 @@ final class ReplayFeed implements Feed {
         cursor.close();
         queue.consumers.onReplaying(-1);
         queue.core.ledger.onReplaying(-1);
-    }
-
-    private static long lastWanted(Link link) {
-        return link.consumer.receiver instanceof HistoryReceiver range ? range.lastSequence() : Long.MAX_VALUE;
     }
 
     private void start(StreamOffset offset) {
@@ -132,9 +127,6 @@ final class ReplayFeed implements Feed {
         } else {
             close();
             link.feed = HEAD;
-            if (link.consumer.receiver instanceof HistoryReceiver range) {
-                range.onHistoryEnd();
-            }
         }
         return Outcome.SKIPPED;
     }

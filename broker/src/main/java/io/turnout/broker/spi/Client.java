@@ -17,6 +17,13 @@ public interface Client {
     Session openSession(SessionListener listener);
 
     /**
+     * Looks at the events of an exchange, of any type, whose keys match a topic pattern.
+     *
+     * @throws BrokerException if the exchange is missing, or the user could not bind to it with that pattern
+     */
+    Watch watch(String exchange, String pattern);
+
+    /**
      * Sets how the peer is told that the broker is closing its connection, and why. Without this it is dropped. The
      * connection base class calls this.
      */

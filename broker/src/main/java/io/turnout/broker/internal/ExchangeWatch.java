@@ -1,0 +1,62 @@
+package io.turnout.broker.internal;
+
+import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
+
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Watch;
+import io.turnout.engine.Slice;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.PatternSet;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Matches an exchange's events against a pattern of its own, outside the engine's routing. */
+final class ExchangeWatch implements Watch {
+    private final BrokerClient client;
+    private final ExchangeEntry exchange;
+    private final History history;
+
+    /** Asks for what a binding would need of its source. */
+    ExchangeWatch(BrokerClient client, String name, String pattern) {
+        if (name.isEmpty()) {
+            throw new BrokerException(ACCESS_REFUSED, "the nameless exchange's traffic is private");
+        }
+        client.access.checkRead("exchange", name);
+        this.client = client;
+        exchange = client.host.requireExchange(Slice.of(name));
+        client.access.checkTopicRead(exchange, pattern);
+        PatternSet keys = PatternSet.of(List.of(pattern));
+        history = new History(
+                client.host,
+                client.access,
+                (source, key, properties) -> keys.matches(key.array(), key.offset(), key.length()));
+    }
+
+    @Override
+    public void follow(Consumer<EventView> listener) {
+        client.core.arrivals.watchers.add(client, event -> {
+            if (shows(event)) {
+                listener.accept(event);
+            }
+        });
+    }
+
+    @Override
+    public Predicate<EventView> history() {
+        client.access.checkReplay();
+        return event -> client.access.mayReplay() && shows(event);
+    }
+
+    @Override
+    public boolean isExchangeDeleted() {
+        return exchange.exchange.isDeleted();
+    }
+
+    private boolean shows(EventView event) {
+        return event.exchange().equals(exchange.name)
+                && !client.isClosed()
+                && !isExchangeDeleted()
+                && history.shows(event);
+    }
+}
