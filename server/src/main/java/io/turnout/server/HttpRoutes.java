@@ -1,7 +1,11 @@
 package io.turnout.server;
 
 import io.turnout.server.api.ManagementApi;
+import io.turnout.server.console.Console;
+import io.turnout.server.http.Role;
 import io.turnout.server.http.Routes;
+import io.turnout.server.metrics.Instruments;
+import io.turnout.server.metrics.Scrape;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,11 +14,14 @@ import java.util.Map;
 final class HttpRoutes {
     private HttpRoutes() {}
 
-    static Routes of(TurnoutServer server) {
+    static Routes of(TurnoutServer server, long sequenceAtStart) {
         Routes routes = new Routes();
         Map<String, InetSocketAddress> listeners = new LinkedHashMap<>();
         server.addresses().forEach((endpoint, address) -> listeners.put(endpoint.protocolName(), address));
         ManagementApi.addTo(routes, server.engine(), server.loop(), server.accounts(), listeners);
-        return routes;
+        Instruments instruments =
+                new Instruments(server.engine(), server.journal().orElse(null), server.loop(), sequenceAtStart);
+        new Console(instruments, server.accounts().users()).addTo(routes);
+        return routes.get("/metrics", Role.MONITORING, request -> Scrape.of(instruments));
     }
 }

@@ -42,12 +42,13 @@ public final class TurnoutServer implements AutoCloseable {
         journal = settings.data == null ? null : attachJournal(engine, settings.data, settings);
         accounts = Accounts.open(engine, settings.roster(), settings.data);
         ((EngineAccess) engine).closeWithEngine(accounts);
+        long sequenceAtStart = ((EngineAccess) engine).lastSequence();
         wire = wire(settings).start();
         settings.listeners.keySet().stream()
                 .filter(endpoint -> !endpoint.isHttp())
                 .forEach(endpoint -> addresses.put(endpoint, wire.address(endpoint.protocolName())));
         if (settings.listeners.keySet().stream().anyMatch(Endpoint::isHttp)) {
-            listenForHttp(settings);
+            listenForHttp(settings, sequenceAtStart);
         }
     }
 
@@ -120,13 +121,13 @@ public final class TurnoutServer implements AutoCloseable {
     }
 
     /** This comes last, so that AMQP and STOMP clients do not wait for it. */
-    private void listenForHttp(ServerSettings settings) {
+    private void listenForHttp(ServerSettings settings, long sequenceAtStart) {
         HttpListener http = new HttpListener(
                 wire,
                 accounts.users(),
                 settings.tls,
                 new BrowserGuard(settings.allowedHosts),
-                () -> HttpRoutes.of(this));
+                () -> HttpRoutes.of(this, sequenceAtStart));
         ((EngineAccess) engine).closeWithEngine(http);
         settings.listeners.forEach((endpoint, address) -> {
             if (endpoint.isHttp()) {

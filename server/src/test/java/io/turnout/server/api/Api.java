@@ -28,7 +28,7 @@ public record Api(int port, String user, String password) {
         return "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
     }
 
-    static JsonNode parse(String json) {
+    public static JsonNode parse(String json) {
         try {
             return new ObjectMapper().readTree(json);
         } catch (IOException e) {

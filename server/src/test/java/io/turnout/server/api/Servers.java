@@ -10,10 +10,10 @@ import java.io.IOException;
 import java.util.concurrent.TimeoutException;
 
 /** Starts servers with AMQP and HTTP on free ports, and dials them. */
-final class Servers {
+public final class Servers {
     private Servers() {}
 
-    static TurnoutServer start(ServerSettings settings) {
+    public static TurnoutServer start(ServerSettings settings) {
         return TurnoutServer.start(settings.listen(Endpoint.AMQP, Addresses.loopback(0))
                 .listen(Endpoint.STOMP, null)
                 .listen(Endpoint.HTTP, Addresses.loopback(0)));
@@ -27,11 +27,11 @@ final class Servers {
         return Api.guest(server.address(Endpoint.HTTP).getPort());
     }
 
-    static int amqpPort(TurnoutServer server) {
+    public static int amqpPort(TurnoutServer server) {
         return server.address(Endpoint.AMQP).getPort();
     }
 
-    static Connection connect(int port, String user, String password, String virtualHost)
+    public static Connection connect(int port, String user, String password, String virtualHost)
             throws IOException, TimeoutException {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost("127.0.0.1");

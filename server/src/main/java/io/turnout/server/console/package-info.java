@@ -1,0 +1,4 @@
+@NullMarked
+package io.turnout.server.console;
+
+import org.jspecify.annotations.NullMarked;

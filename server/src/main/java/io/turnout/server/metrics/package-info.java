@@ -1,0 +1,4 @@
+@NullMarked
+package io.turnout.server.metrics;
+
+import org.jspecify.annotations.NullMarked;

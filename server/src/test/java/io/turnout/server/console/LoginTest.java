@@ -1,0 +1,99 @@
+package io.turnout.server.console;
+
+import static io.turnout.server.console.Site.send;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.turnout.broker.User;
+import io.turnout.broker.Users;
+import io.turnout.server.ServerSettings;
+import io.turnout.server.api.Api;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class LoginTest {
+    @AutoClose
+    private final Site site = new Site(new ServerSettings().inMemory(), User.of("plain", "plain"));
+
+    @Test
+    void onlyThePagesOwnFilesNeedNoLogin() {
+        HttpResponse<String> page = send(site.request("/"));
+        assertThat(page.body()).contains("<title>Turnout</title>");
+        assertThat(page.headers().firstValue("content-security-policy").orElseThrow())
+                .contains("default-src 'none'")
+                .doesNotContain("unsafe");
+        assertThat(List.of("Console.class", "..%2Fcli%2Flogging.properties", "js/../index.html", "js", "js/none.js"))
+                .allSatisfy(name -> assertThat(
+                                send(site.request("/console/files/" + name)).statusCode())
+                        .isEqualTo(404));
+        for (String path :
+                List.of("session", "status", "queues", "routes", "exchanges", "timeline", "tail", "replay")) {
+            String method = path.matches("tail|replay") ? "POST" : "GET";
+            HttpResponse<String> refusal = send(withToken("guessed", path).method(method, BodyPublishers.noBody()));
+            assertThat(refusal.statusCode()).as(path).isEqualTo(401);
+            assertThat(refusal.headers().firstValue("www-authenticate")).isEmpty();
+        }
+    }
+
+    @Test
+    void aLoginNeedsThePasswordAndATag() {
+        assertThat(logIn("guest", "wrong").statusCode()).isEqualTo(401);
+        assertThat(logIn("plain", "plain").statusCode()).isEqualTo(403);
+    }
+
+    @Test
+    void aLogoutEndsTheSessionAndItsTails() {
+        String token = Api.parse(logIn("guest", "guest").body()).get("token").asText();
+        assertThat(send(withToken(token, "session")).body()).contains("\"user\":\"guest\"");
+        Iterator<JsonNode> tail = Site.updates(withToken(token, "tail?vhost=/&exchange=amq.topic&pattern=a"))
+                .iterator();
+        JsonNode last = tail.next();
+
+        send(withToken(token, "session").DELETE());
+
+        while (tail.hasNext()) {
+            last = tail.next();
+        }
+        assertThat(last.get("error").asText()).contains("session has ended");
+        assertThat(send(withToken(token, "session")).statusCode()).isEqualTo(401);
+    }
+
+    @Test
+    void aSessionEndsWithTimeWithItsPasswordAndAmongTooMany() {
+        User user = Site.manager("ann");
+        Users users = Users.of(user);
+        AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
+        Sessions sessions = new Sessions(users, now::get);
+
+        List<String> tokens = Stream.generate(() -> sessions.open(user))
+                .limit(Sessions.MOST_PER_USER + 1)
+                .toList();
+        assertThat(sessions.userOf(tokens.get(0))).isNull();
+        assertThat(sessions.userOf(tokens.get(1))).isEqualTo("ann");
+        now.set(Instant.EPOCH.plus(Sessions.LIFETIME));
+        assertThat(sessions.userOf(tokens.get(1))).isNull();
+
+        String token = sessions.open(user);
+        users.put(User.of("ann", "another"));
+        assertThat(sessions.userOf(token)).isNull();
+    }
+
+    private HttpRequest.Builder withToken(String token, String path) {
+        return site.request("/console/api/" + path).header("X-Console-Session", token);
+    }
+
+    private HttpResponse<String> logIn(String name, String password) {
+        String form = "{\"name\":\"" + name + "\",\"password\":\"" + password + "\"}";
+        return send(site.request("/console/api/session")
+                .header("Content-Type", "application/json")
+                .POST(BodyPublishers.ofString(form)));
+    }
+}
