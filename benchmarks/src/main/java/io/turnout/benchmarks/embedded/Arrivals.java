@@ -1,9 +1,12 @@
 package io.turnout.benchmarks.embedded;
 
+import io.turnout.engine.Event;
+import io.turnout.engine.EventHandler;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
 
 /** Counts what one handler is given, and lets the publisher wait until it has had a whole round. */
-final class Arrivals {
+final class Arrivals implements EventHandler {
     // Far apart in one array, so that the two threads share a cache line only at the end of a round.
     private static final int COUNT = 16;
     private static final int ROUNDS = 32;
@@ -14,6 +17,11 @@ final class Arrivals {
 
     Arrivals(int roundSize) {
         this.roundSize = roundSize;
+    }
+
+    @Override
+    public void onEvent(Event event) {
+        arrive(event.body().length() == 0 ? Route.MARK : event.body().getByte(0));
     }
 
     /** Takes the body's first byte, so that every contestant has to read the body. */
@@ -35,5 +43,13 @@ final class Arrivals {
         while (cells.getAcquire(ROUNDS) < awaited) {
             Thread.onSpinWait();
         }
+    }
+
+    /** As {@link #awaitRound}, but leaves the core to others, for when there are more threads than cores. */
+    void sleepThroughRound() {
+        while (cells.getAcquire(ROUNDS) <= cells.getPlain(AWAITED)) {
+            LockSupport.parkNanos(50_000);
+        }
+        awaitRound();
     }
 }

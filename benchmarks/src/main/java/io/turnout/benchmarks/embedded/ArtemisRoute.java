@@ -1,6 +1,8 @@
 package io.turnout.benchmarks.embedded;
 
 import java.util.Arrays;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -24,6 +26,7 @@ final class ArtemisRoute extends Route {
     private final ClientProducer producer;
 
     ArtemisRoute(Arrivals arrivals) throws Exception {
+        Logger.getLogger("").setLevel(Level.WARNING); // at INFO, Artemis audits every message
         server = ActiveMQServers.newActiveMQServer(new ConfigurationImpl()
                 .setPersistenceEnabled(false)
                 .setSecurityEnabled(false)

@@ -41,7 +41,7 @@ public abstract class RouteContest {
             case "vertx" -> new VertxRoute(arrivals);
             case "guava" -> new GuavaRoute(arrivals);
             case "artemis" -> new ArtemisRoute(arrivals);
-            case "aeron" -> new AeronRoute(arrivals);
+            case "aeron" -> new AeronRoute(Route.BODY_BYTES, arrivals);
             case "disruptor" -> new DisruptorRoute(arrivals);
             default -> throw new IllegalArgumentException("no contestant " + contestant);
         };

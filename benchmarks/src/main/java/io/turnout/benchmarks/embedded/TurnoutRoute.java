@@ -14,9 +14,13 @@ class TurnoutRoute extends Route {
     private final Engine engine;
 
     TurnoutRoute(EngineBuilder builder, boolean resolved, Arrivals arrivals) {
+        this(builder, resolved, BODY_BYTES, arrivals);
+    }
+
+    TurnoutRoute(EngineBuilder builder, boolean resolved, int bodyBytes, Arrivals arrivals) {
+        super(bodyBytes);
         engine = builder.start();
-        engine.subscription(Workload.patterns(KEYS).toArray(String[]::new))
-                .start(event -> arrivals.arrive(event.body().getByte(0)));
+        engine.subscription(Workload.patterns(KEYS).toArray(String[]::new)).start(arrivals);
         publisher = engine.publisher();
         given = resolved ? Arrays.stream(keys).map(publisher::resolve).toArray(CharSequence[]::new) : keys;
     }

@@ -7,6 +7,8 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.eventbus.DeliveryOptions;
 import io.vertx.core.eventbus.EventBus;
 import io.vertx.core.eventbus.MessageCodec;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Vert.x's local bus. It has no wildcards, so each key is an address; and it passes the body without copying it. */
@@ -16,13 +18,22 @@ final class VertxRoute extends Route {
     private final EventBus bus = vertx.eventBus().registerCodec(new Uncopied());
     private final DeliveryOptions options =
             new DeliveryOptions().setCodecName("uncopied").setLocalOnly(true);
+    private final boolean broadcast;
 
     VertxRoute(Arrivals arrivals) {
+        this(KEYS, List.of(arrivals));
+    }
+
+    /** Registers every subscriber for each of the first keys. */
+    VertxRoute(int keyCount, List<Arrivals> subscribers) {
+        broadcast = subscribers.size() > 1;
         CompletableFuture<Boolean> registered = new CompletableFuture<>();
         Context context = vertx.getOrCreateContext();
         context.runOnContext(ignored -> {
-            for (String key : keys) {
-                bus.<byte[]>localConsumer(key, message -> arrivals.arrive(message.body()[0]));
+            for (String key : Arrays.copyOf(keys, keyCount)) {
+                for (Arrivals arrivals : subscribers) {
+                    bus.<byte[]>localConsumer(key, message -> arrivals.arrive(message.body()[0]));
+                }
             }
             registered.complete(true);
         });
@@ -31,7 +42,11 @@ final class VertxRoute extends Route {
 
     @Override
     void publish(int keyNumber) {
-        bus.send(keys[keyNumber], body, options);
+        if (broadcast) {
+            bus.publish(keys[keyNumber], body, options);
+        } else {
+            bus.send(keys[keyNumber], body, options);
+        }
     }
 
     @Override
