@@ -267,7 +267,9 @@ public final class BrokerCore implements BrokerRuntime {
     }
 
     void dropClientsOf(Host host) {
-        clients.stream().filter(client -> client.host == host).forEach(BrokerClient::drop);
+        clients.stream()
+                .filter(client -> client.host == host)
+                .forEach(client -> client.evict("vhost '" + host.name + "' is deleted"));
     }
 
     /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */

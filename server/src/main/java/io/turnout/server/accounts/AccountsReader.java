@@ -64,8 +64,9 @@ public final class AccountsReader {
         return new HostEntry(name, described.text("description", ""), described.words("tags"));
     }
 
-    /** Returns a user with the tags and, if there is one, the password that the fields give. */
+    /** Returns a user with the tags and the password that the fields give. As in RabbitMQ, an old password goes. */
     public static User user(User earlier, Fields user) {
+        user.allowOnly("name", "tags", "password", HASH, ALGORITHM, "limits");
         refuseLimits(user);
         User tagged = earlier.withTags(user.words("tags"));
         String password = user.text("password", "");
@@ -80,7 +81,7 @@ public final class AccountsReader {
         } else if (!password.isEmpty()) {
             return tagged.withPassword(PasswordHash.of(password));
         }
-        return user.has("password") || user.has(HASH) ? tagged.withPassword(null) : tagged;
+        return tagged.withPassword(null);
     }
 
     /** RabbitMQ's tools know nothing of replay, so where it is not given it stays as it was. */

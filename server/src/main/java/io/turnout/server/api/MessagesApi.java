@@ -2,6 +2,7 @@ package io.turnout.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Slice;
@@ -39,6 +40,9 @@ record MessagesApi(Desk desk) {
             String exchange = ExchangesApi.nameIn(request, "name");
             return Response.json(
                     Map.of("routed", visit.publish(exchange, message.text("routing_key"), properties, body)));
+        } catch (BrokerException e) {
+            // Here alone RabbitMQ answers a channel's every refusal with 400.
+            throw e.code().closesConnection() ? e : new HttpError(400, e.code().number() + " " + e.getMessage());
         }
     }
 

@@ -102,7 +102,7 @@ public final class Definitions {
     }
 
     /**
-     * Adds what definitions list, and returns a line for each thing that it left as it was. With a virtual host, it takes
+     * Adds what definitions list, and returns a line for each thing that had no effect. With a virtual host, it takes
      * only topology, and puts all of it there.
      *
      * @throws IllegalArgumentException if they are refused, and then nothing has changed
@@ -124,6 +124,12 @@ public final class Definitions {
             return roster;
         });
         Visit.awaitSync(loop);
+        for (Fields user : definitions.objects("users")) {
+            user.words("tags").stream()
+                    .filter(tag -> !User.TAGS.contains(tag))
+                    .forEach(tag ->
+                            warnings.add("the tag '" + tag + "' gives the user '" + user.text("name") + "' no rights"));
+        }
         warnings.forEach(warning -> LOG.log(WARNING, "importing definitions: {0}", PeerText.forLog(warning)));
         return warnings;
     }

@@ -71,7 +71,7 @@ public final class Shapes {
         topology.declareExchange(
                 name,
                 exchange.text("type", "direct"),
-                exchange.flag("durable", true),
+                exchange.flag("durable", false),
                 exchange.flag("auto_delete", false),
                 exchange.flag("internal", false),
                 exchange.table("arguments"));
@@ -88,7 +88,7 @@ public final class Shapes {
         if (!queue.text("type", "classic").equals("classic")) {
             arguments.putIfAbsent("x-queue-type", queue.text("type"));
         }
-        topology.declareQueue(name, queue.flag("durable", true), false, queue.flag("auto_delete", false), arguments);
+        topology.declareQueue(name, queue.flag("durable", false), false, queue.flag("auto_delete", false), arguments);
     }
 
     /** Reads the key and the arguments of a binding between these ends. */

@@ -1,9 +1,9 @@
 package io.turnout.server.http;
 
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
@@ -32,8 +32,11 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     /** Closing with input unread would reset the connection, and the client would never see why it was refused. */
     private static final long LINGER_SECONDS = 2;
 
+    /** Reading stops while parts wait, but one read can hold thousands of tiny requests or chunks. */
+    private static final int MOST_UNREAD_PARTS = 256;
+
     private final Site site;
-    private final Channel channel;
+    private final SocketChannel channel;
     private final ArrayDeque<HttpObject> unread = new ArrayDeque<>();
     private @Nullable Future<?> deadline;
     private @Nullable Upload upload;
@@ -41,7 +44,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private boolean waiting;
     private boolean deaf;
 
-    HttpConnection(Site site, Channel channel) {
+    HttpConnection(Site site, SocketChannel channel) {
         this.site = site;
         this.channel = channel;
         closeAfter(patienceSeconds);
@@ -49,11 +52,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        if (message instanceof HttpObject part) {
+        if (message instanceof HttpObject part && unread.size() < MOST_UNREAD_PARTS) {
             unread.add(part);
             advance();
         } else {
             ReferenceCountUtil.release(message);
+            channel.close();
+            stopListening();
         }
     }
 
@@ -87,7 +92,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private void take(HttpObject part) {
         if (part.decoderResult().isFailure()) {
             throw part.decoderResult().cause() instanceof TooLongFrameException
-                    ? new HttpError(431, "the request line or the headers are too long")
+                    ? new HttpError(431, "the request line or the headers are too long or too many")
                     : new HttpError(400, "this is not a well-formed HTTP request");
         } else if (part instanceof HttpRequest head) {
             admit(site.open(head, channel));
@@ -162,7 +167,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     /** Answers before the body has been read, which ends the connection. */
     private void refuse(Throwable failure, @Nullable Request request) {
-        channel.writeAndFlush(Site.refusal(failure, request).encode(false));
+        channel.writeAndFlush(Site.refusal(failure, request).encode(false))
+                .addListener(sent -> channel.shutdownOutput());
         closeAfter(LINGER_SECONDS);
         stopListening();
     }

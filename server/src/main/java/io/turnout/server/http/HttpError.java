@@ -48,10 +48,6 @@ public final class HttpError extends RuntimeException {
         return new HttpError(500, "the request failed; the server's log says why");
     }
 
-    public int status() {
-        return status;
-    }
-
     /** Returns RabbitMQ's form of an error. */
     Response toResponse() {
         String error = switch (status) {

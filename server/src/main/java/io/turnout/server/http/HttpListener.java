@@ -15,6 +15,7 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.broker.Users;
@@ -117,7 +118,12 @@ public final class HttpListener implements AutoCloseable {
         if (layer != null) {
             channel.pipeline().addLast(layer.newHandler(channel.alloc()));
         }
-        channel.pipeline()
-                .addLast(new HttpServerCodec(LINE_BYTES, HEADER_BYTES, READ_BYTES), new HttpConnection(site, channel));
+        HttpDecoderConfig limits = new HttpDecoderConfig()
+                .setMaxInitialLineLength(LINE_BYTES)
+                .setMaxHeaderSize(HEADER_BYTES)
+                .setMaxChunkSize(READ_BYTES)
+                .setHeadersFactory(new FewHeaders())
+                .setTrailersFactory(new FewHeaders());
+        channel.pipeline().addLast(new HttpServerCodec(limits), new HttpConnection(site, channel));
     }
 }

@@ -72,10 +72,6 @@ public final class Request {
         return head.headers().get(name);
     }
 
-    public byte[] body() {
-        return content;
-    }
-
     public Fields json() {
         return Json.read(content);
     }

@@ -75,6 +75,17 @@ abstract class ApiContract {
                 .startsWith("CONNECTION_FORCED - Closed via management");
     }
 
+    @Test
+    void deletingAVirtualHostClosesItsConnections() throws Exception {
+        api().call("PUT", "vhosts/doomed", "");
+        CompletableFuture<ShutdownSignalException> closed = new CompletableFuture<>();
+        Servers.connect(amqpPort(), "guest", "guest", "doomed").addShutdownListener(closed::complete);
+
+        api().call("DELETE", "vhosts/doomed", "");
+
+        assertThat(closed.get()).hasMessageContaining("reply-code=320");
+    }
+
     private void run(String name) throws IOException {
         try (InputStream script = ApiContract.class.getResourceAsStream(name + ".txt")) {
             Script.run(api(), new String(script.readAllBytes(), UTF_8));

@@ -47,6 +47,7 @@ class ApiTest extends ApiContract {
                 PUT queues/%2F/typo {'durabel':false} -> 400
                 PUT exchanges/%2F/typo {'type':'topic','argument':{'alternate-exchange':'x'}} -> 400
                 POST bindings/%2F/e/amq.topic/e/amq.fanout {'routingkey':'a.#'} -> 400
+                PUT users/typo {'pasword':'x','tags':''} -> 400
                 GET vhosts/traced -> 404
                 GET queues/%2F/typo -> 404
                 DELETE vhosts/%2F -> 400

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.turnout.broker.User;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
 import java.io.IOException;
@@ -72,6 +73,25 @@ class DefinitionsTest {
             assertThat(answer.statusCode()).isEqualTo(400);
             assertThat(answer.body()).contains(cause);
             assertThat(api.get("definitions")).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void whatHasNoEffectIsAWarning() {
+        try (TurnoutServer server =
+                Servers.start(new ServerSettings().inMemory().user(User.guest()))) {
+            String answer = Servers.guest(server).call("POST", "definitions", """
+                    {'users':[{'name':'guest','tags':''},{'name':'proxy','tags':'impersonator'}],
+                     'queues':[{'vhost':'/','name':'amq.gen-1'}],
+                     'bindings':[{'vhost':'/','source':'amq.topic','destination':'amq.gen-1','destination_type':'queue'}]}
+                    """);
+
+            assertThat(answer)
+                    .contains(
+                            "'guest' stays",
+                            "'amq.gen-1' is left out",
+                            "'impersonator' gives the user 'proxy' no rights");
+            Script.run(Servers.guest(server), "GET bindings -> 200 []");
         }
     }
 

@@ -78,6 +78,7 @@ class ListenerTest {
         assertThat(exchange("GET /api/queues/%zz HTTP/1.1\n" + GUEST + LAST)).startsWith("HTTP/1.1 400");
         assertThat(exchange("GET /health HTTP/1.1\nX: " + "x".repeat(9000) + "\n" + LAST))
                 .startsWith("HTTP/1.1 431");
+        assertThat(exchange("GET /health HTTP/1.1\n" + "a:b\n".repeat(70))).startsWith("HTTP/1.1 431");
         assertThat(exchange("POST /api/definitions HTTP/1.1\nContent-Length: 99000000\n" + GUEST + LAST))
                 .startsWith("HTTP/1.1 413");
         assertThat(exchange("POST /api/definitions HTTP/1.1\nContent-Length: 9000\n" + LAST))

@@ -31,8 +31,8 @@ class RestartTest {
                 PUT permissions/shop/boss {'configure':'.*','write':'.*','read':'^j','replay':true} -> 201
                 PUT permissions/gone/boss {'configure':'.*','write':'.*','read':'.*'} -> 201
                 PUT topic-permissions/shop/boss {'exchange':'amq.topic','write':'^a','read':'^b'} -> 201
-                PUT queues/shop/jobs {} -> 201
-                PUT queues/gone/jobs {} -> 201
+                PUT queues/shop/jobs {'durable':true} -> 201
+                PUT queues/gone/jobs {'durable':true} -> 201
                 POST exchanges/shop/amq.default/publish {'routing_key':'jobs','payload':'x','payload_encoding':'string','properties':{'delivery_mode':2}} -> 200
                 DELETE vhosts/gone -> 204
                 DELETE users/guest -> 204
@@ -64,6 +64,19 @@ class RestartTest {
                 """);
 
         serve(new ServerSettings(), "GET users -> 200 [{'name':'guest'}]");
+    }
+
+    @Test
+    void aUserOfEveryVirtualHostCanLoseOne() {
+        serve(new ServerSettings(), """
+                PUT vhosts/shop {} -> 201
+                DELETE permissions/%2F/guest -> 204
+                """);
+
+        serve(new ServerSettings(), """
+                PUT queues/%2F/q {} -> 401
+                PUT queues/shop/q {} -> 201
+                """);
     }
 
     @Test

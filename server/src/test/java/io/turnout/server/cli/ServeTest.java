@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.pkitesting.CertificateBuilder;
 import io.netty.pkitesting.X509Bundle;
+import io.turnout.server.api.Api;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -127,6 +128,24 @@ class ServeTest {
                             .exitsWith(1))
                     .hasLineCount(1)
                     .contains(":" + taken.getLocalPort(), "in use");
+        }
+    }
+
+    @Test
+    void theConfigMovesHttpAndNamesDefinitions() throws IOException {
+        Files.writeString(directory.resolve("definitions.json"), "{\"vhosts\": [{\"name\": \"shop\"}]}");
+        Path config = Files.writeString(directory.resolve("turnout.toml"), """
+                definitions = "definitions.json"
+                http = { listen = "0", allowed-hosts = ["mq.example"] }
+                """);
+        try (Run server = Run.of("serve", "--config", config, "--memory", "--amqp=off", "--stomp=off")) {
+            String port = server.awaitPrinted("kept)").stdout().strip().replaceAll(".*http=127.0.0.1:(\\d+).*", "$1");
+
+            assertThat(Api.guest(Integer.parseInt(port)).status("vhosts/shop")).isEqualTo(200);
+            assertThat(Run.of("serve", "--memory", "--amqp=0", "--stomp=off", "--http", port)
+                            .exitsWith(1))
+                    .hasLineCount(1)
+                    .contains("http on 127.0.0.1:" + port, "in use");
         }
     }
 

@@ -77,7 +77,10 @@ class DamagedFilesTest {
         fill(true);
         List<Path> files;
         try (Stream<Path> all = Files.walk(data)) {
-            files = all.filter(Files::isRegularFile).sorted().toList();
+            files = all.filter(
+                            file -> Files.isRegularFile(file) && file.toFile().length() > 0)
+                    .sorted()
+                    .toList();
         }
         for (int flips = 0; flips < 8; flips++) {
             Path file = files.get(random.nextInt(files.size()));
