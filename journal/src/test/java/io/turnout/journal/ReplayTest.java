@@ -107,6 +107,14 @@ class ReplayTest {
     }
 
     @Test
+    void theLastOfAllEventsEndsTheBatch() {
+        Samples.publish(engine, 5000, 1);
+        List<Boolean> ends = new ArrayList<>();
+        journal.replay().run(event -> ends.add(event.endOfBatch()));
+        assertThat(ends).hasSize(5000).contains(false).endsWith(true);
+    }
+
+    @Test
     void anEventThatIsKeptExpires() {
         Samples.publish(engine, 1, 1);
         List<Event> kept = new ArrayList<>();

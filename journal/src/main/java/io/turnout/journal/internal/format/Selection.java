@@ -41,6 +41,10 @@ public final class Selection {
                 && span.minTimeNanos <= toTimeNanos;
     }
 
+    boolean wantsAllOf(Span span) {
+        return wants(span.afterSequence + 1, span.minTimeNanos) && wants(span.lastSequence, span.maxTimeNanos);
+    }
+
     boolean wants(long sequence, long timeNanos) {
         return sequence >= fromSequence
                 && sequence <= toSequence

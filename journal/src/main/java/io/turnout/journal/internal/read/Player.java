@@ -6,6 +6,7 @@ import io.turnout.journal.JournalException;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.Progress;
 import io.turnout.journal.internal.format.EventDecoder;
+import io.turnout.journal.internal.format.EventSink;
 import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.store.Catalog;
 import java.nio.channels.ClosedByInterruptException;
@@ -31,6 +32,7 @@ final class Player {
 
     private final EventView first = new EventView();
     private final EventView second = new EventView();
+    private final EventSink sink = this::deliver;
     private volatile boolean stopped;
     private boolean pastEndTime;
     private long handled;
@@ -64,7 +66,11 @@ final class Player {
                 written = tail.written();
                 while (isRunning() && batches.next()) {
                     batches.loadEvents(decoder);
-                    playBatch();
+                    if (isFlatOut() && batches.span().maxTimeNanos <= endTimeNanos && decoder.readWhole()) {
+                        decoder.showAll(first, sink);
+                    } else {
+                        playSelected();
+                    }
                     passBatch(batches, totalBytes);
                 }
                 easeOffWithoutAWriter(batches);
@@ -107,7 +113,7 @@ final class Player {
     }
 
     /** Decodes one event ahead, since only that tells whether this one is the last for now. */
-    private void playBatch() throws InterruptedException {
+    private void playSelected() throws InterruptedException {
         boolean paced = !isFlatOut();
         EventView event = first;
         EventView ahead = second;
@@ -122,11 +128,10 @@ final class Player {
             if (paced) {
                 awaitTimeOf(event);
             }
-            if (stopped) {
+            event.endOfBatch(paced || !more);
+            if (!deliver(event)) {
                 return;
             }
-            event.endOfBatch(paced || !more);
-            deliver(event);
             if (damage != null) {
                 throw damage;
             }
@@ -145,7 +150,11 @@ final class Player {
         return found;
     }
 
-    private void deliver(EventView event) throws InterruptedException {
+    /** Returns false if the replay has been stopped. */
+    private boolean deliver(EventView event) throws InterruptedException {
+        if (stopped) {
+            return false;
+        }
         long sequence = event.sequence();
         try {
             handler.onEvent(event);
@@ -160,6 +169,7 @@ final class Player {
         if (cursor != null) {
             cursor.advanceTo(sequence);
         }
+        return true;
     }
 
     private void passBatch(BatchReader batches, long totalBytes) {
