@@ -60,6 +60,33 @@ class LongWorkTest {
     }
 
     @Test
+    void manyDefinitionsTakeManyTurnsToo(@TempDir Path image) throws Exception {
+        List<String> queues = IntStream.range(0, 3000).mapToObj(i -> "q" + i).toList();
+        try (Rig rig = Rig.of(this::attachWatched, Rig.MEMORY)) {
+            Peer peer = rig.connect();
+            queues.forEach(peer::queue);
+            peer.send("q2999", Peer.persistent(), "before").sync();
+            calls.clear();
+            checkpointWanted = true;
+            rig.broker.poll();
+            assertThat(calls).contains("beginCheckpoint").doesNotContain("endCheckpoint");
+
+            peer.topology.deleteQueue("q0", false, false);
+            peer.topology.deleteQueue("q2998", false, false);
+            peer.queue("new").send("q2999", Peer.persistent(), "during");
+            rig.until(() -> calls.contains("endCheckpoint"));
+            peer.send("new", Peer.persistent(), "after").sync();
+            Program.start("cp", "-R", directory + "/.", image).output();
+        }
+        try (Rig rig = Rig.on(image)) {
+            Peer peer = rig.connect();
+            assertThat(queues).filteredOn(queue -> !peer.has(queue)).containsExactly("q0", "q2998");
+            assertThat(peer.drain("q2999")).containsExactly("before", "during");
+            assertThat(peer.drain("new")).containsExactly("after");
+        }
+    }
+
+    @Test
     void aPurgeSparesWhatIsDeliveredAndOutlastsACrash(@TempDir Path image) {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect().queue("q");

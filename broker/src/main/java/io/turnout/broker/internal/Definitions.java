@@ -37,6 +37,7 @@ final class Definitions {
     static final String DESTINATION_KIND = "destination-kind";
 
     private static final int TABLE_AT = Payloads.HEADER_BYTES + Long.BYTES;
+    private static final int DEFINITIONS_PER_STEP = 1024;
 
     private final RecordLog records;
 
@@ -44,6 +45,8 @@ final class Definitions {
     private final TreeMap<Long, byte[]> byId = new TreeMap<>();
 
     private long lastId;
+    private long checkpointedId;
+    private long checkpointEndId;
     private long lastTicket = RecordLog.NONE;
 
     Definitions(RecordLog records) {
@@ -139,10 +142,22 @@ final class Definitions {
         return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
     }
 
-    void writeToCheckpoint() {
-        for (byte[] payload : byId.values()) {
-            records.append(RecordKind.CHECKPOINT, RecordLog.NONE, payload, 0, payload.length);
+    /** Starts on a checkpoint. What is added or removed from now on is in the ordinary records. */
+    void beginCheckpoint() {
+        checkpointedId = 0;
+        checkpointEndId = lastId;
+    }
+
+    /** Writes a few more to the checkpoint, and tells whether that was all. */
+    boolean stepCheckpoint() {
+        for (int i = 0; i < DEFINITIONS_PER_STEP && checkpointedId < checkpointEndId; i++) {
+            Map.Entry<Long, byte[]> next = byId.higherEntry(checkpointedId);
+            checkpointedId = next == null ? checkpointEndId : next.getKey();
+            if (next != null && checkpointedId <= checkpointEndId) {
+                records.append(RecordKind.CHECKPOINT, RecordLog.NONE, next.getValue(), 0, next.getValue().length);
+            }
         }
+        return checkpointedId >= checkpointEndId;
     }
 
     private void append(byte[] payload) {

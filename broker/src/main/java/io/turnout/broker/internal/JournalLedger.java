@@ -182,7 +182,7 @@ final class JournalLedger implements Ledger {
             if (records.checkpointDue()) {
                 snapshot = beginCheckpoint();
             }
-            if (snapshot != null && records.hasRoom() && snapshot.step()) {
+            if (snapshot != null && records.hasRoom() && step(snapshot)) {
                 endCheckpoint(snapshot, false);
             }
             reclaimer.step();
@@ -214,15 +214,23 @@ final class JournalLedger implements Ledger {
             snapshot.flush();
         }
         Snapshot whole = beginCheckpoint();
-        whole.finish();
+        boolean complete = false;
+        while (!complete) {
+            complete = step(whole);
+        }
         return endCheckpoint(whole, stopping);
+    }
+
+    /** Tells whether the checkpoint is complete. Recovery has to meet a queue's definition before its entries. */
+    private boolean step(Snapshot queued) {
+        return definitions.stepCheckpoint() && queued.step();
     }
 
     private Snapshot beginCheckpoint() {
         entries.flush();
         histories.prune(journal.firstSequence());
         records.beginCheckpoint(core.arrivals.position());
-        definitions.writeToCheckpoint();
+        definitions.beginCheckpoint();
         return new Snapshot(
                 core.storage,
                 records,
