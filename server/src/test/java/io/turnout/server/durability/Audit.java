@@ -62,9 +62,10 @@ final class Audit {
             Channel channel = connection.createChannel();
             ended.clear();
             for (String queue : Numbered.QUEUES) {
-                channel.queueDeclarePassive(queue);
+                if (channel.consumerCount(queue) == 0) { // between two, the order could not be told
+                    consume(channel, queue);
+                }
                 channel.basicPublish("", queue, null, END.getBytes(UTF_8));
-                consume(channel, queue);
             }
             Served.await(() -> ended.containsAll(Numbered.QUEUES));
         }
