@@ -25,5 +25,20 @@
       <artifactId>jeromq</artifactId>
       <version>0.6.0</version>
     </dependency>
+    <!-- The router: its sockets, and the ciphers of CURVE. -->
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-base</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
+      <groupId>eu.neilalexander</groupId>
+      <artifactId>jnacl</artifactId>
+      <version>1.0.0</version>
+    </dependency>
   </dependencies>
 </project>

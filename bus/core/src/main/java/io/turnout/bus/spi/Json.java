@@ -13,6 +13,9 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.turnout.bus.BusException;
+import io.turnout.bus.internal.TextFiles;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** JSON as Python writes it: in ASCII, and with a bare {@code NaN}. */
@@ -50,6 +53,15 @@ public final class Json {
             String line =
                     e.getLocation() == null ? "" : " on line " + e.getLocation().getLineNr();
             throw new IllegalArgumentException("bad JSON" + line + ": " + e.getOriginalMessage(), e);
+        }
+    }
+
+    /** Parses a file, or throws a {@link BusException} that names it. */
+    public static JsonNode read(Path file) {
+        try {
+            return read(TextFiles.read(file));
+        } catch (IllegalArgumentException e) {
+            throw Failures.of(file.toString(), e);
         }
     }
 

@@ -10,7 +10,10 @@ import io.turnout.bus.vip.Agent;
 import io.turnout.bus.vip.AgentSettings;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.Router;
+import io.turnout.bus.vip.VipConnection;
 import io.turnout.bus.vip.VipException;
+import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipSource;
 import io.turnout.testsupport.Cable;
 import io.turnout.testsupport.Ports;
 import java.io.IOException;
@@ -65,6 +68,20 @@ class RouterTest {
                 .hasMessageContaining("stalled")
                 .isInstanceOfSatisfying(
                         VipException.class, error -> assertThat(error.code()).isEqualTo(VipException.PEER_FULL));
+    }
+
+    @Test
+    void whatReachesAListedAgentBeforeItsInboxIsKept() throws InterruptedException {
+        PlatformConfig platform = platform("zmq");
+        closing.add(Router.start(platform));
+        VipConnection late = closing.add(VipConnection.open(platform.agent("late")));
+        late.send(VipMessage.of("late", "early", "custom"));
+        late.subscribe(VipSource.publications("t"), message -> {}); // a round trip, so the message has come
+
+        Received<String> ids = new Received<>();
+        late.subscribe(VipSource.INBOX, message -> ids.add(message.id()));
+
+        assertThat(ids.next()).isEqualTo("early");
     }
 
     @ParameterizedTest

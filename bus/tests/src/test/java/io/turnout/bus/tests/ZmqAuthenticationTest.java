@@ -1,5 +1,6 @@
 package io.turnout.bus.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,12 +13,19 @@ import io.turnout.testsupport.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMsg;
 
 class ZmqAuthenticationTest {
     @TempDir
@@ -49,10 +57,51 @@ class ZmqAuthenticationTest {
                 .hasMessageContaining("closed the connection");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"secretkey", "serverkey"})
+    void aPublicKeyWithAWrongSecretOrServerKeyIsRefused(String parameter) {
+        String wrong = platform.agent("bob").bus().address().getQuery().replaceFirst(".*secretkey=", "");
+        String address = platform.agent("alice")
+                .bus()
+                .address()
+                .toString()
+                .replaceFirst(parameter + "=[^&]*", parameter + "=" + wrong);
+
+        assertThatThrownBy(() -> Agent.connect(AgentSettings.of(address, "site", "alice")))
+                .hasMessageContaining("closed the connection");
+    }
+
     @Test
     void aKeyServesOnlyItsOwnIdentity() {
         assertThatThrownBy(() -> connect("bob", "alice")).hasMessageContaining("may not use that identity");
         assertThat(connect("alice", "alice").peers()).containsExactly("alice");
+    }
+
+    @Test
+    void aKeyThatAsksForAnothersIdentityDoesNotKeepItsOwnerOut() {
+        ZMQ.Socket bobAsAlice = dealer("bob", "alice");
+        assertThat(ping(bobAsAlice)).contains("this key may not use that identity");
+
+        assertThat(connect("alice", "alice").peers()).containsExactly("alice");
+        assertThat(ping(bobAsAlice)).contains("this key may not use that identity");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 17})
+    void aMessageOverTheLimitEndsItsConnectionAlone(int frames) throws InterruptedException {
+        Agent alice = connect("alice", "alice");
+        Received<Boolean> bobsPresence = new Received<>();
+        alice.onPeerChange((peer, joined) -> bobsPresence.add(joined));
+        ZMQ.Socket bob = dealer("bob", "bob");
+        assertThat(ping(bob)).contains("pong");
+
+        for (int i = 0; i < frames; i++) {
+            bob.sendMore(new byte[17 * 1024 * 1024 / frames]);
+        }
+        bob.send("");
+
+        assertThat(bobsPresence.next(2)).containsExactly(true, false);
+        assertThat(alice.ping("")).isPositive();
     }
 
     @Test
@@ -91,6 +140,28 @@ class ZmqAuthenticationTest {
     private Agent connect(String keyOwner, String identity) {
         return closing.add(
                 Agent.connect(new AgentSettings(platform.agent(keyOwner).bus(), "site", identity, true)));
+    }
+
+    private ZMQ.Socket dealer(String keyOwner, String identity) {
+        List<byte[]> keys = Stream.of(
+                        platform.agent(keyOwner).bus().address().getQuery().split("&"))
+                .map(parameter -> Base64.getUrlDecoder().decode(parameter.substring(parameter.indexOf('=') + 1)))
+                .toList();
+        ZMQ.Socket socket = closing.add(new ZContext()).createSocket(SocketType.DEALER);
+        socket.setCurveServerKey(keys.get(0));
+        socket.setCurvePublicKey(keys.get(1));
+        socket.setCurveSecretKey(keys.get(2));
+        socket.setIdentity(identity.getBytes(UTF_8));
+        socket.setReceiveTimeOut((int) Received.PATIENCE.toMillis());
+        socket.connect(platform.addresses().get(0).toString());
+        return socket;
+    }
+
+    private static List<String> ping(ZMQ.Socket socket) {
+        ZMsg.newStringMsg("", "VIP1", "", "1", "ping", "ping").send(socket);
+        return ZMsg.recvMsg(socket).stream()
+                .map(frame -> frame.getString(UTF_8))
+                .toList();
     }
 
     private void writeAuth(String text) throws IOException {

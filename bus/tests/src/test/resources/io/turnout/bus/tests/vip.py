@@ -20,6 +20,8 @@ class Peer:
         self.socket.identity = identity.encode()
         self.socket.rcvtimeo = 30_000
         self.socket.linger = 0
+        self.socket.heartbeat_ivl = 20  # ZMTP's own PING, between the frames of all that follows
+        self.socket.heartbeat_timeout = 30_000
         if home:
             keys = f"keystores/{owner or identity}/keystore.json"
             self.socket.curve_serverkey = key("keystore", "public")
@@ -57,7 +59,7 @@ expect(one.ask("teleport"), ["error", "93", "Protocol not supported", "", "telep
 expect(one.ask("RPC", "{}", peer="nobody"), ["error", "113", "No route to host", "nobody", "RPC"])
 
 # Frames pass unchanged, but for the sender's name, whatever user it claims.
-odd = ["007", "1.50", "", "\x00\xff", '{ "a" : 1 }']
+odd = ["007", "1.50", "", "\x00\xff", '{ "a" : 1 }', "long" * 100_000]
 one.send("two", "VIP1", "java", "42", "custom", *odd)
 expect(two.receive(), ["one", "VIP1", "one", "42", "custom", *odd])
 

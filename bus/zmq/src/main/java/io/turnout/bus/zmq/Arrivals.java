@@ -24,11 +24,15 @@ final class Arrivals {
     record Reading(VipSource source, Inbox<VipMessage> inbox, Queue<VipMessage> overflow) {}
 
     private final List<Reading> readings = new CopyOnWriteArrayList<>();
+    /** The router lists an agent, and peers may call it, before its link's inbox is subscribed. */
+    private final Queue<VipMessage> early = new ArrayDeque<>();
+
     private final Consumer<String> askRouter;
     private final BusSettings settings;
     private int overflowing;
     private long dropped;
     private boolean holding;
+    private volatile boolean hasInbox;
 
     Arrivals(BusSettings settings, Consumer<String> askRouter) {
         this.settings = settings;
@@ -38,6 +42,9 @@ final class Arrivals {
     Reading add(VipSource source, Inbox<VipMessage> inbox) {
         Reading reading = new Reading(source, inbox, new ArrayDeque<>());
         readings.add(reading);
+        if (source.kind() == VipSource.Kind.INBOX) {
+            hasInbox = true;
+        }
         return reading;
     }
 
@@ -48,6 +55,22 @@ final class Arrivals {
     }
 
     void deliver(VipMessage message, boolean published) {
+        if (published || passOnEarly()) {
+            pass(message, published);
+        } else if (early.size() < settings.receiveBuffer()) {
+            early.add(message);
+        }
+    }
+
+    /** Returns false if there is no inbox yet. */
+    private boolean passOnEarly() {
+        while (hasInbox && !early.isEmpty()) {
+            pass(early.remove(), false);
+        }
+        return early.isEmpty() && hasInbox;
+    }
+
+    private void pass(VipMessage message, boolean published) {
         for (Reading reading : readings) {
             boolean wanted = reading.source().kind() == VipSource.Kind.PUBLICATIONS
                     ? published && message.text(1).startsWith(reading.source().prefix())
@@ -70,6 +93,7 @@ final class Arrivals {
 
     /** Moves overflow on as far as there is room, and tells whether some is left. */
     boolean catchUp() {
+        passOnEarly();
         if (overflowing > 0) {
             overflowing = 0;
             for (Reading reading : readings) {

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** VOLTTRON's {@code auth.json}: which keys may connect, and as whom. */
 final class AuthFile {
-    static final String DOMAIN = "vip";
+    private static final String DOMAIN = "vip";
 
     /** An entry. Its {@code identity}, or else its {@code user_id}, is the one identity that it grants. */
     private record Entry(
@@ -97,12 +97,7 @@ final class AuthFile {
             empty.putObject("version").put("major", 1).put("minor", 4);
             return empty;
         }
-        JsonNode document;
-        try {
-            document = Json.read(TextFiles.read(file));
-        } catch (IllegalArgumentException e) {
-            throw Failures.of(file.toString(), e);
-        }
+        JsonNode document = Json.read(file);
         if (document instanceof ObjectNode object
                 && document.path("allow").isArray()
                 && (!document.has("deny") || document.path("deny").isArray())) {

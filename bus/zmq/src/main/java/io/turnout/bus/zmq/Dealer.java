@@ -3,21 +3,15 @@ package io.turnout.bus.zmq;
 import io.turnout.bus.spi.Threads;
 import io.turnout.bus.vip.AgentSettings;
 import java.io.IOException;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
-import org.zeromq.SocketType;
-import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
 
-/** An agent's socket, and the one thread that may touch it. Any thread may hand it messages to send. */
+/** The one thread that may touch an agent's socket. Any thread may hand it messages to send. */
 final class Dealer {
     private static final int BURST = 256;
 
@@ -25,8 +19,6 @@ final class Dealer {
     private static final int STREAM = 8;
 
     private static final long GATHER_NS = 200_000;
-    private static final int LINGER_MS = 1_000;
-    private static final List<String> KEYS = List.of("serverkey", "publickey", "secretkey");
 
     /** What the dealer's thread does with what arrives. None of it may wait. */
     interface Listener {
@@ -44,30 +36,11 @@ final class Dealer {
     private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private final Selector selector;
-    private final ZMQ.Context context;
-    private final ZMQ.Socket socket;
-    private final String endpoint;
+    private final DealerSocket socket;
 
     Dealer(AgentSettings agent) throws IOException {
-        Map<String, byte[]> keys = keysIn(agent);
-        endpoint = ZmqBus.endpoint(agent.bus());
+        socket = new DealerSocket(agent);
         selector = Selector.open();
-        context = ZMQ.context(1);
-        socket = context.socket(SocketType.DEALER);
-        socket.setIdentity(Frames.bytes(agent.identity()));
-        socket.setIPv6(agent.bus().host().startsWith("["));
-        socket.setLinger(0);
-        socket.setTCPKeepAlive(1);
-        socket.setRcvHWM(FrameSocket.NO_LIMIT);
-        if (!keys.isEmpty()) {
-            socket.setCurveServerKey(keys.get("serverkey"));
-            socket.setCurvePublicKey(keys.get("publickey"));
-            socket.setCurveSecretKey(keys.get("secretkey"));
-        }
-        endOn(Map.of(
-                zmq.ZMQ.ZMQ_EVENT_CONNECT_RETRIED, "no router accepts the connection",
-                zmq.ZMQ.ZMQ_EVENT_HANDSHAKE_FAILED_AUTH, "the router refused this agent's key",
-                zmq.ZMQ.ZMQ_EVENT_DISCONNECTED, "the router closed the connection"));
     }
 
     void start(Listener listener) {
@@ -86,10 +59,15 @@ final class Dealer {
         }
     }
 
+    /** Has the listener catch up soon. */
+    void wake() {
+        selector.wakeup();
+    }
+
     /** Closes after one last message. */
     void closeWith(byte[][] frames) {
         send(frames, () -> {
-            socket.setLinger(LINGER_MS);
+            socket.linger();
             end(new IOException("the connection is closed"));
         });
         stopped.join();
@@ -106,22 +84,14 @@ final class Dealer {
         }
     }
 
-    private void endOn(Map<Integer, String> causes) {
-        int mask = causes.keySet().stream().reduce(0, (one, other) -> one | other);
-        socket.base().setEventHook(event -> end(new IOException(causes.get(event.event))), mask);
-    }
-
     private void serve(Listener listener) {
         try (selector;
-                context;
                 socket) {
-            socket.connect(endpoint);
-            socket.getFD().register(selector, SelectionKey.OP_READ);
-            FrameSocket frames = new FrameSocket(socket);
+            socket.connect(selector, this::end);
             long streak = 0;
             while (!ended.isDone()) {
                 boolean behind = listener.catchUp();
-                int moved = sendSome(frames) + receiveSome(frames, listener);
+                int moved = sendSome() + receiveSome(listener);
                 streak += moved;
                 if (moved == 0) {
                     if (streak >= STREAM) {
@@ -145,10 +115,10 @@ final class Dealer {
         }
     }
 
-    private int sendSome(FrameSocket frames) {
+    private int sendSome() {
         int count = 0;
         for (Outgoing next; count < BURST && !ended.isDone() && (next = outgoing.peek()) != null; count++) {
-            if (frames.send(next.frames()) != FrameSocket.Outcome.SENT) {
+            if (!socket.send(next.frames())) {
                 break;
             }
             outgoing.remove().onSent().run();
@@ -156,9 +126,9 @@ final class Dealer {
         return count;
     }
 
-    private static int receiveSome(FrameSocket frames, Listener listener) {
+    private int receiveSome(Listener listener) {
         int count = 0;
-        for (byte[][] next; count < BURST && (next = frames.receive(false)) != null; count++) {
+        for (byte[][] next; count < BURST && (next = socket.receive()) != null; count++) {
             listener.onFrames(next);
         }
         return count;
@@ -166,31 +136,9 @@ final class Dealer {
 
     private void sleep(boolean briefly) throws IOException {
         asleep.set(true);
-        int events = socket.getEvents(); // this also clears the signal that the selector watches
-        boolean canRead = (events & ZMQ.Poller.POLLIN) != 0;
-        boolean canWrite = !outgoing.isEmpty() && (events & ZMQ.Poller.POLLOUT) != 0;
-        if (!canRead && !canWrite) {
+        if (!socket.isReady(!outgoing.isEmpty())) {
             selector.select(key -> {}, briefly ? 1 : 0);
         }
         asleep.set(false);
-    }
-
-    private static Map<String, byte[]> keysIn(AgentSettings agent) throws IOException {
-        String query = agent.bus().address().getQuery();
-        if (query == null && !agent.authenticates()) {
-            return Map.of();
-        }
-        Map<String, byte[]> keys = new HashMap<>();
-        for (String parameter : query == null ? new String[0] : query.split("&", -1)) {
-            String[] pair = parameter.split("=", 2);
-            if (pair.length < 2 || !KEYS.contains(pair[0]) || !KeyPair.isKey(pair[1])) {
-                throw new IOException("the address's parameters must be " + KEYS + ", of 43 characters each");
-            }
-            keys.put(pair[0], KeyPair.decode(pair[1]));
-        }
-        if (keys.size() < KEYS.size()) {
-            throw new IOException("the address needs the parameters " + KEYS + ", unless allow-auth is False");
-        }
-        return keys;
     }
 }

@@ -21,7 +21,7 @@ final class Frames {
     static final int SUBSYSTEM = 4;
     static final int ARGS = 5;
 
-    static final int MAX_FRAME_BYTES = 16 * 1024 * 1024;
+    static final int MAX_MESSAGE_BYTES = 16 * 1024 * 1024;
     static final byte[] EMPTY = {};
     static final byte[] VIP1 = bytes("VIP1");
     static final byte[] PUBSUB = bytes(Vip.PUBSUB);
@@ -52,25 +52,38 @@ final class Frames {
         for (int i = ARGS; i < frames.length; i++) {
             JsonNode arg = message.args().get(i - ARGS);
             frames[i] = arg.isNull() ? EMPTY : arg.isTextual() ? checked(arg.textValue()) : Json.bytes(arg);
-            if (frames[i].length > MAX_FRAME_BYTES) {
-                throw new BusException(
-                        "a frame of " + frames[i].length + " bytes is over the limit of " + MAX_FRAME_BYTES);
-            }
+        }
+        long size = size(frames);
+        if (size > MAX_MESSAGE_BYTES) {
+            throw new BusException("a message of " + size + " bytes is over the limit of " + MAX_MESSAGE_BYTES);
         }
         return frames;
     }
 
-    /** Reads the frames from {@code start} on, with {@code peer} for the frame that names it. */
-    static VipMessage decode(byte[][] frames, int start, String peer) {
-        List<JsonNode> args = new ArrayList<>(frames.length - start - ARGS);
-        for (int i = start + ARGS; i < frames.length; i++) {
+    /** Reads frames, with {@code peer} for the frame that names it. */
+    static VipMessage decode(byte[][] frames, String peer) {
+        List<JsonNode> args = new ArrayList<>(frames.length - ARGS);
+        for (int i = ARGS; i < frames.length; i++) {
             args.add(TextNode.valueOf(text(frames[i])));
         }
-        return new VipMessage(peer, text(frames[start + ID]), text(frames[start + SUBSYSTEM]), args);
+        return new VipMessage(peer, text(frames[ID]), text(frames[SUBSYSTEM]), args);
     }
 
-    static boolean isVip(byte[][] frames, int start) {
-        return frames.length >= start + ARGS && Arrays.equals(frames[start + SIGNATURE], VIP1);
+    static boolean isVip(byte[][] frames) {
+        return frames.length >= ARGS && Arrays.equals(frames[SIGNATURE], VIP1);
+    }
+
+    static long size(byte[][] frames) {
+        long bytes = 0;
+        for (byte[] frame : frames) {
+            bytes += size(frame);
+        }
+        return bytes;
+    }
+
+    /** Counts what an array costs beyond its bytes, so that empty frames are bounded too. */
+    static int size(byte[] frame) {
+        return frame.length + 24;
     }
 
     private static byte[] checked(String text) {

@@ -1,40 +1,43 @@
 package io.turnout.bus.zmq;
 
+import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Json;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import io.turnout.bus.vip.VipMessage;
 import java.util.HashSet;
-import java.util.List;
-import java.util.Queue;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import zmq.io.Metadata;
+import java.util.concurrent.ScheduledExecutorService;
 
-/** An agent as its router knows it, and what waits for it. The router's thread alone uses it. */
+/** One connection's agent, as its router knows it. The router's thread alone uses it. */
 final class Peer {
     final String name;
     final byte[] identity;
-    final @Nullable Metadata connection;
+    /** Whether its key may use this name. */
+    final boolean permitted;
 
+    final Wire wire;
+    final Outbox outbox;
     /** What replaces the opening brace of this peer's envelopes. */
     final byte[] senderField;
 
-    final Set<PubSub.Interest> interests = new HashSet<>();
-    final Queue<byte[][]> messages = new ArrayDeque<>();
-    final Queue<byte[][]> publications = new ArrayDeque<>();
-
-    /** Answers to publishers that wait until {@link #publications} is empty, which slows those to this peer's pace. */
-    final List<Runnable> deferredAnswers = new ArrayList<>();
-
-    long waitingBytes;
-    long behindSinceNanos;
-    boolean holding;
+    final Set<Interests.Interest> interests = new HashSet<>();
     long lastPublication;
 
-    Peer(String name, @Nullable Metadata connection) {
+    Peer(String name, boolean permitted, Wire wire, ScheduledExecutorService loop) {
         this.name = name;
-        this.connection = connection;
+        this.permitted = permitted;
+        this.wire = wire;
+        outbox = new Outbox(wire, loop);
         identity = Frames.bytes(name);
         senderField = Frames.bytes("{\"sender\":" + Json.write(name) + ",");
+    }
+
+    /** Sends a message of the router's own, unless too much waits already. */
+    void tell(VipMessage message) {
+        byte[][] frames = Frames.encode(message);
+        frames[Frames.PEER] = Frames.EMPTY;
+        if (!message.subsystem().equals(Vip.PEERLIST) && !message.subsystem().equals(Vip.ERROR)) {
+            frames[Frames.USER] = identity;
+        }
+        outbox.send(frames);
     }
 }

@@ -6,118 +6,81 @@ import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Json;
 import io.turnout.bus.vip.VipException;
 import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.zmq.Interests.Interest;
+import io.turnout.bus.zmq.Interests.Prefix;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Set;
-import java.util.TreeMap;
 
 /** The router's {@code pubsub} subsystem. The router's thread alone uses it. */
 final class PubSub {
     private static final String INTERNAL = "internal";
     private static final String ALL = "all";
     private static final byte[] TRUE = {1};
-    private static final int FIRST_ARG = 1 + Frames.ARGS;
+    private static final int TOPIC = Frames.ARGS + 1;
+    private static final int ENVELOPE = Frames.ARGS + 2;
 
-    record Prefix(String bus, String text) {}
-
-    /** A subscription. VOLTTRON keeps those to this platform and those to all platforms apart. */
-    record Interest(Peer peer, String platform, Prefix prefix) {}
-
-    private final Outbox outbox;
-    private final Map<Prefix, Set<Interest>> interests = new HashMap<>();
-
-    /** How many prefixes there are of each length: a topic is looked up once for each length. */
-    private final NavigableMap<Integer, Integer> lengths = new TreeMap<>();
-
-    private long publications;
-
-    PubSub(Outbox outbox) {
-        this.outbox = outbox;
-    }
+    private final Interests interests = new Interests();
 
     /**
-     * Handles a request, whose frames start with the sender's identity.
+     * Handles a request.
      *
      * @throws IllegalArgumentException if it is malformed
      */
     void handle(Peer sender, byte[][] frames) {
-        if (frames.length > FIRST_ARG + 2 && Arrays.equals(frames[FIRST_ARG], Frames.PUBLISH)) {
+        if (frames.length > ENVELOPE && Arrays.equals(frames[Frames.ARGS], Frames.PUBLISH)) {
             publish(sender, frames);
             return;
         }
-        VipMessage request = Frames.decode(frames, 1, sender.name);
+        VipMessage request = Frames.decode(frames, sender.name);
         switch (request.text(0)) {
             case "subscribe" -> {
                 JsonNode wanted = request.json(1);
-                interestsIn(sender, platformOf(wanted), wanted).forEach(this::add);
-                answer(sender, frames, TRUE);
+                interestsIn(sender, platformOf(wanted), wanted).forEach(interests::add);
+                answer(sender, frames[Frames.ID], TRUE);
             }
             case "unsubscribe" -> {
                 unsubscribe(sender, request.json(1));
-                answer(sender, frames, TRUE);
+                answer(sender, frames[Frames.ID], TRUE);
             }
             case "synchronize" -> synchronize(sender, request.json(2).path("subscriptions"));
-            case "list" -> outbox.send(sender, request.answer("list_response", list(sender, request.json(1))));
+            case "list" -> sender.tell(request.answer("list_response", list(sender, request.json(1))));
             case Vip.PUBLISH -> throw new IllegalArgumentException("publish takes a topic and a JSON object");
             default -> throw new IllegalArgumentException("pubsub has no such operation");
         }
     }
 
     void forget(Peer peer) {
-        List.copyOf(peer.interests).forEach(this::remove);
+        List.copyOf(peer.interests).forEach(interests::remove);
     }
 
     private void publish(Peer sender, byte[][] frames) {
-        String topic = Frames.text(frames[FIRST_ARG + 1]);
-        Envelope envelope = Envelope.stamp(frames[FIRST_ARG + 2], sender);
-        long number = ++publications;
+        Envelope envelope = Envelope.stamp(frames[ENVELOPE], sender);
+        frames[Frames.USER] = sender.identity;
+        frames[ENVELOPE] = envelope.json();
         int count = 0;
-        Peer slowest = null;
-        for (int length : lengths.keySet()) {
-            if (length > topic.length()) {
-                break;
+        Outbox slowest = null;
+        for (Peer subscriber : interests.subscribersOf(envelope.bus(), Frames.text(frames[TOPIC]))) {
+            if (subscriber.outbox.publish(frames)) {
+                count++;
+            } else {
+                sender.tell(Vip.error(Frames.decode(frames, sender.name), VipException.PEER_FULL, subscriber.name));
             }
-            for (Interest interest :
-                    interests.getOrDefault(new Prefix(envelope.bus(), topic.substring(0, length)), Set.of())) {
-                Peer subscriber = interest.peer();
-                if (subscriber.lastPublication != number) {
-                    subscriber.lastPublication = number;
-                    count += deliver(sender, subscriber, frames, envelope) ? 1 : 0;
-                    slowest = outbox.isWorthAwaiting(subscriber) ? subscriber : slowest;
-                }
-            }
+            slowest = subscriber.outbox.isWorthAwaiting() ? subscriber.outbox : slowest;
         }
         // VOLTTRON's agents cannot read a binary count with a byte over 127, and do read digits.
         byte[] counted = count < 128 ? new byte[] {(byte) count, 0, 0, 0} : Frames.bytes(Integer.toString(count));
+        byte[] id = frames[Frames.ID];
         if (slowest == null) {
-            answer(sender, frames, counted);
+            answer(sender, id, counted);
         } else {
-            slowest.deferredAnswers.add(() -> answer(sender, frames, counted));
+            slowest.defer(() -> answer(sender, id, counted));
         }
     }
 
-    private boolean deliver(Peer sender, Peer subscriber, byte[][] frames, Envelope envelope) {
-        byte[][] delivery = frames.clone();
-        delivery[0] = subscriber.identity;
-        delivery[1 + Frames.USER] = sender.identity;
-        delivery[FIRST_ARG + 2] = envelope.json();
-        FrameSocket.Outcome outcome = outbox.publish(subscriber, delivery);
-        if (outcome == FrameSocket.Outcome.FULL) {
-            outbox.send(
-                    sender, Vip.error(Frames.decode(frames, 1, sender.name), VipException.PEER_FULL, subscriber.name));
-        }
-        return outcome == FrameSocket.Outcome.SENT;
-    }
-
-    private void answer(Peer to, byte[][] request, byte[] result) {
-        byte[] id = request[1 + Frames.ID];
-        outbox.send(to, new byte[][] {
-            to.identity, Frames.EMPTY, Frames.VIP1, to.identity, id, Frames.PUBSUB, Frames.RESPONSE, result
-        });
+    private static void answer(Peer to, byte[] id, byte[] result) {
+        to.outbox.send(
+                new byte[][] {Frames.EMPTY, Frames.VIP1, to.identity, id, Frames.PUBSUB, Frames.RESPONSE, result});
     }
 
     private void unsubscribe(Peer sender, JsonNode request) {
@@ -132,7 +95,7 @@ final class PubSub {
                                     && held.prefix().bus().equals(bus))
                             .toList()
                     : interestsIn(sender, entry.getKey(), entry.getValue());
-            ended.forEach(this::remove);
+            ended.forEach(interests::remove);
         }
     }
 
@@ -144,7 +107,7 @@ final class PubSub {
         for (Map.Entry<String, JsonNode> platform : byPlatform.properties()) {
             for (Map.Entry<String, JsonNode> bus : platform.getValue().properties()) {
                 for (JsonNode prefix : bus.getValue()) {
-                    add(new Interest(sender, platform.getKey(), new Prefix(bus.getKey(), prefix.asText())));
+                    interests.add(new Interest(sender, platform.getKey(), new Prefix(bus.getKey(), prefix.asText())));
                 }
             }
         }
@@ -166,24 +129,6 @@ final class PubSub {
             }
         });
         return listing;
-    }
-
-    private void add(Interest interest) {
-        if (interest.peer().interests.add(interest)) {
-            interests
-                    .computeIfAbsent(interest.prefix(), prefix -> new LinkedHashSet<>())
-                    .add(interest);
-            lengths.merge(interest.prefix().text().length(), 1, Integer::sum);
-        }
-    }
-
-    private void remove(Interest interest) {
-        if (interest.peer().interests.remove(interest)) {
-            interests.computeIfPresent(
-                    interest.prefix(), (prefix, all) -> all.remove(interest) && all.isEmpty() ? null : all);
-            lengths.computeIfPresent(
-                    interest.prefix().text().length(), (length, count) -> count == 1 ? null : count - 1);
-        }
     }
 
     private static String platformOf(JsonNode request) {

@@ -51,7 +51,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
     }
 
     static ZmqLink open(AgentSettings agent, Consumer<Throwable> onLost) throws IOException {
-        // A router ignores a connection while it has one of that identity, which may be only just closing.
+        // VOLTTRON's router ignores a connection while it has one of that identity, which may be only just closing.
         Duration left = agent.bus().timeout();
         for (Duration next = FIRST_HELLO; !left.isNegative() && !left.isZero(); next = next.multipliedBy(2)) {
             Duration patience = Collections.min(List.of(next, left));
@@ -99,6 +99,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
     public Subscription subscribe(VipSource source, Inbox<VipMessage> inbox) throws IOException {
         if (source.kind() != VipSource.Kind.PUBLICATIONS) {
             Arrivals.Reading reading = arrivals.add(source, inbox);
+            dealer.wake();
             return () -> arrivals.remove(reading);
         }
         synchronized (subscribing) {
@@ -130,7 +131,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
 
     @Override
     public void onFrames(byte[][] frames) {
-        if (!Frames.isVip(frames, 0)) {
+        if (!Frames.isVip(frames)) {
             return;
         }
         boolean pubSub = frames[Frames.PEER].length == 0
@@ -141,7 +142,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
             window.release();
             return;
         }
-        VipMessage message = Frames.decode(frames, 0, Frames.text(frames[Frames.PEER]));
+        VipMessage message = Frames.decode(frames, Frames.text(frames[Frames.PEER]));
         if (published || !message.peer().isEmpty() || !(settle(message) || pubSub)) {
             arrivals.deliver(message, published);
         }

@@ -1,0 +1,56 @@
+package io.turnout.bus.zmq;
+
+import io.netty.buffer.ByteBuf;
+import java.net.ProtocolException;
+import java.util.Arrays;
+import org.bouncycastle.util.Pack;
+
+/** The server's side of an encrypted connection: each frame and its flags go in a MESSAGE. One thread uses it. */
+final class CurveFraming implements Framing {
+    private static final byte[] NAME = Zmtp.command("MESSAGE", Frames.EMPTY);
+    private static final int OVERHEAD_BYTES = NAME.length + Box.NONCE_BYTES + Box.TAG_BYTES + 1;
+    /** Inside a box, this flag is one bit lower than in a header. */
+    private static final int BOXED_COMMAND = 2;
+
+    private final Box outgoing;
+    private final Box incoming;
+    private long lastSent;
+    private long lastReceived;
+
+    /** Continues from the nonces that the handshake has used. */
+    CurveFraming(byte[] sessionKey, long lastSent, long lastReceived) {
+        outgoing = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGES"));
+        incoming = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGEC"));
+        this.lastSent = lastSent;
+        this.lastReceived = lastReceived;
+    }
+
+    @Override
+    public void write(ByteBuf out, int flags, byte[] data) {
+        Zmtp.writeHeader(out, 0, OVERHEAD_BYTES + data.length);
+        int start = out.writeBytes(NAME).writerIndex();
+        out.writeLong(++lastSent)
+                .writeZero(Box.TAG_BYTES)
+                .writeByte(flags == Zmtp.COMMAND ? BOXED_COMMAND : flags)
+                .writeBytes(data);
+        outgoing.seal(out.array(), out.arrayOffset() + start, out.arrayOffset() + out.writerIndex());
+    }
+
+    @Override
+    public void read(ByteBuf in, int flags, int length, Receiver receiver) throws ProtocolException {
+        byte[] message = new byte[length];
+        in.readBytes(message);
+        if (length < OVERHEAD_BYTES || !Arrays.equals(message, 0, NAME.length, NAME, 0, NAME.length)) {
+            throw new ProtocolException("a frame is not encrypted");
+        }
+        long nonce = Pack.bigEndianToLong(message, NAME.length);
+        if (Long.compareUnsigned(nonce, lastReceived) <= 0) {
+            throw new ProtocolException("a frame is repeated or out of order");
+        }
+        lastReceived = nonce;
+        int text = incoming.open(message, NAME.length, length);
+        receiver.onFrame(
+                (message[text] & BOXED_COMMAND) != 0 ? Zmtp.COMMAND : message[text] & Zmtp.MORE,
+                Arrays.copyOfRange(message, text + 1, length));
+    }
+}

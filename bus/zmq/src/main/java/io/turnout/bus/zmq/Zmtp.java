@@ -1,0 +1,99 @@
+package io.turnout.bus.zmq;
+
+import io.netty.buffer.ByteBuf;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The spelling of ZMTP 3.1, ZeroMQ's wire protocol (its RFC 37): the greeting, frame headers and commands. */
+final class Zmtp {
+    static final int MORE = 1;
+    static final int LONG = 2;
+    static final int COMMAND = 4;
+    static final int GREETING_BYTES = 64;
+
+    private static final int VERSION_AT = 10;
+    private static final int MECHANISM_AT = 12;
+    private static final int AS_SERVER_AT = 32;
+
+    private Zmtp() {}
+
+    static byte[] greeting(boolean curve) {
+        return ByteBuffer.allocate(GREETING_BYTES)
+                .put(0, (byte) 0xFF)
+                .put(VERSION_AT - 1, new byte[] {0x7F, 3, 1})
+                .put(MECHANISM_AT, Frames.bytes(curve ? "CURVE" : "NULL"))
+                .put(AS_SERVER_AT, (byte) (curve ? 1 : 0))
+                .array();
+    }
+
+    static void checkGreeting(byte[] theirs, boolean curve) throws ProtocolException {
+        if (theirs[0] != (byte) 0xFF || (theirs[VERSION_AT - 1] & 1) == 0 || theirs[VERSION_AT] < 3) {
+            throw new ProtocolException("it does not speak ZMTP 3");
+        }
+        if (!Arrays.equals(theirs, MECHANISM_AT, AS_SERVER_AT, greeting(curve), MECHANISM_AT, AS_SERVER_AT)) {
+            throw new ProtocolException(curve ? "it does not use CURVE" : "it authenticates, and allow-auth is False");
+        }
+    }
+
+    static void writeHeader(ByteBuf out, int flags, int length) {
+        if (length > 0xFF) {
+            out.writeByte(flags | LONG).writeLong(length);
+        } else {
+            out.writeShort(flags << Byte.SIZE | length);
+        }
+    }
+
+    static byte[] command(String name, byte[] data) {
+        return ByteBuffer.allocate(1 + name.length() + data.length)
+                .put((byte) name.length())
+                .put(Frames.bytes(name))
+                .put(data)
+                .array();
+    }
+
+    static boolean is(String name, byte[] command) {
+        byte[] start = command(name, Frames.EMPTY);
+        return command.length >= start.length && Arrays.equals(command, 0, start.length, start, 0, start.length);
+    }
+
+    /** Returns where a command's data starts. */
+    static int expect(String name, byte[] command) throws ProtocolException {
+        if (!is(name, command)) {
+            throw new ProtocolException("it did not send the " + name + " that was due");
+        }
+        return 1 + name.length();
+    }
+
+    /** Returns one property of a handshake's metadata. */
+    static byte[] property(String name, String value) {
+        return command(
+                name,
+                ByteBuffer.allocate(Integer.BYTES + value.length())
+                        .putInt(value.length())
+                        .put(Frames.bytes(value))
+                        .array());
+    }
+
+    /** Reads a handshake's metadata, whose names have no case. */
+    static Map<String, String> properties(ByteBuffer metadata) throws ProtocolException {
+        Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        while (metadata.hasRemaining()) {
+            String name = Frames.text(take(metadata, Byte.toUnsignedInt(metadata.get())));
+            int length = ByteBuffer.wrap(take(metadata, Integer.BYTES)).getInt();
+            properties.put(name, Frames.text(take(metadata, length)));
+        }
+        return properties;
+    }
+
+    private static byte[] take(ByteBuffer metadata, int length) throws ProtocolException {
+        if (length < 0 || length > metadata.remaining()) {
+            throw new ProtocolException("its metadata is cut short");
+        }
+        byte[] bytes = new byte[length];
+        metadata.get(bytes);
+        return bytes;
+    }
+}
