@@ -22,7 +22,7 @@ enum Part {
             "bus",
             "io.turnout.engine io.turnout.codec.stomp com.fasterxml.jackson io.netty com.rabbitmq.client org.yaml.snakeyaml org.zeromq zmq"
                     + " org.bouncycastle com.neilalexander.jnacl jdk.net"),
-    BRIDGE("bridge", "io.turnout.engine io.turnout.journal io.turnout.bus"),
+    BRIDGE("bridge", "io.turnout.engine io.turnout.journal io.turnout.bus com.fasterxml.jackson"),
     INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus com.fasterxml.jackson"),
     SERVER(
             "server",

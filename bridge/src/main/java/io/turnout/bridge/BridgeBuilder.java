@@ -11,6 +11,7 @@ import io.turnout.journal.spi.JournalAccess;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Describes a {@link Bridge}. Patterns are topic patterns, on {@code amq.topic} at both ends unless changed. */
 public final class BridgeBuilder {
@@ -71,25 +72,33 @@ public final class BridgeBuilder {
         return this;
     }
 
+    /**
+     * Checks, as {@link #start} does, that the bridge has patterns and that a journal would record them.
+     *
+     * @param recorded the journal's patterns, or none if it records everything
+     * @throws IllegalStateException if not
+     */
+    public void check(List<String> recorded) {
+        List<String> carried =
+                Stream.concat(outbound.stream(), inbound.stream()).distinct().toList();
+        if (carried.isEmpty()) {
+            throw new IllegalStateException("the bridge " + name + " needs outbound or inbound patterns");
+        }
+        List<String> missing =
+                carried.stream().filter(pattern -> !recorded.contains(pattern)).toList();
+        if (!recorded.isEmpty() && !recorded.contains("#") && !missing.isEmpty()) {
+            throw new IllegalStateException("the bridge " + name + " carries only what is journalled, so add " + missing
+                    + " to the journal's recorded patterns, " + recorded);
+        }
+    }
+
     /** Starts the bridge, which connects in the background, keeps trying, and closes with the engine. */
     public Bridge start(Engine engine, Journal journal) {
-        if (outbound.isEmpty() && inbound.isEmpty()) {
-            throw new IllegalStateException("the bridge " + name + " has neither outbound nor inbound patterns");
-        }
-        List<String> recorded = ((JournalAccess) journal).recordedPatterns();
-        requireRecorded(outbound, recorded);
-        requireRecorded(inbound, recorded);
+        check(((JournalAccess) journal).recordedPatterns());
         Route route = new Route(name, remote, localExchange, remoteExchange, outbound, inbound, queueArguments);
         Bridge bridge = new Bridge(route, engine, journal);
         ((EngineAccess) engine).closeWithEngine(bridge);
         return bridge;
-    }
-
-    private void requireRecorded(List<String> patterns, List<String> recorded) {
-        if (!recorded.isEmpty() && !recorded.contains("#") && !recorded.containsAll(patterns)) {
-            throw new IllegalStateException("the bridge " + name + " carries only what is journalled, so add "
-                    + patterns + " to the journal's " + recorded);
-        }
     }
 
     private static String requireNamed(String exchange) {

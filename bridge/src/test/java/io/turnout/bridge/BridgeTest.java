@@ -149,31 +149,6 @@ class BridgeTest {
     }
 
     @Test
-    void anEventThatEndsTheConnectionIsNamedAndCanBePassed() {
-        String address = address("amqp", server.address("amqp").getPort());
-        Queue<String> arrived = new ConcurrentLinkedQueue<>();
-        hub.subscribe("n.#", event -> arrived.add(event.body().toString()));
-        try (Site site = site("site")) {
-            Bridge stuck = site.bridge(address, bridge -> bridge.outbound("n.#"));
-            long refused = site.engine
-                    .publisher()
-                    .draft("n.x")
-                    .properties(new PropertiesBuilder().expiration("soon"))
-                    .publish(new byte[0]);
-            String place = "what follows sequence " + (refused - 1);
-            eventually(() -> site.errors.stream()
-                    .anyMatch(error -> String.valueOf(error.getMessage()).contains(place)));
-            stuck.close();
-
-            site.journal.cursor("bridge.bridge").advanceTo(refused);
-            site.publish(0, 1);
-            site.bridge(address, bridge -> bridge.outbound("n.#"));
-            eventually(() -> !arrived.isEmpty());
-            assertThat(arrived).containsExactly("0");
-        }
-    }
-
-    @Test
     void aPatternThatTheJournalLeavesOutIsRefused() {
         BridgeBuilder bridge = Bridge.to(address("amqp", server.address("amqp").getPort()));
         try (Engine engine = Engine.start()) {

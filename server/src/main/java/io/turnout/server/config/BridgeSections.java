@@ -57,20 +57,16 @@ final class BridgeSections {
         section.value("local-exchange", bridge::localExchange);
         section.value("remote-exchange", bridge::remoteExchange);
         section.value("queue-type", bridge::queueType);
-        String[] outbound = patterns(section, "outbound", recorded);
-        String[] inbound = patterns(section, "inbound", recorded);
-        if (outbound.length + inbound.length == 0) {
-            throw section.fault("outbound", "a bridge needs patterns here or in inbound");
+        bridge.outbound(patterns(section, "outbound")).inbound(patterns(section, "inbound"));
+        try {
+            bridge.check(recorded);
+        } catch (IllegalStateException e) {
+            throw section.fault("name", String.valueOf(e.getMessage()));
         }
-        return bridge.outbound(outbound).inbound(inbound);
+        return bridge;
     }
 
-    private static String[] patterns(Section section, String key, List<String> recorded) {
-        List<String> patterns = section.texts(key).orElse(List.of());
-        if (!recorded.isEmpty() && !recorded.contains("#") && !recorded.containsAll(patterns)) {
-            throw section.fault(
-                    key, "a bridge carries only what is journalled, so list these patterns in journal.record too");
-        }
-        return patterns.toArray(String[]::new);
+    private static String[] patterns(Section section, String key) {
+        return section.texts(key).orElse(List.of()).toArray(String[]::new);
     }
 }

@@ -37,9 +37,9 @@ class BridgeSectionsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                     | address = 'mqtt://h'                    | line 4: bridge.address: unknown bus address scheme
-            ``                     | address = 'amqp://h'                    | a bridge needs patterns
+            ``                     | address = 'amqp://h'                    | needs outbound or inbound patterns
             memory = true          | inbound = ['a']                         | a bridge needs the journal
-            journal.record = ['b'] | address = 'amqp://h'; outbound = ['a']  | line 5: bridge.outbound: a bridge carries only
+            journal.record = ['b'] | address = 'amqp://h'; outbound = ['a']  | carries only what is journalled, so add [a]
             """)
     void aBridgeThatCannotWorkIsRefused(String top, String keys, String message) throws IOException {
         Path file = Files.writeString(
