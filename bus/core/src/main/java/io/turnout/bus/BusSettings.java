@@ -2,6 +2,7 @@ package io.turnout.bus;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 import java.net.URI;
@@ -133,6 +134,19 @@ public final class BusSettings {
         return path.length() > 1 ? Optional.of(path.substring(1)) : Optional.empty();
     }
 
+    /**
+     * Returns the value of the address's parameter, for a plugin that takes only this one.
+     *
+     * @throws IOException if the address has any other
+     */
+    public Optional<String> soleParameter(String name) throws IOException {
+        String query = address.getQuery();
+        if (query != null && (!query.startsWith(name + "=") || query.contains("&"))) {
+            throw new IOException(name + " is the only parameter of an address that starts with " + scheme() + "://");
+        }
+        return Optional.ofNullable(query).map(parameter -> parameter.substring(name.length() + 1));
+    }
+
     public @Nullable String user() {
         return user;
     }
@@ -145,11 +159,11 @@ public final class BusSettings {
         return tls;
     }
 
-    public double rate() {
+    double rate() {
         return rate;
     }
 
-    public int sendBuffer() {
+    int sendBuffer() {
         return sendBuffer;
     }
 

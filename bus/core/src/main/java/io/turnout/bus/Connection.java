@@ -38,7 +38,7 @@ public abstract class Connection<S, M> implements AutoCloseable {
     private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Its monitor is held while any is made, renewed or ended, and is taken before that of {@link #held}. */
-    private final Set<Registration> registrations = new LinkedHashSet<>();
+    private final Set<Registration<S, M>> registrations = new LinkedHashSet<>();
 
     /** What waits for the bus to return. Its monitor also guards changes of {@link #link}. */
     private final ArrayDeque<M> held = new ArrayDeque<>();
@@ -115,7 +115,8 @@ public abstract class Connection<S, M> implements AutoCloseable {
 
     /** Subscribes. Every later message is seen; while the bus is away, that starts when it returns. */
     public final Subscription subscribe(S source, Handler<M> handler) {
-        Registration registration = new Registration(source, handler);
+        Registration<S, M> registration =
+                new Registration<>(source, new Mailbox<>(handler, settings, this::restartLink));
         synchronized (registrations) {
             requireOpen();
             Link<S, M> current = link;
@@ -128,7 +129,7 @@ public abstract class Connection<S, M> implements AutoCloseable {
             }
             registrations.add(registration);
         }
-        return registration;
+        return () -> unsubscribe(registration);
     }
 
     public final boolean isConnected() {
@@ -147,7 +148,7 @@ public abstract class Connection<S, M> implements AutoCloseable {
     /** Ends every subscription, lets what was sent reach the bus, and disconnects. */
     @Override
     public final void close() {
-        List<Registration> all;
+        List<Registration<S, M>> all;
         synchronized (registrations) {
             all = List.copyOf(registrations);
         }
@@ -173,6 +174,24 @@ public abstract class Connection<S, M> implements AutoCloseable {
         }
     }
 
+    private void unsubscribe(Registration<S, M> registration) {
+        registration.stopHandler();
+        synchronized (registrations) {
+            if (registrations.remove(registration) && !isClosed()) {
+                registration.unsubscribe();
+            }
+        }
+    }
+
+    /** Closes the link at once, so that no later acknowledgement covers a batch that failed. */
+    private void restartLink(Throwable cause) {
+        Link<S, M> current = link;
+        if (current != null) {
+            lose(current, cause);
+            current.close();
+        }
+    }
+
     /** Returns false if the bus has returned meanwhile. */
     private boolean hold(M message) {
         synchronized (held) {
@@ -189,7 +208,7 @@ public abstract class Connection<S, M> implements AutoCloseable {
         Link<S, M> fresh = dialer.dial(loss::complete);
         try {
             synchronized (registrations) {
-                for (Registration registration : registrations) {
+                for (Registration<S, M> registration : registrations) {
                     registration.renew(fresh);
                 }
                 sendHeldThenUse(fresh);
@@ -278,51 +297,6 @@ public abstract class Connection<S, M> implements AutoCloseable {
     private void requireOpen() {
         if (isClosed()) {
             throw new BusException("the connection to " + settings + " is closed");
-        }
-    }
-
-    /** A subscription, which outlives the links that serve it. */
-    private final class Registration implements Subscription {
-        private final S source;
-        private final Mailbox<M> mailbox;
-        private volatile Subscription onLink = () -> {};
-        private volatile boolean linkRunsHandler;
-
-        Registration(S source, Handler<M> handler) {
-            this.source = source;
-            this.mailbox = new Mailbox<>(handler, settings, this::restartLink);
-        }
-
-        /** Closes the link at once, so that no later acknowledgement covers the batch that failed. */
-        private void restartLink(Throwable cause) {
-            Link<S, M> current = link;
-            if (current != null) {
-                lose(current, cause);
-                current.close();
-            }
-        }
-
-        void renew(Link<S, M> current) throws IOException {
-            onLink = current.subscribe(source, mailbox);
-            linkRunsHandler = current.runsHandlers();
-        }
-
-        /** Waits for the handler, and so must hold no lock that the handler may want. */
-        void stopHandler() {
-            if (linkRunsHandler) {
-                onLink.close();
-            }
-            mailbox.close();
-        }
-
-        @Override
-        public void close() {
-            stopHandler();
-            synchronized (registrations) {
-                if (registrations.remove(this) && !isClosed()) {
-                    onLink.close();
-                }
-            }
         }
     }
 }

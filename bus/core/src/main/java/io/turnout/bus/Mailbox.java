@@ -6,6 +6,7 @@ import io.turnout.bus.spi.Threads;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,11 @@ import org.jspecify.annotations.Nullable;
  * neither its link nor another subscription.
  */
 final class Mailbox<M> implements Inbox<M> {
+    /** After this many messages on end, more are likely, and a nap gathers them more cheaply than a wake-up for each. */
+    private static final int STREAM = 8;
+
+    private static final long GATHER_NS = 100_000;
+
     private record Letter<M>(@Nullable M message, Acknowledgement acknowledgement) {}
 
     private final Handler<M> handler;
@@ -30,6 +36,9 @@ final class Mailbox<M> implements Inbox<M> {
     private final List<Letter<M>> batch = new ArrayList<>();
     private int handledInBatch;
     private int unhandled;
+    /** How many of the unhandled came over earlier links. */
+    private int inherited;
+
     private boolean draining;
     private volatile boolean closed;
 
@@ -47,7 +56,7 @@ final class Mailbox<M> implements Inbox<M> {
         if (closed) {
             return true;
         }
-        if (unhandled >= capacity) {
+        if (unhandled - inherited >= capacity) {
             return false;
         }
         unhandled++;
@@ -74,6 +83,27 @@ final class Mailbox<M> implements Inbox<M> {
         }
     }
 
+    /**
+     * Makes room for a new link's whole prefetch, or its reader would wait here and hold up all else on that link. What
+     * earlier links brought stays, up to a buffer's worth.
+     */
+    void renew() {
+        int excess;
+        synchronized (this) {
+            excess = Math.max(0, waiting.size() - capacity);
+            for (int i = 0; i < excess; i++) {
+                waiting.removeLast();
+            }
+            unhandled -= excess;
+            inherited = unhandled;
+            notifyAll();
+        }
+        if (excess > 0) {
+            settings.report(new BusException("a handler has stayed behind through several reconnections; it loses "
+                    + excess + " messages, unless their queue delivers them again"));
+        }
+    }
+
     /** Stops the handler, and acknowledges what it has handled while the subscription is still there. */
     void close() {
         closed = true;
@@ -92,15 +122,24 @@ final class Mailbox<M> implements Inbox<M> {
     private void drain() {
         handling.lock();
         try {
-            while (takeBatch()) {
+            for (int streak = 0; takeBatch(); ) {
+                streak += batch.size();
                 while (handledInBatch < batch.size() && !closed) {
                     handle(batch.get(handledInBatch++).message());
                 }
                 finishBatch();
+                if (streak >= STREAM && isEmpty()) {
+                    streak = 0;
+                    LockSupport.parkNanos(GATHER_NS);
+                }
             }
         } finally {
             handling.unlock();
         }
+    }
+
+    private synchronized boolean isEmpty() {
+        return waiting.isEmpty();
     }
 
     private synchronized boolean takeBatch() {
@@ -117,6 +156,7 @@ final class Mailbox<M> implements Inbox<M> {
         boolean acknowledging = handled > 0 && prepareToAcknowledge();
         synchronized (this) { // room comes first, since an acknowledgement brings more messages
             unhandled -= batch.size();
+            inherited = Math.max(0, inherited - batch.size());
             notifyAll();
         }
         for (int i = 0; acknowledging && i < Math.min(handled, batch.size()); i++) {

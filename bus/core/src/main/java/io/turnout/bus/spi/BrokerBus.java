@@ -7,6 +7,7 @@ import io.turnout.bus.Message;
 import io.turnout.bus.Source;
 import io.turnout.bus.internal.BrokerRouter;
 import io.turnout.bus.internal.BrokerVipLink;
+import io.turnout.bus.internal.TextFiles;
 import io.turnout.bus.internal.Vip;
 import io.turnout.bus.vip.AgentSettings;
 import io.turnout.bus.vip.PlatformConfig;
@@ -15,6 +16,8 @@ import io.turnout.bus.vip.VipConnection;
 import io.turnout.bus.vip.VipMessage;
 import io.turnout.bus.vip.VipSource;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.TreeSet;
 import java.util.function.Consumer;
@@ -57,7 +60,20 @@ public abstract class BrokerBus implements Bus {
     @Override
     public BusSettings agentSettings(PlatformConfig config, String identity) {
         BusSettings router = routerSettings(config);
-        return config.authenticates() ? router.withLogin(null, null) : router;
+        return config.authenticates() ? withOwnLogin(router, config, identity) : router;
+    }
+
+    /** Gives an agent the password that is the first line of {@code keystores/IDENTITY/password}, or else no login. */
+    protected static BusSettings withOwnLogin(BusSettings broker, PlatformConfig config, String identity) {
+        Path file = config.home().resolve("keystores").resolve(identity).resolve("password");
+        if (!Files.exists(file)) {
+            return broker.withLogin(null, null);
+        }
+        String password = TextFiles.read(file)
+                .lines()
+                .findFirst()
+                .orElseThrow(() -> new BusException(file + " is empty: it should hold a password"));
+        return broker.withLogin(config.instance() + "." + identity, password);
     }
 
     @Override

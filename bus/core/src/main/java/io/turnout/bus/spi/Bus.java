@@ -37,7 +37,7 @@ public interface Bus {
     /** Gives a new agent what it needs to be let in, and returns a line that tells its owner what was done. */
     default String enrol(PlatformConfig config, String identity) {
         throw new BusException("on the " + name() + " bus the broker keeps the logins: give it a user named "
-                + config.instance() + "." + identity);
+                + config.instance() + "." + identity + ", and put the password in keystores/" + identity + "/password");
     }
 
     /** Returns the plugin of this name, or throws a {@link BusException} that lists the known ones. */

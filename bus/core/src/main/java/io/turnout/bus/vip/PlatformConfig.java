@@ -1,6 +1,5 @@
 package io.turnout.bus.vip;
 
-import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
 import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Bus;
@@ -65,7 +64,7 @@ public record PlatformConfig(
                 section.untaken());
     }
 
-    /** Returns the settings of an agent on this platform. On a broker, add its password or certificate. */
+    /** Returns the settings of an agent on this platform. They hold its keys, password or certificate, if the home has them. */
     public AgentSettings agent(String identity) {
         BusSettings settings = Bus.named(bus).agentSettings(this, Vip.requireIdentity(identity));
         return new AgentSettings(settings, instance, identity, authenticates);

@@ -14,7 +14,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * The bus of an engine in this process, at {@code embedded://name}. All code in the process is trusted.
+ * The bus of an engine in this process, at {@code embedded://name}. All code in the process is trusted. With
+ * {@code ?isolated=false}, topics' handlers run on the engine's shared lanes, which is faster, and must not block.
  *
  * <pre>{@code
  * BrokerConnection bus = BrokerConnection.open(EmbeddedBus.register("grid", engine));

@@ -22,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
-/** A link to an engine. Each subscription is an isolated one, whose ring is its receive buffer. */
+/** A link to an engine. Unless the address asks for lanes, each subscription has a ring of its own as its receive buffer. */
 final class EmbeddedLink implements Link<Source, Message> {
     private static final Pattern WILDCARD = Pattern.compile("(^|\\.)[*#>](\\.|$)");
     private static final byte[] NO_PROPERTIES = {};
@@ -31,14 +31,20 @@ final class EmbeddedLink implements Link<Source, Message> {
     private final VirtualHost virtualHost;
     private final Queues queues;
     private final int capacity;
+    private final boolean onLanes;
     private final Publisher topics;
     private final Set<Subscription> subscriptions = ConcurrentHashMap.newKeySet();
 
-    EmbeddedLink(Engine engine, VirtualHost virtualHost, Queues queues, BusSettings settings) {
+    EmbeddedLink(Engine engine, VirtualHost virtualHost, Queues queues, BusSettings settings) throws IOException {
         this.engine = engine;
         this.virtualHost = virtualHost;
         this.queues = queues;
         capacity = settings.receiveBuffer();
+        String isolated = settings.soleParameter("isolated").orElse("true");
+        if (!isolated.equals("true") && !isolated.equals("false")) {
+            throw new IOException("isolated must be true or false, not '" + isolated + "'");
+        }
+        onLanes = isolated.equals("false");
         topics = engine.publisher(virtualHost.exchange(Destination.TOPICS));
     }
 
@@ -107,7 +113,10 @@ final class EmbeddedLink implements Link<Source, Message> {
         if (source.kind() == Source.Kind.SHARED) {
             builder.group("queue " + virtualHost.name() + " " + source.queue());
         }
-        return builder.capacity(capacity).start(event -> inbox.handleNow(copy(event), event.endOfBatch()));
+        if (source.kind() == Source.Kind.SHARED || !onLanes) {
+            builder.capacity(capacity);
+        }
+        return builder.start(event -> inbox.handleNow(copy(event), event.endOfBatch()));
     }
 
     private Subscription track(io.turnout.engine.Subscription started, Runnable releaseName) {
@@ -127,17 +136,22 @@ final class EmbeddedLink implements Link<Source, Message> {
     private void publish(Message message) {
         Destination to = message.destination();
         try {
-            Draft draft = topics.draft(to.key());
-            if (!to.exchange().equals(Destination.TOPICS)) {
-                draft.exchange(virtualHost.exchange(to.exchange()));
+            if (to.exchange().equals(Destination.TOPICS) && message.encodedProperties().length == 0) {
+                topics.publish(to.key(), message.body()); // the engine remembers these keys' matches
+            } else {
+                draft(to, message.encodedProperties()).publish(message.body());
             }
-            if (message.encodedProperties().length > 0) {
-                draft.properties(Slice.of(message.encodedProperties()));
-            }
-            draft.publish(message.body());
         } catch (IllegalArgumentException | IllegalStateException e) {
             throw Failures.of("cannot send to " + to, e);
         }
+    }
+
+    private Draft draft(Destination to, byte[] properties) {
+        Draft draft = topics.draft(to.key());
+        if (!to.exchange().equals(Destination.TOPICS)) {
+            draft.exchange(virtualHost.exchange(to.exchange()));
+        }
+        return properties.length == 0 ? draft : draft.properties(Slice.of(properties));
     }
 
     private static Message copy(Event event) {

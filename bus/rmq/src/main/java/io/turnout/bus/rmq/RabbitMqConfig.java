@@ -65,9 +65,6 @@ final class RabbitMqConfig {
         if (secure) {
             return settings.withTls(tls(platform.instance() + "." + identity));
         }
-        if (platform.authenticates() && !identity.equals(Vip.ROUTER)) {
-            return settings;
-        }
         String user = platform.instance() + (platform.authenticates() ? "." + Vip.ROUTER : "-admin");
         return settings.withLogin(text("user", user), text("pass", ""));
     }

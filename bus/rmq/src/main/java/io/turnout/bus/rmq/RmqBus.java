@@ -39,9 +39,11 @@ public final class RmqBus extends BrokerBus {
 
     @Override
     public BusSettings agentSettings(PlatformConfig config, String identity) {
-        return hasAddress(config)
-                ? super.agentSettings(config, identity)
-                : new RabbitMqConfig(config).settings(identity);
+        if (hasAddress(config)) {
+            return super.agentSettings(config, identity);
+        }
+        BusSettings settings = new RabbitMqConfig(config).settings(identity);
+        return config.authenticates() ? withOwnLogin(settings, config, identity) : settings;
     }
 
     @Override
@@ -53,8 +55,8 @@ public final class RmqBus extends BrokerBus {
     protected Link<Source, Message> connectRouter(BusSettings settings, Consumer<Throwable> onLost) throws IOException {
         RmqLink link = RmqDialer.dial(settings, onLost);
         try {
-            link.ensureExchange(UNDELIVERABLE, "fanout", Map.of());
-            link.ensureExchange(EXCHANGE, "topic", Map.of("alternate-exchange", UNDELIVERABLE));
+            link.channels.ensureExchange(UNDELIVERABLE, "fanout", Map.of());
+            link.channels.ensureExchange(EXCHANGE, "topic", Map.of("alternate-exchange", UNDELIVERABLE));
             return link;
         } catch (IOException | BusException e) {
             link.close();

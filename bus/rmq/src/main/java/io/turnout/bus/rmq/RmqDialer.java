@@ -23,7 +23,6 @@ import javax.net.ssl.SSLContext;
 
 /** Opens the client library's connections. */
 final class RmqDialer {
-    private static final String FAILOVER = "failover=";
     private static final int HEARTBEAT_SECONDS = 20;
     private static final int MAX_BODY_BYTES = 128 * 1024 * 1024;
 
@@ -85,12 +84,7 @@ final class RmqDialer {
 
     private static List<Address> nodes(BusSettings settings, int usualPort) throws IOException {
         List<Address> nodes = new ArrayList<>(List.of(new Address(settings.host(), settings.port(usualPort))));
-        String query = settings.address().getQuery();
-        if (query != null && (!query.startsWith(FAILOVER) || query.contains("&"))) {
-            throw new IOException("failover is the only parameter of an AMQP address");
-        } else if (query != null) {
-            nodes.addAll(List.of(Address.parseAddresses(query.substring(FAILOVER.length()))));
-        }
+        settings.soleParameter("failover").ifPresent(others -> nodes.addAll(List.of(Address.parseAddresses(others))));
         return nodes;
     }
 }

@@ -17,19 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The channel that a link publishes on, and the confirms that it awaits. Safe for any thread. */
 final class RmqSender {
-    /** Opens channels. */
-    interface Channels {
-        Channel open() throws IOException;
-    }
-
-    private final Channels channels;
+    private final RmqChannels channels;
     private final Consumer<Throwable> onLost;
     private final ConcurrentNavigableMap<Long, CompletableFuture<Void>> unconfirmed = new ConcurrentSkipListMap<>();
     private Channel channel;
     private boolean confirming;
     private volatile boolean refused;
 
-    RmqSender(Channels channels, Consumer<Throwable> onLost) throws IOException {
+    RmqSender(RmqChannels channels, Consumer<Throwable> onLost) throws IOException {
         this.channels = channels;
         this.onLost = onLost;
         channel = open();
@@ -40,7 +35,7 @@ final class RmqSender {
         BasicProperties properties = RmqProperties.decode(message.encodedProperties());
         Destination to = message.destination();
         // The library counts a publish before it checks it, which would put later confirms out of step.
-        RmqLink.requireShort(to.key());
+        Refusals.requireShort(to.key());
         int frameMax = channel.getConnection().getFrameMax();
         if (frameMax > 0 && message.encodedProperties().length > frameMax - 20) {
             throw new BusException("the message's properties do not fit the broker's frames of " + frameMax + " bytes");
@@ -62,7 +57,7 @@ final class RmqSender {
             }
             channel.basicPublish(to.exchange(), to.key(), properties, message.body());
         } catch (ShutdownSignalException e) {
-            throw new IOException(RmqLink.reason(e), e);
+            throw new IOException(Refusals.reason(e), e);
         }
     }
 
@@ -73,7 +68,7 @@ final class RmqSender {
             settle(tag, multiple, new BusException("the broker refused the message"));
         });
         fresh.addShutdownListener(signal -> {
-            BusException cause = new BusException(RmqLink.reason(signal), signal);
+            BusException cause = new BusException(Refusals.reason(signal), signal);
             if (signal.isHardError() || !signal.isInitiatedByApplication()) {
                 onLost.accept(cause);
             }

@@ -59,7 +59,7 @@ final class StompLink implements Link<Source, Message> {
     @Override
     public Subscription subscribe(Source source, Inbox<Message> inbox) throws IOException {
         String id = source.kind() == Source.Kind.REPLIES ? source.queue() : "#" + lastId.incrementAndGet();
-        StompReading reading = new StompReading(session, id, source.kind(), inbox);
+        StompReading reading = new StompReading(session, id, source.kind(), inbox, settings.receiveBuffer());
         Map<String, String> headers = dialect.subscription(source, settings.receiveBuffer(), session.hasClientId());
         headers.put("id", id);
         headers.put("ack", reading.ackMode());
@@ -102,7 +102,7 @@ final class StompLink implements Link<Source, Message> {
     private void receive(StompFrame frame) throws InterruptedException {
         StompReading reading = readings.get(Objects.toString(frame.text(StompHeader.SUBSCRIPTION), ""));
         if (reading != null) {
-            reading.deliver(decode(frame), frame.text(StompHeader.ACK));
+            reading.deliver(decode(frame), frame);
         }
     }
 

@@ -1,16 +1,18 @@
 package io.turnout.bus.stomp;
 
+import static java.util.Objects.requireNonNull;
+
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
 import io.turnout.bus.Source;
 import io.turnout.bus.spi.Acknowledgement;
 import io.turnout.bus.spi.Inbox;
 import io.turnout.codec.stomp.StompCommand;
+import io.turnout.codec.stomp.StompFrame;
 import io.turnout.codec.stomp.StompHeader;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import org.jspecify.annotations.Nullable;
 
 /** One subscription, and the messages that it has yet to acknowledge. */
 final class StompReading {
@@ -19,12 +21,17 @@ final class StompReading {
     private final Source.Kind kind;
     private final Inbox<Message> inbox;
     private final Queue<String> unacknowledged = new ConcurrentLinkedQueue<>();
+    /** A private queue ends with its subscriber, so it needs acknowledgements only to keep messages coming. */
+    private final int acknowledgeEvery;
 
-    StompReading(StompSession session, String id, Source.Kind kind, Inbox<Message> inbox) {
+    private long received;
+
+    StompReading(StompSession session, String id, Source.Kind kind, Inbox<Message> inbox, int prefetch) {
         this.session = session;
         this.id = id;
         this.kind = kind;
         this.inbox = inbox;
+        acknowledgeEvery = Math.max(1, prefetch / 4);
     }
 
     String ackMode() {
@@ -33,18 +40,12 @@ final class StompReading {
                 : session.dialect().acknowledgesEach() ? "client-individual" : "client";
     }
 
-    void deliver(Message message, @Nullable String ack) throws InterruptedException {
-        if (ack == null || kind == Source.Kind.REPLIES) {
-            inbox.put(message, Acknowledgement.NONE);
-            return;
-        }
-        unacknowledged.add(ack);
-        inbox.put(message, last -> {
-            unacknowledged.poll();
-            if (last || session.dialect().acknowledgesEach()) {
-                session.settle(StompCommand.ACK, ack);
-            }
-        });
+    void deliver(Message message, StompFrame frame) throws InterruptedException {
+        inbox.put(
+                message,
+                kind == Source.Kind.REPLIES || !frame.has(StompHeader.ACK)
+                        ? Acknowledgement.NONE
+                        : acknowledgement(frame));
     }
 
     void end() {
@@ -53,6 +54,21 @@ final class StompReading {
         if (session.dialect() != Dialect.ACTIVEMQ && kind == Source.Kind.SHARED && !unacknowledged.isEmpty()) {
             giveBack();
         }
+    }
+
+    private Acknowledgement acknowledgement(StompFrame frame) {
+        boolean each = session.dialect().acknowledgesEach();
+        if (kind == Source.Kind.PRIVATE && !each && ++received % acknowledgeEvery != 0) {
+            return Acknowledgement.NONE;
+        }
+        String ack = requireNonNull(frame.text(StompHeader.ACK));
+        unacknowledged.add(ack);
+        return last -> {
+            unacknowledged.poll();
+            if (last || each || kind == Source.Kind.PRIVATE) {
+                session.settle(StompCommand.ACK, ack);
+            }
+        };
     }
 
     /** RabbitMQ 3 takes a NACK only while some subscription has the id, so a silent topic stands in. */

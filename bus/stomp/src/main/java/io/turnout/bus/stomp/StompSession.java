@@ -2,6 +2,7 @@ package io.turnout.bus.stomp;
 
 import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
+import io.turnout.bus.internal.Goodbye;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Threads;
 import io.turnout.codec.stomp.HeartBeats;
@@ -116,13 +117,7 @@ final class StompSession {
     }
 
     void close() {
-        // On another thread, since a broker that has stopped reading would hold this one for ever.
-        Runnable goodbye = () -> tell(StompCommand.DISCONNECT, frame -> {});
-        try (socket) {
-            Failures.await(CompletableFuture.runAsync(goodbye, Threads.POOL), "receipt", settings.timeout());
-        } catch (IOException | BusException e) {
-            settings.report(Failures.of(settings + " did not take leave in good order", e));
-        }
+        Goodbye.sayThenClose(() -> tell(StompCommand.DISCONNECT, frame -> {}), socket, settings);
     }
 
     private static Map<String, String> login(BusSettings settings) throws IOException {
@@ -134,12 +129,7 @@ final class StompSession {
             headers.put("login", settings.user());
             headers.put("passcode", Objects.toString(settings.password(), ""));
         }
-        String query = settings.address().getQuery();
-        if (query != null && (!query.startsWith(CLIENT_ID + "=") || query.contains("&"))) {
-            throw new IOException("client-id is the only parameter of a STOMP address");
-        } else if (query != null) {
-            headers.put(CLIENT_ID, query.substring(CLIENT_ID.length() + 1));
-        }
+        settings.soleParameter(CLIENT_ID).ifPresent(id -> headers.put(CLIENT_ID, id));
         return headers;
     }
 

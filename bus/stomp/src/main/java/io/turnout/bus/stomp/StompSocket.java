@@ -14,6 +14,7 @@ import io.turnout.codec.stomp.StompFrame;
 import io.turnout.codec.stomp.StompHeader;
 import io.turnout.codec.stomp.StompLimits;
 import io.turnout.engine.Slice;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,7 +30,7 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Frames over one socket. Any thread may write, and one reads. */
-final class StompSocket implements AutoCloseable {
+final class StompSocket implements Closeable {
     private static final int READ_BYTES = 64 * 1024;
 
     /** Far above a server's own, since a MESSAGE is a SEND or a whole AMQP table, and the server's headers besides. */

@@ -48,6 +48,23 @@ class BrokerAuthenticationTest {
         checkPasswords(bus, protocol, broker.port(protocol));
     }
 
+    @ParameterizedTest
+    @CsvSource({"rmq, amqp", "stomp, stomp"})
+    void aPasswordMayStandInTheHome(String bus, String protocol) throws Exception {
+        TurnoutBroker broker =
+                closing.add(new TurnoutBroker(User.of("site.router", "r"), User.of("site.proxy.x", "p w")));
+        PlatformConfig platform = Addresses.platform(
+                home, bus, "site", protocol + "://site.router:r@127.0.0.1:" + broker.port(protocol), true);
+        closing.add(Router.start(platform));
+        assertThatThrownBy(() -> Agent.connect(platform.agent("proxy.x"))).hasMessageContaining("cannot connect");
+
+        Files.writeString(
+                Files.createDirectories(home.resolve("keystores/proxy.x")).resolve("password"), "\uFEFFp w\r\n");
+
+        assertThat(closing.add(Agent.connect(platform.agent("proxy.x"))).peers())
+                .containsExactly("proxy.x");
+    }
+
     @Test
     @Tag("interop")
     void passwordsAndCertificatesOnRabbitMq() throws Exception {

@@ -180,6 +180,39 @@ abstract class BrokerContract {
     /** What also holds where the broker is another process's. */
     abstract static class OverSockets extends BrokerContract {
         @Test
+        void aHandlerThatIsBehindHoldsUpNothingAfterAReconnection() throws Exception {
+            Cable cable = closing.add(Addresses.cableTo(address));
+            BrokerConnection bus = closing.add(BrokerConnection.open(
+                    settings(Addresses.through(cable, address)).withReceiveBuffer(2)));
+            CountDownLatch release = new CountDownLatch(1);
+            closing.add(release::countDown);
+            Received<String> slow = new Received<>();
+            Received<String> other = new Received<>();
+            Received<Boolean> reconnections = new Received<>();
+            bus.onReconnect(() -> reconnections.add(true));
+            bus.subscribe(Source.topic(name + ".slow"), message -> {
+                release.await();
+                slow.add(message.text());
+            });
+            bus.subscribe(Source.topic(name + ".other"), message -> other.add(message.text()));
+            BrokerConnection sender = connect();
+
+            for (int round = 0; round < 4; round++) {
+                for (String topic : List.of(".slow", ".slow", ".other")) {
+                    sender.sendConfirmed(Message.of(Destination.topic(name + topic), "r" + round))
+                            .get();
+                }
+                assertThat(other.next()).isEqualTo("r" + round);
+                cable.cut();
+                Received.eventually(() -> !bus.isConnected());
+                cable.mend();
+                reconnections.next();
+            }
+            release.countDown();
+            assertThat(slow.next()).isEqualTo("r0");
+        }
+
+        @Test
         void whatDoesNotFitTheReceiveBufferStaysOnTheBroker() throws Exception {
             CountDownLatch release = new CountDownLatch(1);
             Received<String> slow = new Received<>();

@@ -124,6 +124,25 @@ class BrokerContractTest {
     }
 
     @Test
+    void inProcessHandlersShareALaneIfAsked() throws InterruptedException {
+        try (Engine engine = Engine.builder().lanes(1).start();
+                BrokerConnection bus =
+                        BrokerConnection.open(EmbeddedBus.register("lanes", engine) + "?isolated=false")) {
+            Received<Thread> threads = new Received<>();
+            engine.subscribe("a", event -> threads.add(Thread.currentThread()));
+            bus.subscribe(Source.topic("a"), message -> threads.add(Thread.currentThread()));
+
+            bus.send(Message.of(Destination.topic("a"), ""));
+
+            assertThat(threads.next()).isSameAs(threads.next());
+            assertThatThrownBy(() -> BrokerConnection.open("embedded://lanes?isolated=no"))
+                    .hasMessageContaining("true or false");
+            assertThatThrownBy(() -> BrokerConnection.open("embedded://lanes?lanes=1"))
+                    .hasMessageContaining("isolated is the only parameter");
+        }
+    }
+
+    @Test
     void errorsNameTheCauseAndNeverThePassword() {
         try (TurnoutBroker broker = new TurnoutBroker()) {
             for (String protocol : List.of("amqp", "stomp")) {
