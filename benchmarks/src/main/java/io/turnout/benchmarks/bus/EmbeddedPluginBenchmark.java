@@ -8,8 +8,14 @@ import io.turnout.engine.SubscriptionBuilder;
 import java.util.function.UnaryOperator;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The embedded plugin, beside handlers that read each event in place: on a shared lane, and isolated as its own are. */
-@Row(name = "Bus plugin, embedded", target = 0.9, allocates = true)
+/** The embedded plugin, beside handlers that read each event in place and are isolated, or not, as its own are. */
+@Row(name = "Plugin, embedded", peers = "bare", target = 0.9, allocates = true)
+@Row(
+        name = "Plugin, embedded, on lanes",
+        turnout = "turnoutOnLanes",
+        peers = "bareOnLanes",
+        target = 0.9,
+        allocates = true)
 public class EmbeddedPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {
@@ -17,19 +23,24 @@ public class EmbeddedPluginBenchmark extends Traffic {
     }
 
     @Benchmark
-    public void bare() throws Exception {
+    public void bareOnLanes() throws Exception {
         sendBatch(() -> direct(subscription -> subscription));
     }
 
     @Benchmark
-    public void bareIsolated() throws Exception {
+    public void bare() throws Exception {
         sendBatch(() -> direct(subscription -> subscription.capacity(PREFETCH)));
+    }
+
+    @Benchmark
+    public void turnoutOnLanes() throws Exception {
+        sendBatch(() -> throughPlugin(EmbeddedBus.register("bench", own(Engine.start())) + "?isolated=false"));
     }
 
     private Sender direct(UnaryOperator<SubscriptionBuilder> choice) {
         Engine engine = own(Engine.start());
         choice.apply(engine.subscription(PATTERN)).start(event -> onReceived());
         Publisher publisher = engine.publisher();
-        return () -> publisher.publish(KEY, BODY);
+        return key -> publisher.publish(KEYS[key], BODY);
     }
 }

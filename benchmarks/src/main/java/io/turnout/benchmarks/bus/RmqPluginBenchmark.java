@@ -2,13 +2,14 @@ package io.turnout.benchmarks.bus;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ConnectionFactory;
+import io.netty.util.concurrent.ImmediateEventExecutor;
 import io.turnout.benchmarks.Row;
 import io.turnout.bus.Destination;
 import io.turnout.transport.amqp.Amqp;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The rmq plugin, beside RabbitMQ's client with no acknowledgements. */
-@Row(name = "Bus plugin, rmq", target = 0.9, allocates = true)
+/** The rmq plugin, beside RabbitMQ's client with no acknowledgements, and no thread between its reader and the consumer. */
+@Row(name = "Plugin, rmq", target = 0.9, allocates = true)
 public class RmqPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {
@@ -22,12 +23,13 @@ public class RmqPluginBenchmark extends Traffic {
             factory.setHost("127.0.0.1");
             factory.setPort(serve(Amqp.protocol()));
             factory.setAutomaticRecoveryEnabled(false);
-            Channel consumer = own(factory.newConnection()).createChannel();
+            Channel consumer =
+                    own(factory.newConnection(ImmediateEventExecutor.INSTANCE)).createChannel();
             String queue = consumer.queueDeclare().getQueue();
             consumer.queueBind(queue, Destination.TOPICS, PATTERN);
             consumer.basicConsume(queue, true, (tag, delivery) -> onReceived(), tag -> {});
             Channel publisher = own(factory.newConnection()).createChannel();
-            return () -> publisher.basicPublish(Destination.TOPICS, KEY, null, BODY);
+            return key -> publisher.basicPublish(Destination.TOPICS, KEYS[key], null, BODY);
         });
     }
 }

@@ -17,10 +17,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 
-/** The stomp plugin, beside its codec on plain sockets: no acknowledgements, and one write for each message sent. */
-@Row(name = "Bus plugin, stomp", target = 0.9, allocates = true)
+/** The stomp plugin, beside its codec on plain sockets: the same frames, written a batch at a time and read in place. */
+@Row(name = "Plugin, stomp", target = 0.9, allocates = true)
 public class StompPluginBenchmark extends Traffic {
     @Benchmark
     public void turnout() throws Exception {
@@ -32,18 +33,28 @@ public class StompPluginBenchmark extends Traffic {
         sendBatch(() -> {
             int port = serve(Stomp.protocol());
             Client subscriber = own(new Client(port));
-            subscriber.write("SUBSCRIBE\nid:1\nreceipt:1\ndestination:/topic/" + PATTERN);
+            subscriber.write("SUBSCRIBE\nid:1\nreceipt:1\nack:client\nprefetch-count:" + PREFETCH
+                    + "\ndestination:/topic/" + PATTERN);
             subscriber.read();
             new Thread(subscriber::count).start();
             Client publisher = own(new Client(port));
             StompEncoder encoder = new StompEncoder();
             ByteBuf out = Unpooled.buffer();
             Slice body = Slice.of(BODY);
-            return () -> {
-                encoder.begin(StompCommand.SEND)
-                        .header(StompHeader.DESTINATION, "/topic/" + KEY)
-                        .end(out.clear(), body);
-                out.readBytes(publisher.socket.getOutputStream(), out.readableBytes());
+            String[] topics = Stream.of(KEYS).map(key -> "/topic/" + key).toArray(String[]::new);
+            return new Sender() {
+                @Override
+                public void send(int key) {
+                    encoder.begin(StompCommand.SEND)
+                            .header(StompHeader.DESTINATION, topics[key])
+                            .end(out, body);
+                }
+
+                @Override
+                public void flush() throws IOException {
+                    out.readBytes(publisher.socket.getOutputStream(), out.readableBytes())
+                            .clear();
+                }
             };
         });
     }
@@ -55,6 +66,7 @@ public class StompPluginBenchmark extends Traffic {
 
         Client(int port) throws IOException {
             socket = new Socket(InetAddress.getLoopbackAddress(), port);
+            socket.setTcpNoDelay(true);
             write("CONNECT\naccept-version:1.2\nhost:/\nlogin:guest\npasscode:guest");
             read();
         }
@@ -73,8 +85,11 @@ public class StompPluginBenchmark extends Traffic {
 
         void count() {
             try {
-                while (true) {
+                for (long count = 1; ; count++) {
                     read();
+                    if (count % (PREFETCH / 4) == 0) {
+                        write("ACK\nid:" + decoder.frame().text(StompHeader.ACK));
+                    }
                     onReceived();
                 }
             } catch (IOException e) {

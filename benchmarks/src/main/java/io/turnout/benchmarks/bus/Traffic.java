@@ -14,6 +14,8 @@ import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
@@ -26,25 +28,31 @@ import org.openjdk.jmh.annotations.Warmup;
 /** One publisher and one subscriber, each with its own connection, and at most five batches on their way. */
 @State(Scope.Benchmark)
 @Fork(1)
-@Warmup(iterations = 6, time = 1)
+@Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 2, time = 1)
 @OperationsPerInvocation(Traffic.BATCH)
 public abstract class Traffic {
     static final int BATCH = 1_000;
     static final int WINDOW = 5;
     static final int PREFETCH = 2_048;
-    static final String KEY = "psim.event.CAM.17.MD_START";
+    static final String[] KEYS = IntStream.range(0, 100)
+            .mapToObj(i -> "psim.event.CAM." + i + ".MD_START")
+            .toArray(String[]::new);
     static final String PATTERN = "psim.event.#";
     static final byte[] BODY = new byte[64];
 
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final Semaphore room = new Semaphore(WINDOW);
     private @Nullable Sender sender;
-    private long received;
+    /** Its count is in the middle, so that the publisher's reads share no cache line with it. */
+    private final long[] received = new long[33];
 
-    /** Sends one message. */
+    /** Sends one message, under the key of this number. */
     interface Sender {
-        void send() throws Exception;
+        void send(int key) throws Exception;
+
+        /** Ends a batch. */
+        default void flush() throws Exception {}
     }
 
     @TearDown
@@ -63,15 +71,16 @@ public abstract class Traffic {
         if (!room.tryAcquire(10, TimeUnit.SECONDS)) {
             throw new IllegalStateException("messages were lost");
         }
-        Sender connected = sender; // the field shares a cache line with the subscriber's count
+        Sender connected = sender;
         for (int i = 0; i < BATCH; i++) {
-            connected.send();
+            connected.send(i % KEYS.length);
         }
+        connected.flush();
     }
 
     /** Counts a message, on the subscriber's thread. */
     final void onReceived() {
-        if (++received % BATCH == 0) {
+        if (++received[16] % BATCH == 0) {
             room.release();
         }
     }
@@ -94,7 +103,7 @@ public abstract class Traffic {
     final Sender throughPlugin(String address) {
         own(BrokerConnection.open(address)).subscribe(Source.topic(PATTERN), message -> onReceived());
         BrokerConnection publisher = own(BrokerConnection.open(address));
-        Destination topic = Destination.topic(KEY);
-        return () -> publisher.send(Message.of(topic, BODY));
+        Destination[] topics = Stream.of(KEYS).map(Destination::topic).toArray(Destination[]::new);
+        return key -> publisher.send(Message.of(topics[key], BODY));
     }
 }
