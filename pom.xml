@@ -104,6 +104,11 @@
         <version>2.6.0</version>
       </dependency>
       <dependency>
+        <groupId>org.zeromq</groupId>
+        <artifactId>jeromq</artifactId>
+        <version>0.6.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.rabbitmq</groupId>
         <artifactId>amqp-client</artifactId>
         <version>5.38.0</version>

@@ -111,6 +111,10 @@
       <groupId>io.turnout</groupId>
       <artifactId>turnout-bus-zmq</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.zeromq</groupId>
+      <artifactId>jeromq</artifactId>
+    </dependency>
 
     <!-- Peers: wire -->
     <dependency>

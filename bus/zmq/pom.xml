@@ -21,12 +21,6 @@
       <artifactId>turnout-bus</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.zeromq</groupId>
-      <artifactId>jeromq</artifactId>
-      <version>0.6.0</version>
-    </dependency>
-    <!-- The router: its sockets, and the ciphers of CURVE. -->
-    <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-codec-base</artifactId>
     </dependency>

@@ -20,7 +20,7 @@ enum Part {
                     + " org.apache.activemq.artemis.selector org.apache.activemq.artemis.api.core"),
     BUS(
             "bus",
-            "io.turnout.engine io.turnout.codec.stomp com.fasterxml.jackson io.netty com.rabbitmq.client org.yaml.snakeyaml org.zeromq zmq"
+            "io.turnout.engine io.turnout.codec.stomp com.fasterxml.jackson io.netty com.rabbitmq.client org.yaml.snakeyaml"
                     + " org.bouncycastle com.neilalexander.jnacl jdk.net"),
     BRIDGE("bridge", "io.turnout.engine io.turnout.journal io.turnout.bus com.fasterxml.jackson"),
     INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus com.fasterxml.jackson"),

@@ -54,7 +54,7 @@ class ZmqAuthenticationTest {
         AgentSettings keyless = AgentSettings.of(platform.addresses().get(0).toString(), "site", "bob");
         assertThatThrownBy(() -> Agent.connect(keyless)).hasMessageContaining("serverkey");
         assertThatThrownBy(() -> Agent.connect(keyless.withoutAuthentication()))
-                .hasMessageContaining("closed the connection");
+                .hasMessageContaining("allow-auth is False");
     }
 
     @ParameterizedTest
@@ -84,24 +84,6 @@ class ZmqAuthenticationTest {
 
         assertThat(connect("alice", "alice").peers()).containsExactly("alice");
         assertThat(ping(bobAsAlice)).contains("this key may not use that identity");
-    }
-
-    @ParameterizedTest
-    @ValueSource(ints = {1, 17})
-    void aMessageOverTheLimitEndsItsConnectionAlone(int frames) throws InterruptedException {
-        Agent alice = connect("alice", "alice");
-        Received<Boolean> bobsPresence = new Received<>();
-        alice.onPeerChange((peer, joined) -> bobsPresence.add(joined));
-        ZMQ.Socket bob = dealer("bob", "bob");
-        assertThat(ping(bob)).contains("pong");
-
-        for (int i = 0; i < frames; i++) {
-            bob.sendMore(new byte[17 * 1024 * 1024 / frames]);
-        }
-        bob.send("");
-
-        assertThat(bobsPresence.next(2)).containsExactly(true, false);
-        assertThat(alice.ping("")).isPositive();
     }
 
     @Test

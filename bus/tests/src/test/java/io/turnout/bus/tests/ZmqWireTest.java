@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.turnout.bus.vip.Agent;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.Router;
+import io.turnout.bus.vip.VipConnection;
+import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipSource;
 import io.turnout.testsupport.Ports;
 import io.turnout.testsupport.Program;
 import java.nio.file.Path;
@@ -14,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The ZeroMQ router's frames, as libzmq sees them. */
+/** The frames of the ZeroMQ router and of an agent, as libzmq sees them. */
 @Tag("interop")
 class ZmqWireTest {
     @TempDir
@@ -34,6 +37,26 @@ class ZmqWireTest {
                             .output())
                     .isEqualTo("ok\n");
             assertThat(agent.ping("")).isPositive();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void anAgentSpeaksToALibzmqRouter(boolean curve) throws InterruptedException {
+        String address = "tcp://127.0.0.1:" + Ports.free(1)[0];
+        PlatformConfig platform = Addresses.platform(home, "zmq", "site", address, curve);
+        platform.enrol("java");
+        try (Program mirror = Program.python(getClass(), "mirror.py", address, curve ? home : "")) {
+            mirror.awaitLine("ready");
+            try (VipConnection agent = VipConnection.open(platform.agent("java"))) {
+                Received<List<String>> echoes = new Received<>();
+                agent.subscribe(VipSource.INBOX, echo -> echoes.add(List.of(echo.text(0), echo.text(1))));
+                for (int length : List.of(0, 1, 222, 223, 255, 256, 4_000_000, 31, 32)) {
+                    agent.send(VipMessage.of("peer", "1", "custom", "x".repeat(length)));
+
+                    assertThat(echoes.next()).isEqualTo(List.of("x".repeat(length), "java"));
+                }
+            }
         }
     }
 }

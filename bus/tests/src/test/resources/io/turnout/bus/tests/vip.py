@@ -93,10 +93,21 @@ for malformed in (
 ):
     one.send(*malformed)
     expect(one.receive()[4:6], ["error", "22"])
+too_many = json.dumps({"prefix": [f"p{number}" for number in range(100_001)], "bus": ""})
+expect(one.ask("pubsub", "subscribe", too_many)[:3], ["error", "22", "an agent has at most 100000 subscriptions"])
 expect(two.ask("ping", "ping"), ["ping", "pong"])
 
 two.socket.close()
 expect(one.receive()[4:], ["peerlist", "drop", "two"])
+
+# A message over the limit, in one frame or in many, ends its own connection alone.
+for frames in 1, 17:
+    two = Peer("two")
+    two.ask("ping", "ping")
+    expect(one.receive()[4:], ["peerlist", "add", "two"])
+    two.send("", "VIP1", "", "7", "ping", *["x" * (17 * 1024 * 1024 // frames)] * frames)
+    expect(one.receive()[4:], ["peerlist", "drop", "two"])
+    two.socket.close()
 if home:
     expect(Peer("admin", owner="one").ask("ping", "ping", peer="java")[:2], ["error", "13"])
     expect(one.ask("pubsub", "publish", "a", json.dumps(envelope), peer="java")[:2], ["error", "13"])

@@ -5,7 +5,7 @@ import java.net.ProtocolException;
 import java.util.Arrays;
 import org.bouncycastle.util.Pack;
 
-/** The server's side of an encrypted connection: each frame and its flags go in a MESSAGE. One thread uses it. */
+/** An encrypted connection: each frame and its flags go in a MESSAGE. One thread uses it. */
 final class CurveFraming implements Framing {
     private static final byte[] NAME = Zmtp.command("MESSAGE", Frames.EMPTY);
     private static final int OVERHEAD_BYTES = NAME.length + Box.NONCE_BYTES + Box.TAG_BYTES + 1;
@@ -18,9 +18,11 @@ final class CurveFraming implements Framing {
     private long lastReceived;
 
     /** Continues from the nonces that the handshake has used. */
-    CurveFraming(byte[] sessionKey, long lastSent, long lastReceived) {
-        outgoing = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGES"));
-        incoming = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGEC"));
+    CurveFraming(byte[] sessionKey, boolean asServer, long lastSent, long lastReceived) {
+        Box servers = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGES"));
+        Box clients = new Box(sessionKey, Frames.bytes("CurveZMQMESSAGEC"));
+        outgoing = asServer ? servers : clients;
+        incoming = asServer ? clients : servers;
         this.lastSent = lastSent;
         this.lastReceived = lastReceived;
     }
@@ -43,11 +45,10 @@ final class CurveFraming implements Framing {
         if (length < OVERHEAD_BYTES || !Arrays.equals(message, 0, NAME.length, NAME, 0, NAME.length)) {
             throw new ProtocolException("a frame is not encrypted");
         }
-        long nonce = Pack.bigEndianToLong(message, NAME.length);
-        if (Long.compareUnsigned(nonce, lastReceived) <= 0) {
-            throw new ProtocolException("a frame is repeated or out of order");
+        // libzmq also takes a higher nonce, which lets somebody on the path cut frames out of a message.
+        if (Pack.bigEndianToLong(message, NAME.length) != ++lastReceived) {
+            throw new ProtocolException("a frame is repeated, missing or out of order");
         }
-        lastReceived = nonce;
         int text = incoming.open(message, NAME.length, length);
         receiver.onFrame(
                 (message[text] & BOXED_COMMAND) != 0 ? Zmtp.COMMAND : message[text] & Zmtp.MORE,

@@ -1,24 +1,30 @@
 package io.turnout.bus.zmq;
 
-import io.turnout.bus.spi.Threads;
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.bus.vip.AgentSettings;
 import java.io.IOException;
-import java.nio.channels.Selector;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
-import org.zeromq.ZMQException;
 
-/** The one thread that may touch an agent's socket. Any thread may hand it messages to send. */
+/** An agent's connection to its router. Any thread may call it, and one that agents share does the work. */
 final class Dealer {
-    private static final int BURST = 256;
+    /** Above the router's limit, since the router adds to a message, and VOLTTRON's has none. */
+    private static final int MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
 
-    /** After this many messages on end, more are likely, and a nap gathers them more cheaply than a wake-up for each. */
-    private static final int STREAM = 8;
-
-    private static final long GATHER_NS = 200_000;
+    private static final EventLoopGroup LOOPS = new MultiThreadIoEventLoopGroup(
+            2, new DefaultThreadFactory("turnout-zmq", true), NioIoHandler.newFactory());
 
     /** What the dealer's thread does with what arrives. None of it may wait. */
     interface Listener {
@@ -32,113 +38,95 @@ final class Dealer {
     private record Outgoing(byte[][] frames, Runnable onSent) {}
 
     private final Queue<Outgoing> outgoing = new ConcurrentLinkedQueue<>();
-    private final AtomicBoolean asleep = new AtomicBoolean();
+    private final AtomicBoolean workDue = new AtomicBoolean();
     private final CompletableFuture<Throwable> ended = new CompletableFuture<>();
-    private final CompletableFuture<Void> stopped = new CompletableFuture<>();
-    private final Selector selector;
-    private final DealerSocket socket;
+    private final EventLoop loop = LOOPS.next();
+    private final Listener listener;
+    private final Introduction introduction;
+    private final InetSocketAddress router;
+    private final Channel channel;
+    private final Wire wire;
+    private boolean open;
+    private boolean retryDue;
 
-    Dealer(AgentSettings agent) throws IOException {
-        socket = new DealerSocket(agent);
-        selector = Selector.open();
+    Dealer(AgentSettings agent, Listener listener) throws IOException {
+        this.listener = listener;
+        introduction = new Introduction(agent);
+        router = new InetSocketAddress(
+                InetAddress.getByName(agent.bus().host()), agent.bus().port(ZmqBus.USUAL_PORT));
+        channel = new NioSocketChannel();
+        wire = new Wire(channel, introduction.usesCurve(), greeting -> onGreeting(), ended::complete);
     }
 
-    void start(Listener listener) {
-        Threads.POOL.execute(() -> serve(listener));
+    void connect() {
+        loop.execute(() -> {
+            var unused = loop.register(channel);
+            unused = channel.connect(router).addListener(attempt -> {
+                if (attempt.isSuccess()) {
+                    wire.greet(false);
+                } else {
+                    ended.complete(new IOException("no router accepts the connection", attempt.cause()));
+                    wire.end(attempt.cause());
+                }
+            });
+        });
     }
 
-    /** Completes with the cause when the socket is lost or closed. */
+    /** Completes with the cause when the connection is lost or closed. */
     CompletableFuture<Throwable> ended() {
         return ended;
     }
 
     void send(byte[][] frames, Runnable onSent) {
         outgoing.add(new Outgoing(frames, onSent));
-        if (asleep.get() && asleep.compareAndSet(true, false)) {
-            selector.wakeup();
-        }
+        wake();
     }
 
-    /** Has the listener catch up soon. */
+    /** Has the thread send, and the listener catch up. */
     void wake() {
-        selector.wakeup();
+        if (!workDue.get() && workDue.compareAndSet(false, true)) {
+            loop.execute(this::work);
+        }
     }
 
-    /** Closes after one last message. */
-    void closeWith(byte[][] frames) {
-        send(frames, () -> {
-            socket.linger();
-            end(new IOException("the connection is closed"));
-        });
-        stopped.join();
-    }
-
+    /** Sends what can be sent at once, and closes. */
     void close() {
-        end(new IOException("the connection is closed"));
-        stopped.join();
-    }
-
-    private void end(Throwable cause) {
-        if (ended.complete(cause)) {
-            selector.wakeup();
+        loop.execute(() -> {
+            work();
+            wire.end(new IOException("the connection is closed"));
+        });
+        if (!loop.inEventLoop()) {
+            ended.join();
         }
     }
 
-    private void serve(Listener listener) {
-        try (selector;
-                socket) {
-            socket.connect(selector, this::end);
-            long streak = 0;
-            while (!ended.isDone()) {
-                boolean behind = listener.catchUp();
-                int moved = sendSome() + receiveSome(listener);
-                streak += moved;
-                if (moved == 0) {
-                    if (streak >= STREAM) {
-                        LockSupport.parkNanos(GATHER_NS);
-                    } else {
-                        sleep(behind);
-                    }
-                    streak = 0;
-                }
-            }
-        } catch (ZMQException e) {
-            end(new IOException(
-                    e.getCause() == null
-                            ? zmq.ZError.toString(e.getErrorCode())
-                            : e.getCause().toString(),
-                    e));
-        } catch (IOException | RuntimeException e) {
-            end(e);
-        } finally {
-            stopped.complete(null);
+    private void onGreeting() throws ProtocolException {
+        introduction.start(wire, framing -> {
+            wire.open(framing, MAX_MESSAGE_BYTES, this::onMessage, this::wake);
+            open = true;
+            wake();
+        });
+    }
+
+    private void onMessage(byte[][] frames) {
+        listener.onFrames(frames);
+        wake();
+    }
+
+    private void work() {
+        workDue.set(false);
+        if (listener.catchUp() && !retryDue && !ended.isDone()) {
+            retryDue = true;
+            var unused = loop.schedule(this::retry, 1, TimeUnit.MILLISECONDS);
+        }
+        for (Outgoing next; open && wire.hasRoom() && (next = outgoing.poll()) != null; ) {
+            wire.write(next.frames());
+            next.onSent().run();
         }
     }
 
-    private int sendSome() {
-        int count = 0;
-        for (Outgoing next; count < BURST && !ended.isDone() && (next = outgoing.peek()) != null; count++) {
-            if (!socket.send(next.frames())) {
-                break;
-            }
-            outgoing.remove().onSent().run();
-        }
-        return count;
-    }
-
-    private int receiveSome(Listener listener) {
-        int count = 0;
-        for (byte[][] next; count < BURST && (next = socket.receive()) != null; count++) {
-            listener.onFrames(next);
-        }
-        return count;
-    }
-
-    private void sleep(boolean briefly) throws IOException {
-        asleep.set(true);
-        if (!socket.isReady(!outgoing.isEmpty())) {
-            selector.select(key -> {}, briefly ? 1 : 0);
-        }
-        asleep.set(false);
+    private void retry() {
+        retryDue = false;
+        work();
     }
 }

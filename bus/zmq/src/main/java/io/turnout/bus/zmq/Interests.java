@@ -12,6 +12,8 @@ import java.util.function.BiConsumer;
 
 /** Who has subscribed to which prefixes. The router's thread alone uses it. */
 final class Interests {
+    private static final int MAX_PER_PEER = 100_000;
+
     record Prefix(String bus, String text) {}
 
     /** A subscription. VOLTTRON keeps those to this platform and those to all platforms apart. */
@@ -24,6 +26,10 @@ final class Interests {
     private long publications;
 
     void add(Interest interest) {
+        if (interest.peer().interests.size() >= MAX_PER_PEER
+                && !interest.peer().interests.contains(interest)) {
+            throw new IllegalArgumentException("an agent has at most " + MAX_PER_PEER + " subscriptions");
+        }
         if (interest.peer().interests.add(interest)) {
             byPrefix.computeIfAbsent(interest.prefix(), prefix -> new LinkedHashSet<>())
                     .add(interest);

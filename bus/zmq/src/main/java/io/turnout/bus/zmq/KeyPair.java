@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.regex.Pattern;
-import org.zeromq.ZMQ;
 
 /** A CURVE key pair, each key in VOLTTRON's spelling: 43 characters of URL-safe base64. */
 record KeyPair(String publicKey, String secretKey) {
@@ -40,10 +39,9 @@ record KeyPair(String publicKey, String secretKey) {
 
     static KeyPair readOrCreate(Path file) {
         if (!Files.exists(file)) {
-            ZMQ.Curve.KeyPair z85 = ZMQ.Curve.generateKeyPair();
-            ObjectNode keys = Json.object()
-                    .put("public", encode(ZMQ.Curve.z85Decode(z85.publicKey)))
-                    .put("secret", encode(ZMQ.Curve.z85Decode(z85.secretKey)));
+            byte[] secret = Curve.random(Box.KEY_BYTES);
+            ObjectNode keys =
+                    Json.object().put("public", encode(Curve.publicKey(secret))).put("secret", encode(secret));
             TextFiles.writePrivately(file, keys.toPrettyString());
         }
         return read(file);

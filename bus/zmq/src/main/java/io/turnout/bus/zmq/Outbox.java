@@ -31,7 +31,7 @@ final class Outbox {
     /** Returns false if too much waits already. */
     boolean send(byte[][] frames) {
         if (messages.isEmpty() && wire.hasRoom()) {
-            write(frames);
+            wire.write(frames);
             return true;
         }
         return keep(frames, messages);
@@ -41,7 +41,7 @@ final class Outbox {
     boolean publish(byte[][] frames) {
         if (publications.isEmpty()) {
             if (!holding && wire.hasRoom()) {
-                write(frames);
+                wire.write(frames);
                 return true;
             }
             patience = loop.schedule(this::answerPublishers, PATIENCE_NS, TimeUnit.NANOSECONDS);
@@ -100,13 +100,7 @@ final class Outbox {
     private void drain(Queue<byte[][]> queue) {
         while (!queue.isEmpty() && wire.hasRoom()) {
             waitingBytes -= Frames.size(queue.element());
-            write(queue.remove());
-        }
-    }
-
-    private void write(byte[][] frames) {
-        for (int i = 0; i < frames.length; i++) {
-            wire.write(i + 1 < frames.length ? Zmtp.MORE : 0, frames[i]);
+            wire.write(queue.remove());
         }
     }
 }

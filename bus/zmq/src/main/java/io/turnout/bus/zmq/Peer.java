@@ -14,7 +14,6 @@ final class Peer {
     /** Whether its key may use this name. */
     final boolean permitted;
 
-    final Wire wire;
     final Outbox outbox;
     /** What replaces the opening brace of this peer's envelopes. */
     final byte[] senderField;
@@ -25,7 +24,6 @@ final class Peer {
     Peer(String name, boolean permitted, Wire wire, ScheduledExecutorService loop) {
         this.name = name;
         this.permitted = permitted;
-        this.wire = wire;
         outbox = new Outbox(wire, loop);
         identity = Frames.bytes(name);
         senderField = Frames.bytes("{\"sender\":" + Json.write(name) + ",");

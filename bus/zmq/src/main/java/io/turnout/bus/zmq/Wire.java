@@ -1,60 +1,123 @@
 package io.turnout.bus.zmq;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
-import io.netty.handler.codec.ByteToMessageDecoder;
-import io.turnout.bus.spi.Failures;
-import java.io.IOException;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.nio.NioChannelOption;
+import java.io.EOFException;
 import java.net.ProtocolException;
-import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
-/** The frames of one connection to the router, in both directions. The router's thread alone uses it. */
-final class Wire extends ByteToMessageDecoder {
-    private static final Logger LOG = System.getLogger(Wire.class.getName());
-    private static final int MAX_HANDSHAKE_FRAME_BYTES = 8 * 1024;
+/** One end of a ZMTP connection, the router's or an agent's. Its channel's thread alone uses it. */
+final class Wire extends ChannelInboundHandlerAdapter {
     private static final int CHUNK_BYTES = 32 * 1024;
+    /** Without the probes, a host that loses power would keep its agents' identities taken for two hours. */
+    private static final Map<ChannelOption<?>, Object> OPTIONS = Map.of(
+            ChannelOption.WRITE_BUFFER_WATER_MARK,
+            new WriteBufferWaterMark(512 * 1024, 1024 * 1024),
+            ChannelOption.SO_KEEPALIVE,
+            true,
+            NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE),
+            10,
+            NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL),
+            10,
+            NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT),
+            3);
+
+    /** Takes the other end's next part of the handshake. */
+    interface Step {
+        void take(byte[] bytes) throws ProtocolException;
+    }
 
     private final Channel channel;
     private final boolean curve;
+    private final FrameReader reader;
+    private final Consumer<Throwable> onEnd;
     private final Runnable flush = this::flush;
+    private Runnable onRoom = () -> {};
     private Framing framing = Framing.PLAIN;
-    private Framing.Receiver receiver = (flags, data) -> {};
-    private int maxFrameBytes = MAX_HANDSHAKE_FRAME_BYTES;
     private @Nullable ByteBuf unwritten;
+    private @Nullable Throwable failure;
     private boolean flushDue;
-    private boolean greeted;
-    private boolean refused;
 
-    Wire(Channel channel, boolean curve) {
+    Wire(Channel channel, boolean curve, Step onGreeting, Consumer<Throwable> onEnd) {
         this.channel = channel;
         this.curve = curve;
+        this.onEnd = onEnd;
+        reader = new FrameReader(curve, onGreeting);
     }
 
-    /** Sends the greeting, and passes the handshake's frames to a receiver. */
-    void greet(Framing.Receiver handshake) {
-        receiver = handshake;
-        var unused = channel.writeAndFlush(Unpooled.wrappedBuffer(Zmtp.greeting(curve)), channel.voidPromise());
+    /** Starts the handshake on a channel that is connected and has read nothing. */
+    void greet(boolean asRouter) {
+        channel.config().setOptions(OPTIONS);
+        channel.pipeline().addLast(reader, this);
+        var unused =
+                channel.writeAndFlush(Unpooled.wrappedBuffer(Zmtp.greeting(curve, asRouter)), channel.voidPromise());
     }
 
-    /** Ends the handshake. */
-    void open(Framing agreed, Framing.Receiver session) {
+    void expect(Step next) {
+        reader.expect(next);
+    }
+
+    /** Ends the handshake. {@code onRoom} runs when {@link #hasRoom} turns true. */
+    void open(Framing agreed, int maxMessageBytes, Consumer<byte[][]> onMessage, Runnable onRoom) {
         framing = agreed;
-        receiver = session;
-        maxFrameBytes = Frames.MAX_MESSAGE_BYTES;
+        this.onRoom = onRoom;
+        reader.open(agreed, maxMessageBytes, new Assembler(this, maxMessageBytes, onMessage));
     }
 
     boolean hasRoom() {
         return channel.isWritable();
     }
 
-    /** Writes a frame. All that is written in one turn of the event loop leaves together. */
-    void write(int flags, byte[] data) {
+    /** Writes a message. All that is written in one turn of the event loop leaves together. */
+    void write(byte[][] frames) {
+        for (int i = 0; i < frames.length; i++) {
+            write(i + 1 < frames.length ? Zmtp.MORE : 0, frames[i]);
+        }
+    }
+
+    void writeCommand(byte[] command) {
+        write(Zmtp.COMMAND, command);
+    }
+
+    /** Sends what can be sent at once, and closes. */
+    void end(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+            flush();
+            var unused = channel.close();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        end(cause);
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (hasRoom()) {
+            context.executor().execute(onRoom); // not now, which may be in the middle of a message
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        onEnd.accept(failure == null ? new EOFException("it closed the connection") : failure);
+    }
+
+    private void write(int flags, byte[] data) {
+        if (!channel.isOpen()) {
+            return;
+        }
         if (unwritten == null) {
             unwritten = channel.alloc().heapBuffer(CHUNK_BYTES);
         }
@@ -66,59 +129,6 @@ final class Wire extends ByteToMessageDecoder {
             flushDue = true;
             channel.eventLoop().execute(flush);
         }
-    }
-
-    /** Logs the reason, sends what can be sent at once, and closes. */
-    void refuse(String reason) {
-        if (!refused) {
-            refused = true;
-            LOG.log(Level.WARNING, "refused " + channel.remoteAddress() + ": " + reason);
-            flush();
-            var unused = channel.close();
-        }
-    }
-
-    @Override
-    protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-        try {
-            if (!greeted && in.isReadable(Zmtp.GREETING_BYTES)) {
-                greeted = true;
-                Zmtp.checkGreeting(ByteBufUtil.getBytes(in.readSlice(Zmtp.GREETING_BYTES)), curve);
-            }
-            for (boolean more = greeted; more && !refused; ) {
-                more = readFrame(in);
-            }
-        } catch (ProtocolException e) {
-            refuse(Failures.describe(e));
-        }
-        if (refused) {
-            in.skipBytes(in.readableBytes());
-        }
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        LOG.log(cause instanceof IOException ? Level.DEBUG : Level.ERROR, "lost " + channel.remoteAddress(), cause);
-        var unused = channel.close();
-    }
-
-    private boolean readFrame(ByteBuf in) throws ProtocolException {
-        int at = in.readerIndex();
-        int flags = in.isReadable() ? in.getByte(at) : 0;
-        boolean isLong = (flags & Zmtp.LONG) != 0;
-        int headerBytes = 1 + (isLong ? Long.BYTES : 1);
-        if (!in.isReadable(headerBytes)) {
-            return false;
-        }
-        long length = isLong ? in.getLong(at + 1) : in.getUnsignedByte(at + 1);
-        if (length < 0 || length > maxFrameBytes) {
-            throw new ProtocolException("a frame is over the limit of " + maxFrameBytes + " bytes");
-        }
-        if (!in.isReadable(headerBytes + (int) length)) {
-            return false;
-        }
-        framing.read(in.skipBytes(headerBytes), flags, (int) length, receiver);
-        return true;
     }
 
     private void flush() {

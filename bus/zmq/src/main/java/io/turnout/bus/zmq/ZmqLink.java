@@ -45,7 +45,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
     private ZmqLink(AgentSettings agent) throws IOException {
         settings = agent.bus();
         identity = agent.identity();
-        dealer = new Dealer(agent);
+        dealer = new Dealer(agent, this);
         arrivals = new Arrivals(
                 settings, wish -> dealer.send(Frames.encode(VipMessage.of("", "", Frames.FLOW, wish)), () -> {}));
     }
@@ -58,7 +58,7 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
             left = left.minus(patience);
             ZmqLink link = new ZmqLink(agent);
             var unusedEnd = link.dealer.ended().thenAccept(link::failAll);
-            link.dealer.start(link);
+            link.dealer.connect();
             try {
                 Failures.await(link.ask(Vip.HELLO, "hello"), "welcome", patience);
                 var unusedLoss = link.dealer.ended().thenAccept(onLost);
@@ -120,13 +120,13 @@ final class ZmqLink implements Link<VipSource, VipMessage>, Dealer.Listener {
         try {
             // The answer shows that the router has all that went before. Nothing may follow the goodbye.
             Failures.await(ask(Vip.PING, "ping"), "answer from the router", settings.timeout());
-            dealer.closeWith(Frames.encode(VipMessage.of("", "", Vip.AGENT_STOP, identity)));
+            dealer.send(Frames.encode(VipMessage.of("", "", Vip.AGENT_STOP, identity)), () -> {});
         } catch (BusException e) {
             if (!dealer.ended().isDone()) {
                 settings.report(Failures.of(settings + " did not take leave in good order", e));
             }
-            dealer.close();
         }
+        dealer.close();
     }
 
     @Override

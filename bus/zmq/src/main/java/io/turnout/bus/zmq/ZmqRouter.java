@@ -7,10 +7,8 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioChannelOption;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.bus.BusSettings;
@@ -22,7 +20,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +27,12 @@ import org.jspecify.annotations.Nullable;
  * socket gives an identity away before its key can be checked, and takes in messages of any size.
  */
 final class ZmqRouter implements Router {
-    private static final int KEEP_ALIVE_SECONDS = 10;
-    private static final int KEEP_ALIVE_PROBES = 3;
-    private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(512 * 1024, 1024 * 1024);
-
     private final EventLoopGroup loop = new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("turnout-zmq-router", true), NioIoHandler.newFactory());
     /** It needs the addresses, so it comes after the listeners, which accept nothing until then. */
     private final CompletableFuture<Switchboard> switchboard = new CompletableFuture<>();
 
+    private final Lobby lobby = new Lobby(loop);
     private final List<String> addresses = new ArrayList<>();
     private final @Nullable Gate gate;
 
@@ -69,16 +63,10 @@ final class ZmqRouter implements Router {
                 .group(loop)
                 .channel(NioServerSocketChannel.class)
                 .option(ChannelOption.AUTO_READ, false)
-                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
-                // A host that loses power would otherwise keep its agents' identities taken for the system's two hours.
-                .childOption(ChannelOption.SO_KEEPALIVE, true)
-                .childOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPIDLE), KEEP_ALIVE_SECONDS)
-                .childOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPINTERVAL), KEEP_ALIVE_SECONDS)
-                .childOption(NioChannelOption.of(ExtendedSocketOptions.TCP_KEEPCOUNT), KEEP_ALIVE_PROBES)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
                     protected void initChannel(SocketChannel channel) {
-                        new Admission(channel, switchboard.join(), gate).start();
+                        new Admission(channel, switchboard.join(), lobby, gate).start();
                     }
                 })
                 .bind(address.host(), address.port(ZmqBus.USUAL_PORT))

@@ -1,11 +1,14 @@
 package io.turnout.bus.zmq;
 
+import static org.bouncycastle.util.Arrays.concatenate;
+
 import io.netty.buffer.ByteBuf;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
+import org.bouncycastle.util.Pack;
 
 /** The spelling of ZMTP 3.1, ZeroMQ's wire protocol (its RFC 37): the greeting, frame headers and commands. */
 final class Zmtp {
@@ -13,6 +16,8 @@ final class Zmtp {
     static final int LONG = 2;
     static final int COMMAND = 4;
     static final int GREETING_BYTES = 64;
+    static final String SOCKET_TYPE = "Socket-Type";
+    static final String IDENTITY = "Identity";
 
     private static final int VERSION_AT = 10;
     private static final int MECHANISM_AT = 12;
@@ -20,20 +25,23 @@ final class Zmtp {
 
     private Zmtp() {}
 
-    static byte[] greeting(boolean curve) {
+    static byte[] greeting(boolean curve, boolean asServer) {
         return ByteBuffer.allocate(GREETING_BYTES)
                 .put(0, (byte) 0xFF)
                 .put(VERSION_AT - 1, new byte[] {0x7F, 3, 1})
                 .put(MECHANISM_AT, Frames.bytes(curve ? "CURVE" : "NULL"))
-                .put(AS_SERVER_AT, (byte) (curve ? 1 : 0))
+                .put(AS_SERVER_AT, (byte) (curve && asServer ? 1 : 0))
                 .array();
     }
 
-    static void checkGreeting(byte[] theirs, boolean curve) throws ProtocolException {
-        if (theirs[0] != (byte) 0xFF || (theirs[VERSION_AT - 1] & 1) == 0 || theirs[VERSION_AT] < 3) {
+    /** Checks as much of a greeting as has come, since what speaks another protocol may never send all of one. */
+    static void checkGreeting(byte[] start, boolean curve) throws ProtocolException {
+        byte[] ours = greeting(curve, false);
+        byte[] theirs = ByteBuffer.wrap(ours.clone()).put(start).array();
+        if (theirs[0] != ours[0] || (theirs[VERSION_AT - 1] & 1) == 0 || theirs[VERSION_AT] < 3) {
             throw new ProtocolException("it does not speak ZMTP 3");
         }
-        if (!Arrays.equals(theirs, MECHANISM_AT, AS_SERVER_AT, greeting(curve), MECHANISM_AT, AS_SERVER_AT)) {
+        if (!Arrays.equals(theirs, MECHANISM_AT, AS_SERVER_AT, ours, MECHANISM_AT, AS_SERVER_AT)) {
             throw new ProtocolException(curve ? "it does not use CURVE" : "it authenticates, and allow-auth is False");
         }
     }
@@ -59,26 +67,22 @@ final class Zmtp {
         return command.length >= start.length && Arrays.equals(command, 0, start.length, start, 0, start.length);
     }
 
-    /** Returns where a command's data starts. */
-    static int expect(String name, byte[] command) throws ProtocolException {
+    /** Returns a command's data. */
+    static byte[] expect(String name, byte[] command) throws ProtocolException {
         if (!is(name, command)) {
             throw new ProtocolException("it did not send the " + name + " that was due");
         }
-        return 1 + name.length();
+        return Arrays.copyOfRange(command, 1 + name.length(), command.length);
     }
 
-    /** Returns one property of a handshake's metadata. */
-    static byte[] property(String name, String value) {
-        return command(
-                name,
-                ByteBuffer.allocate(Integer.BYTES + value.length())
-                        .putInt(value.length())
-                        .put(Frames.bytes(value))
-                        .array());
+    /** Returns what one end says of itself in the handshake. */
+    static byte[] metadata(String socketType, String identity) {
+        return concatenate(property(SOCKET_TYPE, socketType), property(IDENTITY, identity));
     }
 
     /** Reads a handshake's metadata, whose names have no case. */
-    static Map<String, String> properties(ByteBuffer metadata) throws ProtocolException {
+    static Map<String, String> properties(byte[] bytes) throws ProtocolException {
+        ByteBuffer metadata = ByteBuffer.wrap(bytes);
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         while (metadata.hasRemaining()) {
             String name = Frames.text(take(metadata, Byte.toUnsignedInt(metadata.get())));
@@ -86,6 +90,10 @@ final class Zmtp {
             properties.put(name, Frames.text(take(metadata, length)));
         }
         return properties;
+    }
+
+    private static byte[] property(String name, String value) {
+        return command(name, concatenate(Pack.intToBigEndian(value.length()), Frames.bytes(value)));
     }
 
     private static byte[] take(ByteBuffer metadata, int length) throws ProtocolException {

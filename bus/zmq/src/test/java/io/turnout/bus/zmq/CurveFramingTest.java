@@ -10,11 +10,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** The router's reading of frames that JeroMQ's own NaCl has boxed. */
+/** The router's reading of frames that another NaCl has boxed. */
 class CurveFramingTest {
     private final byte[] key = Frames.bytes("k".repeat(Box.KEY_BYTES));
-    private final CurveFraming framing = new CurveFraming(key, 1, 2);
+    private final CurveFraming framing = new CurveFraming(key, true, 1, 2);
     private final List<String> frames = new ArrayList<>();
 
     @Test
@@ -25,11 +27,12 @@ class CurveFramingTest {
         }
     }
 
-    @Test
-    void aRepeatedFrameIsRefused() throws ProtocolException {
-        assertThatThrownBy(() -> read(message(2, "the handshake's nonce"))).hasMessageContaining("repeated");
-        read(message(3, "once"));
-        assertThatThrownBy(() -> read(message(3, "once"))).hasMessageContaining("repeated");
+    @ParameterizedTest
+    @ValueSource(longs = {2, 3, 5})
+    void aFrameThatIsNotTheNextIsRefused(long nonce) throws ProtocolException {
+        read(message(3, "the first"));
+
+        assertThatThrownBy(() -> read(message(nonce, "text"))).hasMessageContaining("repeated, missing");
     }
 
     @Test
@@ -37,7 +40,7 @@ class CurveFramingTest {
         for (int at = 0; at < message(3, "text").length; at++) {
             byte[] damaged = message(3, "text");
             damaged[at] ^= 0x40;
-            assertThatThrownBy(() -> new CurveFraming(key, 1, 2)
+            assertThatThrownBy(() -> new CurveFraming(key, true, 1, 2)
                             .read(Unpooled.wrappedBuffer(damaged), 0, damaged.length, (flags, data) -> {}))
                     .isInstanceOf(ProtocolException.class);
         }
