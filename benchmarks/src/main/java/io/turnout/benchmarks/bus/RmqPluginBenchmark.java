@@ -10,26 +10,26 @@ import org.openjdk.jmh.annotations.Benchmark;
 
 /** The rmq plugin, beside RabbitMQ's client with no acknowledgements, and no thread between its reader and the consumer. */
 @Row(name = "Plugin, rmq", target = 0.9, allocates = true)
-public class RmqPluginBenchmark extends Traffic {
+public class RmqPluginBenchmark extends PluginBenchmark {
     @Benchmark
     public void turnout() throws Exception {
-        sendBatch(() -> throughPlugin("amqp://127.0.0.1:" + serve(Amqp.protocol())));
+        traffic.sendBatch(unused -> throughPlugin("amqp://127.0.0.1:" + serve(Amqp.protocol())));
     }
 
     @Benchmark
     public void bare() throws Exception {
-        sendBatch(() -> {
+        traffic.sendBatch(unused -> {
             ConnectionFactory factory = new ConnectionFactory();
             factory.setHost("127.0.0.1");
             factory.setPort(serve(Amqp.protocol()));
             factory.setAutomaticRecoveryEnabled(false);
-            Channel consumer =
-                    own(factory.newConnection(ImmediateEventExecutor.INSTANCE)).createChannel();
+            Channel consumer = traffic.own(factory.newConnection(ImmediateEventExecutor.INSTANCE))
+                    .createChannel();
             String queue = consumer.queueDeclare().getQueue();
-            consumer.queueBind(queue, Destination.TOPICS, PATTERN);
-            consumer.basicConsume(queue, true, (tag, delivery) -> onReceived(), tag -> {});
-            Channel publisher = own(factory.newConnection()).createChannel();
-            return key -> publisher.basicPublish(Destination.TOPICS, KEYS[key], null, BODY);
+            consumer.queueBind(queue, Destination.TOPICS, Traffic.PATTERN);
+            consumer.basicConsume(queue, true, (tag, delivery) -> traffic.onReceived(), tag -> {});
+            Channel publisher = traffic.own(factory.newConnection()).createChannel();
+            return key -> publisher.basicPublish(Destination.TOPICS, Traffic.KEYS[key], null, Traffic.BODY);
         });
     }
 }

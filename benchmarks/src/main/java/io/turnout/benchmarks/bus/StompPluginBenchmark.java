@@ -22,27 +22,28 @@ import org.openjdk.jmh.annotations.Benchmark;
 
 /** The stomp plugin, beside its codec on plain sockets: the same frames, written a batch at a time and read in place. */
 @Row(name = "Plugin, stomp", target = 0.9, allocates = true)
-public class StompPluginBenchmark extends Traffic {
+public class StompPluginBenchmark extends PluginBenchmark {
     @Benchmark
     public void turnout() throws Exception {
-        sendBatch(() -> throughPlugin("stomp://guest:guest@127.0.0.1:" + serve(Stomp.protocol())));
+        traffic.sendBatch(unused -> throughPlugin("stomp://guest:guest@127.0.0.1:" + serve(Stomp.protocol())));
     }
 
     @Benchmark
     public void bare() throws Exception {
-        sendBatch(() -> {
+        traffic.sendBatch(unused -> {
             int port = serve(Stomp.protocol());
-            Client subscriber = own(new Client(port));
+            Client subscriber = traffic.own(new Client(port));
             subscriber.write("SUBSCRIBE\nid:1\nreceipt:1\nack:client\nprefetch-count:" + PREFETCH
-                    + "\ndestination:/topic/" + PATTERN);
+                    + "\ndestination:/topic/" + Traffic.PATTERN);
             subscriber.read();
             new Thread(subscriber::count).start();
-            Client publisher = own(new Client(port));
+            Client publisher = traffic.own(new Client(port));
             StompEncoder encoder = new StompEncoder();
             ByteBuf out = Unpooled.buffer();
-            Slice body = Slice.of(BODY);
-            String[] topics = Stream.of(KEYS).map(key -> "/topic/" + key).toArray(String[]::new);
-            return new Sender() {
+            Slice body = Slice.of(Traffic.BODY);
+            String[] topics =
+                    Stream.of(Traffic.KEYS).map(key -> "/topic/" + key).toArray(String[]::new);
+            return new Traffic.Sender() {
                 @Override
                 public void send(int key) {
                     encoder.begin(StompCommand.SEND)
@@ -90,7 +91,7 @@ public class StompPluginBenchmark extends Traffic {
                     if (count % (PREFETCH / 4) == 0) {
                         write("ACK\nid:" + decoder.frame().text(StompHeader.ACK));
                     }
-                    onReceived();
+                    traffic.onReceived();
                 }
             } catch (IOException e) {
                 if (!socket.isClosed()) {

@@ -1,51 +1,37 @@
 package io.turnout.benchmarks.bus;
 
-import io.turnout.bus.BrokerConnection;
-import io.turnout.bus.Destination;
-import io.turnout.bus.Message;
-import io.turnout.bus.Source;
-import io.turnout.engine.Engine;
-import io.turnout.transport.common.Protocol;
-import io.turnout.transport.common.WireServer;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
+import io.turnout.benchmarks.table.Attempt;
+import io.turnout.benchmarks.table.Figure;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.Callable;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /** One publisher and one subscriber, each with its own connection, and at most five batches on their way. */
-@State(Scope.Benchmark)
-@Fork(1)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 2, time = 1)
-@OperationsPerInvocation(Traffic.BATCH)
-public abstract class Traffic {
+final class Traffic {
     static final int BATCH = 1_000;
-    static final int WINDOW = 5;
-    static final int PREFETCH = 2_048;
     static final String[] KEYS = IntStream.range(0, 100)
             .mapToObj(i -> "psim.event.CAM." + i + ".MD_START")
             .toArray(String[]::new);
     static final String PATTERN = "psim.event.#";
     static final byte[] BODY = new byte[64];
 
+    private static final int WINDOW = 5;
+    private static final Duration LIMIT = Duration.ofSeconds(60);
+
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final Semaphore room = new Semaphore(WINDOW);
     private @Nullable Sender sender;
     /** Its count is in the middle, so that the publisher's reads share no cache line with it. */
     private final long[] received = new long[33];
+
+    /** Connects a subscriber that calls {@link #onReceived}, and a publisher. */
+    interface Route {
+        Sender connect(Traffic traffic) throws Exception;
+    }
 
     /** Sends one message, under the key of this number. */
     interface Sender {
@@ -55,22 +41,29 @@ public abstract class Traffic {
         default void flush() throws Exception {}
     }
 
-    @TearDown
-    public void closeAll() throws Exception {
-        room.acquire(WINDOW);
-        while (!opened.isEmpty()) {
-            opened.pop().close();
-        }
+    /** Measures a route without JMH, which cannot leave out a peer that is not installed. */
+    static Figure rate(Route route, Duration warmUp, Duration measured) {
+        return Attempt.<Figure>within(
+                LIMIT,
+                () -> {
+                    Traffic traffic = new Traffic();
+                    try {
+                        traffic.sendBatch(route);
+                        traffic.sendFor(route, warmUp);
+                        return new Figure.Score(traffic.sendFor(route, measured), "/s", Double.NaN);
+                    } finally {
+                        traffic.close();
+                    }
+                },
+                missing -> missing);
     }
 
-    /** Sends a batch. The first call, which is in the warm-up, connects. */
-    final void sendBatch(Callable<Sender> connect) throws Exception {
+    /** Sends a batch. The first call connects. */
+    void sendBatch(Route route) throws Exception {
         if (sender == null) {
-            sender = connect.call();
+            sender = route.connect(this);
         }
-        if (!room.tryAcquire(10, TimeUnit.SECONDS)) {
-            throw new IllegalStateException("messages were lost");
-        }
+        awaitRoom(1);
         Sender connected = sender;
         for (int i = 0; i < BATCH; i++) {
             connected.send(i % KEYS.length);
@@ -79,31 +72,45 @@ public abstract class Traffic {
     }
 
     /** Counts a message, on the subscriber's thread. */
-    final void onReceived() {
+    void onReceived() {
         if (++received[16] % BATCH == 0) {
             room.release();
         }
     }
 
-    final <T extends AutoCloseable> T own(T resource) {
+    <T extends AutoCloseable> T own(T resource) {
         opened.push(resource);
         return resource;
     }
 
-    /** Starts a Turnout server in this process, the broker that hides the least of a client's cost, and returns its port. */
-    final int serve(Protocol protocol) {
-        InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-        return own(WireServer.builder(own(Engine.start()))
-                        .listen(protocol, anyPort)
-                        .start())
-                .address(protocol.name())
-                .getPort();
+    /** Checks that all has arrived, and closes what it owns. */
+    void close() throws Exception {
+        try {
+            awaitRoom(WINDOW);
+        } finally {
+            while (!opened.isEmpty()) {
+                opened.pop().close();
+            }
+        }
     }
 
-    final Sender throughPlugin(String address) {
-        own(BrokerConnection.open(address)).subscribe(Source.topic(PATTERN), message -> onReceived());
-        BrokerConnection publisher = own(BrokerConnection.open(address));
-        Destination[] topics = Stream.of(KEYS).map(Destination::topic).toArray(Destination[]::new);
-        return key -> publisher.send(Message.of(topics[key], BODY));
+    /** Returns the rate. The time runs from an empty route to an empty one, so that every message counted has arrived. */
+    private double sendFor(Route route, Duration time) throws Exception {
+        awaitRoom(WINDOW);
+        room.release(WINDOW);
+        long start = System.nanoTime();
+        long count = 0;
+        for (; System.nanoTime() - start < time.toNanos(); count += BATCH) {
+            sendBatch(route);
+        }
+        awaitRoom(WINDOW);
+        room.release(WINDOW);
+        return count * 1e9 / (System.nanoTime() - start);
+    }
+
+    private void awaitRoom(int batches) throws InterruptedException {
+        if (!room.tryAcquire(batches, 10, TimeUnit.SECONDS)) {
+            throw new IllegalStateException("messages were lost");
+        }
     }
 }

@@ -1,4 +1,4 @@
-/** Each bus plugin beside its bare client library, and the bridge beside the load generator. */
+/** Each bus plugin beside its bare client, the router beside VOLTTRON's, and the bridge beside the load generator. */
 @NullMarked
 package io.turnout.benchmarks.bus;
 

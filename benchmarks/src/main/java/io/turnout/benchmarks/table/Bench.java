@@ -1,5 +1,7 @@
 package io.turnout.benchmarks.table;
 
+import io.turnout.benchmarks.bus.BridgeSuite;
+import io.turnout.benchmarks.bus.RouterSuite;
 import io.turnout.benchmarks.commands.CommandSuite;
 import io.turnout.benchmarks.wire.WireSuite;
 import java.io.IOException;
@@ -22,6 +24,8 @@ public final class Bench {
         WireSuite.run(selection, results);
         CommandSuite.run(selection, results);
         new JmhSuite().run(selection, results);
+        RouterSuite.run(selection, results);
+        BridgeSuite.run(selection, results);
         if (results.isEmpty()) {
             System.err.printf(
                     "turnout: no benchmark is named '%s'; the areas are %s%n",

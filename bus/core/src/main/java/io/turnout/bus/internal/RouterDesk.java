@@ -39,7 +39,7 @@ public final class RouterDesk {
         facts.put(name, value);
     }
 
-    public boolean knows(String peer) {
+    boolean knows(String peer) {
         return peers.contains(peer);
     }
 

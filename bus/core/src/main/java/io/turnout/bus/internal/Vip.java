@@ -33,7 +33,7 @@ public final class Vip {
 
     private Vip() {}
 
-    public static boolean isIdentity(String name) {
+    static boolean isIdentity(String name) {
         return IDENTITY.matcher(name).matches();
     }
 
