@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Feed {
     final Mailbox mailbox;
+    final Postbag postbag;
     final Destination destination;
+    /** Whether the feeder has offered it an event of the current batch. */
+    boolean offered;
 
     private final Dispatcher dispatcher;
     private volatile @Nullable CatchUp catchUp;
@@ -19,6 +22,7 @@ final class Feed {
     Feed(Dispatcher dispatcher, SubscriptionPlan plan, Feeder feeder) {
         this.dispatcher = dispatcher;
         mailbox = new Mailbox(plan, feeder.worker::wake);
+        postbag = new Postbag(mailbox);
         destination = feeder.newDestination(plan.name(), this, false);
     }
 
@@ -77,9 +81,14 @@ final class Feed {
 
         @Override
         protected void onEvent() {
-            if (goesTo(destination) && !mailbox.offer(view())) {
+            if (goesTo(destination) && !postbag.offer(view())) {
                 stopBeforeThisEvent();
             }
+        }
+
+        @Override
+        protected void onBatchEnd() {
+            postbag.post();
         }
 
         private @Nullable String describeFull() {

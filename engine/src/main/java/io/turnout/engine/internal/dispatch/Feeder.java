@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 final class Feeder extends RoutedReader implements Worker.Duty {
     final Worker worker;
     private final List<Feed> behind = new ArrayList<>();
+    private final List<Feed> offered = new ArrayList<>();
     private final Queue<Feed> removed = new ConcurrentLinkedQueue<>();
 
     Feeder(Dispatcher dispatcher, Worker worker) {
@@ -64,11 +65,28 @@ final class Feeder extends RoutedReader implements Worker.Duty {
         for (int number = 0, count = count(); number < count; number++) {
             if (attachment(number) instanceof Feed feed && !feed.isBehind()) {
                 event = event == null ? view() : event;
-                if (!feed.mailbox.offer(event)) {
-                    feed.fallBehind(index() - 1);
-                    behind.add(feed);
-                }
+                offer(feed, event);
             }
+        }
+    }
+
+    @Override
+    protected void onBatchEnd() {
+        for (int i = 0; i < offered.size(); i++) {
+            Feed feed = offered.get(i);
+            feed.offered = false;
+            feed.postbag.post();
+        }
+        offered.clear();
+    }
+
+    private void offer(Feed feed, EventView event) {
+        if (!feed.postbag.offer(event)) {
+            feed.fallBehind(index() - 1);
+            behind.add(feed);
+        } else if (!feed.offered) {
+            feed.offered = true;
+            offered.add(feed);
         }
     }
 }

@@ -4,7 +4,7 @@ import io.turnout.engine.spi.EventView;
 import java.util.ArrayDeque;
 import org.agrona.BitUtil;
 
-/** Reuses a mailbox's letters and their storage. Guarded by the mailbox. */
+/** Reuses a mailbox's letters and their storage. For the feeder's thread. */
 final class LetterPool {
     private static final int LEAST_STORAGE = 128;
     private static final int ORDINARY_STORAGE = 1024;
@@ -34,10 +34,6 @@ final class LetterPool {
         } else {
             spare.push(letter);
         }
-    }
-
-    void clear() {
-        spare.clear();
     }
 
     private void setStorage(Letter letter, byte[] storage) {

@@ -2,8 +2,6 @@ package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.Overflow;
 import io.turnout.engine.internal.match.PaddedKey;
-import io.turnout.engine.spi.EventView;
-import java.lang.System.Logger.Level;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // written under the monitor, volatile for those who only read
 final class Mailbox {
-    private static final long MAX_BYTES = 64L << 20;
+    static final long MAX_BYTES = 64L << 20;
 
     final SubscriptionPlan plan;
     /** The queue of every member, unless each has its own keys. */
@@ -26,7 +24,7 @@ final class Mailbox {
     private final Runnable onRoom;
     private final List<Member> members = new ArrayList<>();
     private final List<Letter> beingHandled = new ArrayList<>();
-    private final LetterPool pool = new LetterPool(3 * MAX_BYTES / 2);
+    private final List<Letter> spent = new ArrayList<>();
     private final LatestByKey latest = new LatestByKey();
     private final PaddedKey key = new PaddedKey();
     private volatile int size;
@@ -53,36 +51,28 @@ final class Mailbox {
         return plan.overflow() != Overflow.BLOCK || unbounded || !isFull();
     }
 
-    /** Returns false if the event has to wait. */
-    boolean offer(EventView event) {
-        if (!accepts()) {
-            return false;
-        }
-        try {
-            add(event);
-        } catch (OutOfMemoryError noRoom) { // the feeder serves every other mailbox too
-            countDropped();
-            Log.write(Level.ERROR, "subscription '" + plan.name() + "' lost event " + event.sequence(), noRoom);
-        }
-        wakeOne();
-        return true;
+    boolean dropsNewest() {
+        return plan.overflow() == Overflow.DROP_NEWEST && isFull();
     }
 
-    private synchronized void countDropped() {
+    synchronized void countDropped() {
         dropped++;
     }
 
-    private synchronized void add(EventView event) {
-        if (members.isEmpty()) {
-            return;
+    /** Takes in the letters, and gives the pool those that are done with. */
+    synchronized void receive(List<Letter> letters, LetterPool pool) {
+        for (int i = 0; i < letters.size() && !members.isEmpty(); i++) {
+            add(letters.get(i));
         }
-        if (plan.overflow() == Overflow.DROP_NEWEST && isFull()) {
-            dropped++;
-            return;
+        for (int i = 0; i < spent.size(); i++) {
+            pool.giveBack(spent.get(i));
         }
-        Letter letter = pool.copyOf(event);
+        spent.clear();
+    }
+
+    private void add(Letter letter) {
         if (plan.byKey() || plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
-            letter.keyHash = (int) key.set(event.key()).hash();
+            letter.keyHash = (int) key.set(letter.event.key()).hash();
         }
         if (plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
             Letter older = latest.put(letter);
@@ -95,7 +85,7 @@ final class Mailbox {
         }
         queueFor(letter).add(letter);
         size++;
-        bytes += event.size();
+        bytes += letter.event.size();
     }
 
     /** Gives the member its next letter, if it has one, and marks its call as begun. */
@@ -117,7 +107,7 @@ final class Mailbox {
     void finish(Letter letter) {
         synchronized (this) {
             beingHandled.remove(letter);
-            pool.giveBack(letter);
+            spent.add(letter);
         }
         if (plan.byKey()) {
             wakeMembersWithWork();
@@ -126,9 +116,13 @@ final class Mailbox {
 
     /** Call without any monitor, since a wake-up may run a user's executor. */
     void wakeMembersWithWork() {
-        boolean woke = true;
-        while (woke) {
-            woke = wakeOne();
+        wakeMembersWithWork(Integer.MAX_VALUE);
+    }
+
+    void wakeMembersWithWork(int most) {
+        Member member;
+        for (int woken = 0; woken < most && anySleeping && (member = rouseOne()) != null; woken++) {
+            member.wake();
         }
     }
 
@@ -156,7 +150,7 @@ final class Mailbox {
             while (member.queue.first() != null) {
                 remove(member.queue.first());
             }
-            pool.clear();
+            spent.clear();
             return true;
         }
         reassignKeys(before);
@@ -184,14 +178,6 @@ final class Mailbox {
         return plan.overflow() == Overflow.KEEP_LATEST_PER_KEY
                 ? latest.size() > plan.capacity() || bytes >= MAX_BYTES
                 : plan.overflow() == Overflow.DROP_OLDEST && isFull();
-    }
-
-    private boolean wakeOne() {
-        Member member = anySleeping ? rouseOne() : null;
-        if (member != null) {
-            member.wake();
-        }
-        return member != null;
     }
 
     private boolean isFull() {
@@ -262,7 +248,7 @@ final class Mailbox {
 
     private void drop(Letter letter) {
         remove(letter);
-        pool.giveBack(letter);
+        spent.add(letter);
         dropped++;
     }
 

@@ -26,6 +26,9 @@ public abstract class RingScanner {
     /** Takes the current event, which {@link #view} shows. */
     protected abstract void onEvent();
 
+    /** Runs after a batch's last event, while the batch still counts as unread. */
+    protected void onBatchEnd() {}
+
     /** Reads up to {@code limit} events and returns how many. */
     protected final int scan(int limit) {
         long before = index;
@@ -42,6 +45,7 @@ public abstract class RingScanner {
                     onEvent();
                 }
             }
+            onBatchEnd();
         } finally {
             depth.leave();
             views.expire();
