@@ -66,7 +66,8 @@ public final class AccountsReader {
 
     /** Returns a user with the tags and the password that the fields give. As in RabbitMQ, an old password goes. */
     public static User user(User earlier, Fields user) {
-        user.allowOnly("name", "tags", "password", HASH, ALGORITHM, "limits");
+        // rabbitmqadmin names a virtual host in all that it declares.
+        user.allowOnly("name", "tags", "password", HASH, ALGORITHM, "limits", "vhost");
         refuseLimits(user);
         User tagged = earlier.withTags(user.words("tags"));
         String password = user.text("password", "");
