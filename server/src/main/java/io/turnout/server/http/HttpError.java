@@ -5,6 +5,7 @@ import static java.lang.System.Logger.Level.ERROR;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ReplyCode;
+import io.turnout.journal.HistoryGoneException;
 import io.turnout.server.json.Document;
 import io.turnout.transport.common.BrokerLoop;
 import java.util.Locale;
@@ -37,6 +38,8 @@ public final class HttpError extends RuntimeException {
             return of(failure.getCause());
         } else if (failure instanceof BrokerException refusal) {
             return new HttpError(statusOf(refusal.code()), reason.substring(reason.indexOf(" - ") + 3));
+        } else if (failure instanceof HistoryGoneException) {
+            return new HttpError(410, reason);
         } else if (failure instanceof IllegalArgumentException) {
             return new HttpError(400, reason);
         } else if (failure instanceof BrokerLoop.UnavailableException) {

@@ -137,6 +137,7 @@ class ConsoleInChromiumTest {
         browser.press("Replay…");
         browser.find("[name=target] [value=exchange]").click();
         browser.find("[name=into] [value='amq.fanout']").click();
+        assertThat(browser.texts("dialog p")).singleElement().asString().startsWith("Events of amq.topic that match #");
         browser.press("Republish");
 
         eventually(() -> assertThat(browser.texts("[role=status]")).contains("Finished: 1 event republished"));

@@ -6,14 +6,20 @@ const clock = { hour: "2-digit", minute: "2-digit", second: "2-digit", hourCycle
 export const NOTHING = "–";
 
 export const count = value => (value == null ? NOTHING : whole.format(value));
-export const short = value => (value == null ? NOTHING : compact.format(value < 10 ? value : Math.round(value)));
+export const short = value => (value == null ? NOTHING : compact.format(value < 10 ? Math.round(value * 10) / 10 : Math.round(value)));
 export const plural = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const bytes = value => scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
-export const micros = value => (value === 0 ? "0" : scaled(value, 1000, ["µs", "ms", "s"]));
+export const micros = value => scaled(value, 1000, ["µs", "ms", "s"]);
 
 export const time = new Intl.DateTimeFormat("en-GB", clock).format;
 export const exactTime = new Intl.DateTimeFormat("en-GB", { ...clock, fractionalSecondDigits: 3 }).format;
 export const dayAndTime = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", ...clock }).format;
+
+export function period(from, until) {
+  const sameDay = new Date(from).toDateString() === new Date(until).toDateString();
+  if (until - from < 1000) return `${exactTime(from)} to ${exactTime(until)}`;
+  return `${dayAndTime(from)} to ${(sameDay ? time : dayAndTime)(until)}`;
+}
 
 function scaled(value, step, units) {
   if (value == null) return NOTHING;

@@ -10,7 +10,7 @@ function show(build) {
   page.abort();
   page = new AbortController();
   fill(document.body, build(page.signal));
-  document.querySelector("[autofocus]")?.focus();
+  document.querySelector(".login input")?.focus();
 }
 
 const showLogin = message => show(() => login(message, enter));

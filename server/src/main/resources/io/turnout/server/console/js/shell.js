@@ -13,7 +13,7 @@ import { routes } from "./views/routes.js";
 import { tail } from "./views/tail.js";
 
 const VIEWS = [
-  { id: "overview", title: "Overview", about: "Rates, latency and backlog, second by second.", build: overview },
+  { id: "overview", title: "Overview", about: "Rates, latency and backlog, across all your virtual hosts.", build: overview },
   { id: "queues", title: "Queues", about: "What is waiting, and who is slow to take it.", build: queues },
   { id: "routes", title: "Routes", about: "Type a key to see where an event would go.", build: routes },
   { id: "tail", title: "Live tail", about: "Watch events as they pass, without taking them from anyone.", build: tail },
@@ -49,7 +49,7 @@ export function shell(session, signal, onLogOut) {
     const { error, status } = pulse;
     main.classList.toggle("disconnected", error !== null);
     state.className = `badge ${error ? "warning" : "good"}`;
-    state.textContent = error ? "Disconnected" : "Live";
+    state.textContent = error ? "Disconnected" : "Connected";
     alarm.show(error ? `${error.message} ${error instanceof Unreachable ? "Trying again…" : ""}` : status.alarm);
   });
   addEventListener("hashchange", () => (open(), main.focus()), { signal });

@@ -1,12 +1,12 @@
 import { fill, h, svg } from "../dom.js";
 import { time } from "../format.js";
 import { HISTORY_MILLIS } from "../pulse.js";
+import { linear } from "./scales.js";
 
 const SHORTEST_MILLIS = 60_000;
-const LINES = 4;
 
 /** A card with a line for each of the series, which map a sample's field to its label. */
-export function chart({ title, series, format, whenEmpty }) {
+export function chart({ title, series, format, whenEmpty, scale = linear }) {
   const names = Object.keys(series);
   const values = names.map(() => h("b"));
   const legend = names.map((name, i) => h(`span.legend.series-${i}`, series[name], values[i]));
@@ -18,11 +18,10 @@ export function chart({ title, series, format, whenEmpty }) {
     const end = samples.at(-1)?.time ?? Date.now();
     const span = Math.min(HISTORY_MILLIS, Math.max(SHORTEST_MILLIS, end - (samples[0]?.time ?? end)));
     const all = samples.flatMap(sample => names.map(name => sample[name])).filter(value => value != null);
-    const top = LINES * roundUp(Math.max(LINES, ...all) / LINES);
+    const { levels, height } = scale(all);
     const x = at => 100 - (100 * (end - at)) / span;
-    const y = value => 100 - (100 * value) / top;
+    const y = value => 100 - 100 * height(value);
     const read = pointer === null ? samples.at(-1) : samples.find(sample => x(sample.time) >= pointer);
-    const levels = Array.from({ length: LINES + 1 }, (_, i) => (top * i) / LINES);
     const every = span > 2 * SHORTEST_MILLIS ? 60_000 : 20_000;
     const times = Array.from({ length: Math.ceil(span / every) }, (_, i) => end - (end % every) - i * every);
 
@@ -58,10 +57,5 @@ function runs(samples, name, x, y) {
 
 const line = (index, pieces) =>
   svg(`g.series-${index}`,
-    svg("path.area", { d: pieces.map(run => `M${run[0][0]} 100L${run.join("L")}V100Z`).join("") }),
+    index === 0 && svg("path.area", { d: pieces.map(run => `M${run[0][0]} 100L${run.join("L")}V100Z`).join("") }),
     svg("path.line", { "stroke-linecap": "round", d: pieces.map(run => `M${run.join("L")}h0`).join("") }));
-
-function roundUp(value) {
-  const power = 10 ** Math.floor(Math.log10(value));
-  return power * [1, 2, 3, 5, 10].find(step => step * power >= value);
-}

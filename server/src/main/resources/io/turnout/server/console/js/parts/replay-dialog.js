@@ -1,4 +1,6 @@
 import { fill, h } from "../dom.js";
+import { period } from "../format.js";
+import { visible } from "../text.js";
 import { button, exchangeSelect, field, form } from "./controls.js";
 import { notice } from "./states.js";
 
@@ -13,6 +15,7 @@ export function replayDialog(context, onError, onStart) {
   const exchange = exchangeSelect(context, onError, "into");
   const exchangeField = field("Exchange", exchange);
   const warning = notice("warning");
+  const what = h("p.muted");
   const submit = h("button.primary");
   const republishes = () => target.value === "exchange";
 
@@ -29,14 +32,15 @@ export function replayDialog(context, onError, onStart) {
 
   const element = h("dialog", { "aria-label": "Replay this range" },
     form("form", start,
-      h("h2", "Replay this range"),
+      h("div", h("h2", "Replay this range"), what),
       field("Speed", speed),
       field("Into", target),
       exchangeField,
       warning.element,
       h("div.toolbar", button("Cancel", () => element.close()), submit)));
 
-  function open() {
+  function open({ exchange: source, pattern, from, until }) {
+    fill(what, `Events of ${visible(source)} that match `, h("span.mono", visible(pattern)), `, from ${period(from, until)}.`);
     target.value = "page";
     update();
     element.showModal();

@@ -25,7 +25,10 @@ export function layOut({ bindings, consumers }, tracedExchange) {
     const binding = place(["binding", row], 1, row, lit, { label: pattern });
     const target = place([kind, destination], KINDS[kind].column, row, lit, { ...KINDS[kind], label: destination });
     tracks.push({ from: exchange, to: binding, lit }, { from: binding, to: target, lit });
-    if (kind === "QUEUE") {
+    if (kind === "EXCHANGE") {
+      const onward = bindings.findIndex(other => other.source === destination);
+      if (onward >= 0) target.note = onward > target.row ? "goes on below" : "goes on above";
+    } else if (kind === "QUEUE") {
       const group = consumers.find(({ queue }) => queue === destination);
       if (group) {
         const label = group.count === 1 && group.name ? group.name : plural(group.count, "consumer");

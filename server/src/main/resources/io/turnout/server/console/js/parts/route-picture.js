@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 const COLUMNS = [
   { title: "Exchanges", left: 0, width: 17 },
   { title: "Bindings", left: 24, width: 21 },
-  { title: "Queues", left: 52, width: 22 },
+  { title: "Destinations", left: 52, width: 22 },
   { title: "Subscribers", left: 78, width: 22 },
 ];
 const HEADINGS = 28;

@@ -2,7 +2,8 @@ import { fill, h } from "../dom.js";
 import { dayAndTime, exactTime, plural, time } from "../format.js";
 
 const DAY_MILLIS = 86_400_000;
-const LABELS = 6;
+const MOST_LABELS = 8;
+const BARS_PER_LABEL = [1, 2, 5, 10, 15, 20, 30];
 
 /** Bars of events over time, of which a run is chosen by dragging, or with the arrow keys and shift. */
 export function timeline(onChoose) {
@@ -58,8 +59,8 @@ export function timeline(onChoose) {
       const title = format(timeOf(index)) + (count === undefined ? "" : `: ${plural(count, "event")}`);
       return h("div.bar", { title }, h("i", { style: { height: `${height}%` } }));
     });
-    const every = Math.ceil(data.bars / LABELS);
-    const ticks = [...bars.keys()].filter(index => index % every === Math.ceil(every / 2) && index < 0.96 * data.bars);
+    const labelMillis = data.stepMillis * BARS_PER_LABEL.find(every => every * MOST_LABELS >= data.bars);
+    const ticks = [...bars.keys()].filter(index => timeOf(index) % labelMillis === 0 && Math.abs(index / data.bars - 0.5) < 0.46);
     fill(element, bars,
       ticks.map(index => h("span.tick.x", { style: { left: `${(100 * index) / data.bars}%` } }, format(timeOf(index)))));
     choose(0, bars.length);

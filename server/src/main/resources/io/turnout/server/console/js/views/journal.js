@@ -1,6 +1,6 @@
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
-import { dayAndTime, plural } from "../format.js";
+import { period, plural } from "../format.js";
 import { button, codeInput, exchangeSelect, field, form } from "../parts/controls.js";
 import { history } from "../parts/history.js";
 import { replayDialog } from "../parts/replay-dialog.js";
@@ -24,14 +24,18 @@ export function journal(context) {
   const browse = () => reader.browse(query());
   const bars = timeline(chosen => {
     range = chosen;
-    const events = range.events !== undefined && h("span.muted", ` · ${plural(range.events, "event")} of all kinds`);
-    fill(summary, `${dayAndTime(range.from)} to ${dayAndTime(range.until)}`, events);
+    const events = range.events !== undefined && h("span.muted", ` · ${plural(range.events, "event")} on all exchanges`);
+    fill(summary, period(range.from, range.until), events);
     browse();
   });
   const dialog = replayDialog(context, problem.showError, choice => reader.play({ ...query(), ...choice }));
   const zoom = button("Zoom in", () => load({ from: range.from, until: range.until }));
   const controls = form("form.toolbar", browse,
-    field("Exchange", exchange), field("Pattern", pattern, "wide"), button("Replay…", dialog.open), h("button.primary", "Browse"));
+    field("Exchange", exchange),
+    field("Pattern", pattern, "wide"),
+    button("Replay…", () => dialog.open(query())),
+    h("button.primary", "Browse"));
+  exchange.onchange = browse;
 
   function showsRange(has) {
     zoom.disabled = controls.hidden = reader.element.hidden = !has;

@@ -5,7 +5,7 @@ import { notice } from "../parts/states.js";
 
 export function login(message, onLoggedIn) {
   const problem = notice();
-  const name = h("input", { name: "name", autocomplete: "username", autocapitalize: "off", required: true, autofocus: true });
+  const name = h("input", { name: "name", autocomplete: "username", autocapitalize: "off", required: true });
   const password = h("input", { name: "password", type: "password", autocomplete: "current-password" });
   const submit = h("button.primary", "Log in");
 

@@ -1,6 +1,7 @@
 import { fill, h } from "../dom.js";
 import { bytes, count, micros, plural, short } from "../format.js";
 import { chart } from "../parts/chart.js";
+import { logarithmic } from "../parts/scales.js";
 
 const CHARTS = [
   {
@@ -9,7 +10,13 @@ const CHARTS = [
     format: short,
     whenEmpty: "Taking the first readings…",
   },
-  { title: "Latency", series: { p50: "p50", p99: "p99" }, format: micros, whenEmpty: "No deliveries to time yet" },
+  {
+    title: "Latency",
+    series: { p50: "p50", p99: "p99" },
+    format: micros,
+    scale: logarithmic,
+    whenEmpty: "No deliveries to time yet",
+  },
   { title: "Backlog", series: { ready: "Ready", unacked: "Unacknowledged" }, format: short, whenEmpty: "Taking the first readings…" },
 ];
 

@@ -1,5 +1,5 @@
 import { h } from "../dom.js";
-import { count, short } from "../format.js";
+import { NOTHING, count, short } from "../format.js";
 import { empty, notice } from "../parts/states.js";
 import { tableCard } from "../parts/table.js";
 import { perSecond, poll } from "../poll.js";
@@ -13,25 +13,26 @@ const TROUBLES = {
 };
 
 const name = text => h("span", { title: visible(text) }, visible(text));
+const figure = text => h("span", { class: (text === "0" || text === NOTHING) && "muted" }, text);
 const badge = (text, kind) => h("span.badge", { class: kind }, text);
 
 const SUBSCRIBERS = [
   ["Subscriber", null, row => name(row.name)],
   ["Takes from", null, row => (row.queue === null ? h("span.muted", "in process") : name(row.queue))],
   ["State", "tags", row => (row.trouble ? badge(TROUBLES[row.trouble], "warning") : badge("Keeping up", "good"))],
-  ["Waiting", "number", row => count(row.waiting)],
-  ["Unacked", "number", row => count(row.unacked)],
-  ["Dropped", "number", row => count(row.dropped)],
+  ["Waiting", "number", row => figure(count(row.waiting))],
+  ["Unacked", "number", row => figure(count(row.unacked))],
+  ["Dropped", "number", row => figure(count(row.dropped))],
 ];
 
 const QUEUES = [
   ["Queue", null, row => name(row.name)],
   ["Kind", "tags", row => row.traits.map(trait => badge(trait))],
-  ["Ready", "number", row => count(row.ready)],
-  ["Unacked", "number", row => count(row.unacked)],
-  ["Consumers", "number", row => (row.consumers === 0 && row.ready > 0 ? badge("none", "warning") : count(row.consumers))],
-  ["In /s", "number", row => short(row.arrivalRate)],
-  ["Out /s", "number", row => short(row.deliveryRate)],
+  ["Ready", "number", row => figure(count(row.ready))],
+  ["Unacked", "number", row => figure(count(row.unacked))],
+  ["Consumers", "number", row => (row.consumers === 0 && row.ready > 0 ? badge("none", "warning") : figure(count(row.consumers)))],
+  ["In/s", "number", row => figure(short(row.arrivalRate))],
+  ["Out/s", "number", row => figure(short(row.deliveryRate))],
 ];
 
 export function queues({ vhost, signal }) {

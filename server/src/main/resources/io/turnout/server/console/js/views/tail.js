@@ -15,6 +15,7 @@ export function tail(context) {
   const state = h("h2", { role: "status" }, "Not running");
   const tally = h("div.toolbar");
   const stop = button("Stop", () => running.abort());
+  const submit = h("button.primary", "Start");
   const idle = () => empty("tail", "Start a tail", "In a pattern, * stands for one word and # for any number of them.");
   let running = new AbortController();
 
@@ -32,6 +33,7 @@ export function tail(context) {
     const query = { vhost: context.vhost, exchange: exchange.value, pattern: pattern.value };
     problem.show(null);
     stop.disabled = false;
+    fill(submit, "Restart");
     fill(state, "Starting…");
     fill(tally);
     events.clear(empty("tail", "Waiting for events", "Nothing that matches has been published yet."));
@@ -39,6 +41,7 @@ export function tail(context) {
       .catch(error => problem.show(`The tail has stopped. ${error.message}`));
     if (running === mine) {
       stop.disabled = true;
+      fill(submit, "Start");
       fill(state, "Stopped");
       if (events.isEmpty()) events.clear(idle());
     }
@@ -47,7 +50,7 @@ export function tail(context) {
   stop.disabled = true;
   events.clear(idle());
   return [
-    form("form.toolbar", start, field("Exchange", exchange), field("Pattern", pattern, "wide"), stop, h("button.primary", "Start")),
+    form("form.toolbar", start, field("Exchange", exchange), field("Pattern", pattern, "wide"), stop, submit),
     problem.element,
     h("section.card.fill", h("header", state, tally), events.element),
   ];
