@@ -12,13 +12,13 @@ import io.turnout.server.http.Request;
 import io.turnout.server.http.Response;
 import io.turnout.server.http.Routes;
 import io.turnout.server.http.Visibility;
-import io.turnout.server.json.Fields;
 import io.turnout.server.metrics.Instruments;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The web console's routes: its files, its login, and the requests that its views make. */
 public final class Console {
@@ -31,7 +31,7 @@ public final class Console {
     private final Sessions sessions;
     private final Semaphore streams = new Semaphore(TapStream.MOST_STREAMS);
 
-    private record Welcome(String user, List<String> virtualHosts, boolean hasJournal) {}
+    private record Welcome(String user, List<String> virtualHosts, boolean hasJournal, boolean mayMonitor) {}
 
     public Console(Instruments server, Users users) {
         this.server = server;
@@ -40,10 +40,10 @@ public final class Console {
     }
 
     public void addTo(Routes routes) {
-        routes.identifyBy(request -> sessions.userOf(request.header(TOKEN)))
+        routes.identifyBy(this::identify)
                 .get("/", ANYONE, request -> Assets.file("index.html"))
                 .get("/console/files/{*name}", ANYONE, request -> Assets.file(request.path("name")))
-                .post(API + "session", ANYONE, this::logIn)
+                .post(API + "session", MANAGEMENT, this::logIn)
                 .delete(API + "session", ANYONE, this::logOut)
                 .get(API + "session", MANAGEMENT, request -> Response.json(welcome(request.user())))
                 .get(API + "status", MANAGEMENT, request -> Response.json(Status.of(server, request.user())))
@@ -58,14 +58,21 @@ public final class Console {
                 .post(API + "replay", MANAGEMENT, this::replay);
     }
 
-    private Response logIn(Request request) {
-        Fields form = request.json();
-        User user = request.logIn(form.text("name"), form.text("password"));
-        if (!MANAGEMENT.isHeldBy(user)) {
-            throw new HttpError(
-                    403, "This user needs the management, monitoring or administrator tag to use the console.");
+    /** A token settles who is asking, whatever password or certificate the browser adds of its own accord. */
+    private @Nullable String identify(Request request) {
+        String token = request.header(TOKEN);
+        String user = sessions.userOf(token);
+        if (token != null && user == null) {
+            throw new HttpError(401, "the session has ended");
         }
-        return Response.json(Map.of("token", sessions.open(user)));
+        return user;
+    }
+
+    private Response logIn(Request request) {
+        if (request.header(TOKEN) != null) {
+            throw new HttpError(400, "a session cannot open another");
+        }
+        return Response.json(Map.of("token", sessions.open(request.user())));
     }
 
     private Response logOut(Request request) {
@@ -79,7 +86,7 @@ public final class Console {
                 .filter(Visibility.of(user)::sees)
                 .sorted()
                 .toList();
-        return new Welcome(user.name(), hosts, server.journal() != null);
+        return new Welcome(user.name(), hosts, server.journal() != null, user.mayMonitor());
     }
 
     private Response timeline(Request request) {

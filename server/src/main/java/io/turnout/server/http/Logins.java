@@ -14,18 +14,13 @@ import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who made a request: by its password, by what a route added, or by its client certificate, in that order. */
+/** Decides who made a request: by what a route added, by its password, or by its client certificate, in that order. */
 final class Logins {
     private static final String BASIC = "basic ";
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-
-    /** A slowed login that is waited for holds a worker, and strangers must not hold them all. */
-    private final Semaphore waiting = new Semaphore(4);
 
     private final WireServer wire;
     private final Users users;
@@ -38,13 +33,13 @@ final class Logins {
     }
 
     CompletableFuture<User> identify(Request request, Routes routes) {
-        String authorization = request.header("authorization");
-        if (authorization != null) {
-            return check(request, basic(authorization));
-        }
         User known = routes.identify(request).map(users::find).orElse(null);
         if (known != null) {
             return CompletableFuture.completedFuture(admit(request, known));
+        }
+        String authorization = request.header("authorization");
+        if (authorization != null) {
+            return check(request, basic(authorization));
         }
         SslHandler handler = request.channel.pipeline().get(SslHandler.class);
         String name = tls == null || handler == null ? null : tls.certificateLogin(handler);
@@ -52,19 +47,6 @@ final class Logins {
             throw refusal();
         }
         return check(request, Login.certificate(name));
-    }
-
-    User await(Request request, Login login) {
-        if (!waiting.tryAcquire()) {
-            throw new HttpError(429, "too many logins are under way; try again");
-        }
-        try {
-            return check(request, login).join();
-        } catch (CompletionException e) {
-            throw HttpError.of(e);
-        } finally {
-            waiting.release();
-        }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // these only tidy up

@@ -8,7 +8,6 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.turnout.broker.User;
-import io.turnout.broker.spi.Login;
 import io.turnout.server.json.Fields;
 import io.turnout.server.json.Json;
 import java.util.List;
@@ -28,13 +27,11 @@ public final class Request {
     User loggedIn;
 
     private final Map<String, List<String>> query;
-    private final Logins logins;
 
     /** Throws {@link IllegalArgumentException} for a bad escape in the path or the query. */
-    Request(HttpRequest head, Channel channel, Logins logins) {
+    Request(HttpRequest head, Channel channel) {
         this.head = head;
         this.channel = channel;
-        this.logins = logins;
         QueryStringDecoder uri = new QueryStringDecoder(head.uri());
         query = uri.parameters();
         // The codec reads the line as Latin-1, and curl sends names in UTF-8 as they are.
@@ -78,14 +75,5 @@ public final class Request {
 
     public boolean isSecure() {
         return channel.pipeline().get(SslHandler.class) != null;
-    }
-
-    /**
-     * Checks a password that came in the body, as one in a header would be checked.
-     *
-     * @throws HttpError if it is refused
-     */
-    public User logIn(String name, String password) {
-        return logins.await(this, Login.password(name, password));
     }
 }

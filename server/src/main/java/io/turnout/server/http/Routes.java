@@ -42,7 +42,7 @@ public final class Routes {
         return add(null, pattern, role, handler);
     }
 
-    /** Adds a way to name the user of a request without an {@code Authorization} header. It must not wait. */
+    /** Adds a way to name a request's user, which comes before the others. It may refuse, and must not wait. */
     public Routes identifyBy(Function<Request, @Nullable String> identifier) {
         identifiers.add(identifier);
         return this;

@@ -35,7 +35,7 @@ final class Site {
     }
 
     Request open(HttpRequest head, Channel channel) {
-        Request request = new Request(head, channel, logins);
+        Request request = new Request(head, channel);
         guard.check(request);
         return request;
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import io.turnout.broker.User;
 import io.turnout.server.ServerSettings;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -40,7 +41,7 @@ class ConsoleInChromiumTest {
 
     @BeforeEach
     void logIn(@TempDir Path data) {
-        site = new Site(new ServerSettings().data(data), Site.manager("live"));
+        site = new Site(new ServerSettings().data(data), Site.manager("þóra"), User.of("plain", "plain"));
         browser.page.get(site.origin());
         logIn("guest", "guest");
         browser.find("nav");
@@ -149,9 +150,13 @@ class ConsoleInChromiumTest {
         site.publish("k", "");
         site.server.journal().orElseThrow().sync();
         browser.press("Log out");
-        logIn("live", "wrong");
+        logIn("þóra", "wrong");
         eventually(() -> assertThat(browser.texts(".notice")).containsExactly("That name and password were refused."));
-        logIn("live", "live");
+        logIn("plain", "plain");
+        eventually(() ->
+                assertThat(browser.texts(".notice")).singleElement().asString().contains("needs the management"));
+        logIn("þóra", "þóra");
+        eventually(() -> assertThat(browser.texts("h2")).containsExactly("Messages a second", "Backlog"));
         browser.press("Journal");
         eventually(() -> assertThat(browser.texts(".notice"))
                 .singleElement()

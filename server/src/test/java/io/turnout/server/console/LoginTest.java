@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class LoginTest {
     @AutoClose
-    private final Site site = new Site(new ServerSettings().inMemory(), User.of("plain", "plain"));
+    private final Site site = new Site(new ServerSettings().inMemory(), User.of("plain", "plain"), Site.manager("ann"));
 
     @Test
     void onlyThePagesOwnFilesNeedNoLogin() {
@@ -46,7 +46,23 @@ class LoginTest {
     @Test
     void aLoginNeedsThePasswordAndATag() {
         assertThat(logIn("guest", "wrong").statusCode()).isEqualTo(401);
-        assertThat(logIn("plain", "plain").statusCode()).isEqualTo(403);
+        assertThat(logIn("plain", "plain").body()).contains("Not management user");
+    }
+
+    @Test
+    void aTokenOutranksAPasswordThatTheBrowserAddsAndCannotRenewItself() {
+        String token = Api.parse(logIn("ann", "ann").body()).get("token").asText();
+        String remembered = Api.basic("guest", "guest");
+
+        assertThat(send(withToken(token, "session").header("Authorization", remembered))
+                        .body())
+                .contains("\"user\":\"ann\"");
+        assertThat(send(withToken("ended", "session").header("Authorization", remembered))
+                        .statusCode())
+                .isEqualTo(401);
+        assertThat(send(withToken(token, "session").POST(BodyPublishers.noBody()))
+                        .statusCode())
+                .isEqualTo(400);
     }
 
     @Test
@@ -91,9 +107,8 @@ class LoginTest {
     }
 
     private HttpResponse<String> logIn(String name, String password) {
-        String form = "{\"name\":\"" + name + "\",\"password\":\"" + password + "\"}";
         return send(site.request("/console/api/session")
-                .header("Content-Type", "application/json")
-                .POST(BodyPublishers.ofString(form)));
+                .header("Authorization", Api.basic(name, password))
+                .POST(BodyPublishers.noBody()));
     }
 }

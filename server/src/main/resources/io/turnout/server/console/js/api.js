@@ -12,7 +12,9 @@ export class Unreachable extends Error {
 }
 
 export async function logIn(name, password) {
-  const response = await send("POST", "session", { body: JSON.stringify({ name, password }) });
+  const basic = btoa(String.fromCharCode(...new TextEncoder().encode(`${name}:${password}`)));
+  localStorage.removeItem(TOKEN);
+  const response = await send("POST", "session", { headers: { Authorization: `Basic ${basic}` } });
   localStorage.setItem(TOKEN, (await response.json()).token);
 }
 
@@ -44,13 +46,13 @@ export async function stream(path, query, signal, onUpdate) {
   }
 }
 
-async function send(method, path, { query = {}, body, signal } = {}) {
+const sessionHeader = () => ({ "X-Console-Session": localStorage.getItem(TOKEN) ?? "none" });
+
+async function send(method, path, { query = {}, headers = sessionHeader(), signal } = {}) {
   const given = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
-  const headers = { "Content-Type": "application/json", "X-Console-Session": localStorage.getItem(TOKEN) ?? "" };
-  const response = await fetch(`console/api/${path}?${given}`, { method, headers, body, signal, credentials: "omit" })
-    .catch(unreachable);
+  const response = await fetch(`console/api/${path}?${given}`, { method, headers, signal }).catch(unreachable);
   if (response.ok) return response;
-  if (response.status === 401 && hasToken()) {
+  if (response.status === 401 && !headers.Authorization) {
     localStorage.removeItem(TOKEN);
     logins.dispatchEvent(new Event("expired"));
   }

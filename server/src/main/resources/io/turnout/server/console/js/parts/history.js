@@ -63,9 +63,9 @@ export function history(signal, problem) {
   }
 
   async function play(query) {
-    const verb = query.into ? "republished" : "played";
+    const verb = query.into ? " republished" : "";
     let played = 0;
-    const report = state => fill(progress, `${state}: ${plural(played, "event")} ${verb}`);
+    const report = state => fill(progress, `${state}: ${plural(played, "event")}${verb}`);
     fill(title, query.into ? `Replay into ${visible(query.into)}` : "Replay");
     fill(buttons, button("Stop", () => (running.abort(), report("Stopped"), fill(buttons))));
     if (await read(query, true, update => ((played = update.played), report("Playing")))) {

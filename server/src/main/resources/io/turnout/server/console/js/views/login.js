@@ -3,6 +3,11 @@ import { h } from "../dom.js";
 import { brand, field, form } from "../parts/controls.js";
 import { notice } from "../parts/states.js";
 
+const REFUSALS = {
+  "Login failed": "That name and password were refused.",
+  "Not management user": "This user needs the management, monitoring or administrator tag.",
+};
+
 export function login(message, onLoggedIn) {
   const problem = notice();
   const name = h("input", { name: "name", autocomplete: "username", autocapitalize: "off", required: true });
@@ -15,7 +20,7 @@ export function login(message, onLoggedIn) {
       await logIn(name.value, password.value);
       await onLoggedIn();
     } catch (error) {
-      problem.show(error.status === 401 ? "That name and password were refused." : error.message);
+      problem.show(REFUSALS[error.message] ?? error.message);
       submit.disabled = false;
       password.value = "";
       password.focus();

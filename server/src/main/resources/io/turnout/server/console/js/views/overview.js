@@ -15,17 +15,18 @@ const CHARTS = [
     series: { p50: "p50", p99: "p99" },
     format: micros,
     scale: logarithmic,
+    monitorsOnly: true,
     whenEmpty: "No deliveries to time yet",
   },
   { title: "Backlog", series: { ready: "Ready", unacked: "Unacknowledged" }, format: short, whenEmpty: "Taking the first readings…" },
 ];
 
-export function overview({ pulse, signal }) {
+export function overview({ session, pulse, signal }) {
   const figures = h("dl.figures");
-  const charts = CHARTS.map(chart);
+  const charts = CHARTS.filter(({ monitorsOnly }) => session.mayMonitor || !monitorsOnly).map(chart);
 
   function draw() {
-    if (pulse.status) fill(figures, figuresOf(pulse.status, pulse.samples.at(-1)));
+    if (pulse.status) fill(figures, figuresOf(session, pulse.status, pulse.samples.at(-1)));
     charts.forEach(({ show }) => show(pulse.samples));
   }
 
@@ -35,10 +36,10 @@ export function overview({ pulse, signal }) {
   return [figures, rates, h("div.pair", others)];
 }
 
-const figuresOf = (status, latest) => [
+const figuresOf = (session, status, latest) => [
   figure("Published", short(latest.published), "a second"),
   figure("Delivered", short(latest.delivered), "a second"),
-  figure("Latency, p99", micros(latest.p99), "publish to delivery"),
+  session.mayMonitor && figure("Latency, p99", micros(latest.p99), "with time in queues"),
   figure("Ready", short(status.ready), `in ${plural(status.queues, "queue")}`),
   figure("Connections", count(status.connections), plural(status.consumers, "consumer")),
   status.journal && figure("Journal", bytes(status.journal.bytes), `${count(status.journal.unsynced)} not yet synced`),
