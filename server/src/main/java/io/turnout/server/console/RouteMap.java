@@ -33,6 +33,7 @@ record RouteMap(
         int total,
         String exchangeType,
         int followed,
+        boolean viaAlternate,
         long queuesReached,
         long subscriptionsReached) {
     private static final int MOST_ROWS = 40;
@@ -76,7 +77,7 @@ record RouteMap(
         Comparator<Binding> order = all.size() <= MOST_ROWS
                 ? ORDER
                 : Comparator.comparing((Binding binding) -> !route.contains(binding))
-                        .thenComparing(ORDER);
+                        .thenComparing(binding -> !binding.source().equals(start)).thenComparing(ORDER);
         List<Row> rows = first(all, order)
                 .map(binding -> row(binding, route.contains(binding)))
                 .toList();
@@ -87,6 +88,7 @@ record RouteMap(
                 all.size(),
                 typeOf(start),
                 route.size(),
+                !route.isEmpty() && route.stream().map(Binding::source).noneMatch(start::equals),
                 reached(route, DestinationKind.QUEUE),
                 reached(route, DestinationKind.SUBSCRIPTION));
     }

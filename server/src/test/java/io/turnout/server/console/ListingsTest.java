@@ -91,6 +91,22 @@ class ListingsTest {
     }
 
     @Test
+    void aRouteThroughTheAlternateIsSaidToBeOne() {
+        Exchange main = engine.declareExchange("main", ExchangeType.DIRECT);
+        main.setAlternate("amq.fanout");
+        engine.subscription("known").exchange(main).name("usual").start(event -> {});
+        engine.subscription("").exchange(engine.exchange("amq.fanout")).name("rest").start(event -> {});
+
+        JsonNode unknown = site.get("guest", "routes?vhost=/&exchange=main&key=unknown");
+        JsonNode known = site.get("guest", "routes?vhost=/&exchange=main&key=known");
+
+        assertThat(lit(unknown)).containsExactly("(every key)>rest");
+        assertThat(unknown.get("viaAlternate").asBoolean()).isTrue();
+        assertThat(lit(known)).containsExactly("known>usual");
+        assertThat(known.get("viaAlternate").asBoolean()).isFalse();
+    }
+
+    @Test
     void headersAreTracedAndReplyAddressesStayHidden() {
         engine.subscription()
                 .bind(engine.exchange("amq.headers"), Map.of("kind", "a"))

@@ -28,7 +28,7 @@ function node({ column, row, label, note, lit, icon: iconName }) {
   const { left, width } = COLUMNS[column];
   const text = visible(label);
   const style = { left: `${left}%`, width: `${width}%`, top: `${topOf(row)}px` };
-  return h(iconName ? "div.node" : "div.node.binding.mono", { class: lit && "lit", title: text, style },
+  return h(iconName ? "div.node" : "div.node.binding.mono", { class: lit && "lit", title: note ? `${text} (${note})` : text, style },
     iconName && icon(iconName),
     h("span.clip", text || "(no key)"),
     note && h("small", note));

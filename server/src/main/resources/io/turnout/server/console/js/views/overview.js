@@ -39,7 +39,7 @@ export function overview({ session, pulse, signal }) {
 const figuresOf = (session, status, latest) => [
   figure("Published", short(latest.published), "a second"),
   figure("Delivered", short(latest.delivered), "a second"),
-  session.mayMonitor && figure("Latency, p99", micros(latest.p99), "with time in queues"),
+  session.mayMonitor && figure("Latency, p99", micros(latest.p99), "queuing included"),
   figure("Ready", short(status.ready), `in ${plural(status.queues, "queue")}`),
   figure("Connections", count(status.connections), plural(status.consumers, "consumer")),
   status.journal && figure("Journal", bytes(status.journal.bytes), `${count(status.journal.unsynced)} not yet synced`),

@@ -55,9 +55,10 @@ export function routes(context) {
   ];
 }
 
-function describe({ followed, queuesReached, subscriptionsReached }) {
+function describe({ followed, viaAlternate, queuesReached, subscriptionsReached }) {
   const reached = [queuesReached && plural(queuesReached, "queue"), subscriptionsReached && plural(subscriptionsReached, "subscription")];
+  const way = viaAlternate ? "the alternate exchange" : plural(followed, "binding");
   return reached.some(Boolean)
-    ? `Reaches ${reached.filter(Boolean).join(" and ")} through ${plural(followed, "binding")}`
+    ? `Reaches ${reached.filter(Boolean).join(" and ")} through ${way}`
     : "Reaches no queue or subscription";
 }
