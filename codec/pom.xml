@@ -32,5 +32,10 @@
       <artifactId>amqp-client</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

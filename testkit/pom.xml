@@ -89,5 +89,10 @@
       <artifactId>slf4j-jdk14</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -8,6 +8,7 @@ import com.rabbitmq.client.Channel;
 import com.sun.management.ThreadMXBean;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.console.Site;
+import io.turnout.testsupport.LeakGuard;
 import io.turnout.testsupport.Ports;
 import io.turnout.testsupport.Program;
 import java.lang.management.ManagementFactory;
@@ -90,6 +91,7 @@ class MetricsTest {
     }
 
     @Test
+    @Tag(LeakGuard.COUNTS_GARBAGE)
     void timingDeliveriesMakesNoGarbageOnTheEventLoop() throws Exception {
         Channel fast = site.channel();
         String queue = fast.queueDeclare().getQueue();

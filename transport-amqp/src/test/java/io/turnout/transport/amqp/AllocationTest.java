@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.AMQImpl;
 import com.sun.management.ThreadMXBean;
+import io.turnout.testsupport.LeakGuard;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(LeakGuard.COUNTS_GARBAGE)
 class AllocationTest {
     private static final int BATCH = 200;
     private static final int BATCHES = 250;

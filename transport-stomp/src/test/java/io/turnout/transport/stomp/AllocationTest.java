@@ -3,11 +3,14 @@ package io.turnout.transport.stomp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
+import io.turnout.testsupport.LeakGuard;
 import java.lang.management.ManagementFactory;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Counts what the event loop allocates while messages are sent, delivered, acknowledged and receipted. */
+@Tag(LeakGuard.COUNTS_GARBAGE)
 class AllocationTest extends ServerFixture {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private static final int BATCH = 500;
