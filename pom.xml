@@ -38,6 +38,7 @@
     <module>testkit</module>
     <module>examples</module>
     <module>architecture-tests</module>
+    <module>stress-tests</module>
     <module>benchmarks</module>
   </modules>
 
@@ -213,6 +214,8 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>${test.timeout}</junit.jupiter.execution.timeout.default>
+              <!-- Finds test-support's LeakGuard. -->
+              <junit.jupiter.extensions.autodetection.enabled>true</junit.jupiter.extensions.autodetection.enabled>
               <turnout.long>${turnout.long}</turnout.long>
             </systemPropertyVariables>
           </configuration>
