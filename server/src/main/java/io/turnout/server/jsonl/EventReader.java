@@ -35,7 +35,7 @@ public final class EventReader {
      *     {@link IllegalArgumentException}
      */
     public void read(InputStream in, Consumer<EventLine> consumer) throws IOException {
-        try (JsonParser json = factory.createParser(in)) {
+        try (JsonParser json = open(in)) {
             LineParser parser = new LineParser(json);
             while (true) {
                 int line = 0;
@@ -50,6 +50,15 @@ public final class EventReader {
                     throw new BadLineException(line == 0 ? reached : line, describe(e, line != 0 && reached > line), e);
                 }
             }
+        }
+    }
+
+    private JsonParser open(InputStream in) throws IOException {
+        try {
+            return factory.createParser(in);
+        } catch (CharConversionException e) { // the first bytes decide the encoding
+            in.close();
+            throw new BadLineException(1, "the file does not start as text does; save it as UTF-8", e);
         }
     }
 
