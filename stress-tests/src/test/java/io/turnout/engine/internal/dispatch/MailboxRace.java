@@ -19,6 +19,7 @@ abstract class MailboxRace extends Race {
     boolean memberWoken;
     boolean feederWoken;
 
+    private final Postbag postbag;
     private final Dispatcher dispatcher = new Dispatcher(
             new Ring(1, 0, 0, () -> 0),
             new Topology(),
@@ -27,6 +28,7 @@ abstract class MailboxRace extends Race {
     MailboxRace(Overflow overflow) {
         mailbox =
                 new Mailbox(new SubscriptionPlan("test", Set.of(), 1, overflow, null, false), () -> feederWoken = true);
+        postbag = new Postbag(mailbox);
         member = join();
     }
 
@@ -38,7 +40,9 @@ abstract class MailboxRace extends Race {
         EventView event = new EventView();
         event.wrap(new byte[] {(byte) letter}, 0, 0, 0, 0, 0, 1);
         event.stamp(letter, 0, 0, 0);
-        return mailbox.offer(event);
+        boolean taken = postbag.offer(event);
+        postbag.post();
+        return taken;
     }
 
     final void poll(Member poller) {
