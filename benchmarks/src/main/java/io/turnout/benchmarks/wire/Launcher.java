@@ -28,7 +28,10 @@ final class Launcher {
     static final int HEAP_WITHOUT_GC_MIB = 64;
 
     private static final List<String> WITHOUT_GC =
-            List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx" + HEAP_WITHOUT_GC_MIB + "m");
+            List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", 
+// Or each thread sets aside up to 4 MiB that it may never use.
+"-XX:EpsilonMaxTLABSize=64k",
+"-Xmx" + HEAP_WITHOUT_GC_MIB + "m");
     private static final List<String> TUNED =
             List.of("-XX:+UseParallelGC", "-Xms2g", "-Dio.netty.leakDetection.level=disabled");
 
@@ -69,7 +72,7 @@ final class Launcher {
     }
 
     private Running turnout(List<String> flags, String storage) {
-        List<Object> words = new ArrayList<>(List.of("serve", storage, "--http=off"));
+        List<Object> words = new ArrayList<>(List.of("serve", storage, "--http=127.0.0.1:" + ports[ports.length - 1]));
         words.addAll(List.of("--amqp", port(AMQP), "--stomp", port(STOMP)));
         if (wanted.contains(STOMP_WEBSOCKET)) {
             words.addAll(List.of("--stomp-ws", port(STOMP_WEBSOCKET)));

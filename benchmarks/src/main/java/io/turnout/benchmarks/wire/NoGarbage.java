@@ -16,21 +16,25 @@ import java.util.Map;
 record NoGarbage(long messages) implements Scenario {
     @Override
     public Map<Metric, Score> run(Stage stage, Protocol unused) throws IOException {
-        stage.connect(Protocol.AMQP, address -> new Generator(address, Load.PLAIN))
-                .close();
+        long warmUp = messages / 100;
+        route(stage, warmUp);
         double before = stage.running().counters().allocatedBytes();
+        route(stage, messages - warmUp);
+        Running.Counters after = stage.running().counters();
+        double bytes = (after.allocatedBytes() - before) / (messages - warmUp);
+        return Map.of(Metric.HEAP, new Score(after.heapBytes() / (1 << 20), "MiB", bytes));
+    }
+
+    private void route(Stage stage, long count) throws IOException {
         for (Protocol protocol : List.of(Protocol.AMQP, Protocol.STOMP)) {
             try (Generator generator = stage.connect(protocol, address -> new Generator(address, Load.PLAIN))) {
-                long delivered = generator.drive(limit(), messages / 2).delivered();
-                if (delivered != messages / 2) {
+                long delivered = generator.drive(limit(), count / 2).delivered();
+                if (delivered != count / 2) {
                     throw new IOException("only " + delivered + " messages were routed in time");
                 }
                 generator.finish();
             }
         }
-        Running.Counters after = stage.running().counters();
-        double bytes = (after.allocatedBytes() - before) / messages;
-        return Map.of(Metric.HEAP, new Score(after.heapBytes() / (1 << 20), "MiB", bytes));
     }
 
     @Override
