@@ -161,6 +161,14 @@
             <configuration>
               <outputFile>${project.build.directory}/turnout.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <!-- Chronicle loads these as it starts, for syncing and pinning that the journal never asks of it. -->
+                <excludes>
+                  <exclude>com.github.jnr:*</exclude>
+                  <exclude>org.ow2.asm:*</exclude>
+                  <exclude>net.java.dev.jna:*</exclude>
+                </excludes>
+              </artifactSet>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>

@@ -16,6 +16,7 @@ final class JvmSetup {
         System.getProperties().putIfAbsent("io.netty.leakDetection.level", "disabled");
         // Each of these loads classes that no command uses, which is a tenth of the time to start.
         System.getProperties().putIfAbsent("io.netty.jfr.enabled", "false");
+        System.getProperties().putIfAbsent("io.netty.allocator.type", "pooled");
         System.getProperties().putIfAbsent("picocli.converters.excludes", "java.sql.*,java.time.*");
         System.getProperties().putIfAbsent("picocli.disable.closures", "true");
         if (System.getProperty("java.util.logging.config.file") == null) {
