@@ -1,17 +1,22 @@
 package io.turnout.server.console;
 
 import static io.turnout.server.console.Site.send;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
+import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.api.Api;
+import java.io.IOException;
+import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -63,6 +68,26 @@ class LoginTest {
         assertThat(send(withToken(token, "session").POST(BodyPublishers.noBody()))
                         .statusCode())
                 .isEqualTo(400);
+    }
+
+    @Test
+    void slowedLoginsDoNotKeepAnotherUserOut() throws IOException {
+        String guess = "POST /console/api/session HTTP/1.1\r\nHost: localhost\r\nAuthorization: "
+                + Api.basic("plain", "wrong") + "\r\n\r\n";
+        List<Socket> guessers = new ArrayList<>();
+        try {
+            for (int i = 0; i < 30; i++) {
+                guessers.add(new Socket());
+                guessers.get(i).connect(site.server.address(Endpoint.HTTP));
+                guessers.get(i).getOutputStream().write(guess.getBytes(UTF_8));
+            }
+
+            assertThat(logIn("guest", "guest").statusCode()).isEqualTo(200);
+        } finally {
+            for (Socket guesser : guessers) {
+                guesser.close();
+            }
+        }
     }
 
     @Test
