@@ -13,6 +13,7 @@ import io.turnout.transport.common.WireServer;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,15 @@ final class Logins {
             throw refusal();
         }
         return check(request, Login.certificate(name));
+    }
+
+    /** Returns a user as they are now, unless they have been deleted or given another password since. */
+    User current(User earlier) {
+        User now = users.find(earlier.name());
+        if (now == null || !Objects.equals(now.password(), earlier.password())) {
+            throw refusal();
+        }
+        return now;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // these only tidy up
