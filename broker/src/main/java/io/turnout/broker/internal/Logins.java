@@ -25,7 +25,7 @@ final class Logins {
     User authenticate(Login login, SocketAddress from) {
         String password = login.password();
         User user = password == null ? users.find(login.name()) : identify(login.name(), password);
-        if (user == null || (user.loopbackOnly() && !isLoopback(from))) {
+        if (user == null || (user.loopbackOnly() && (login.relayed() || !isLoopback(from)))) {
             // The login is left out, because it may be a token.
             throw new BrokerException(
                     ACCESS_REFUSED,

@@ -2,6 +2,7 @@ package io.turnout.server.http;
 
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.NetUtil;
+import io.turnout.transport.common.Relays;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +17,6 @@ import java.util.regex.Pattern;
 public final class BrowserGuard {
     private static final Pattern HOST = Pattern.compile("(\\[[0-9a-f:.]+]|[a-z0-9._-]+)(:\\d{1,5})?");
     private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
-    private static final List<String> PROXY_HEADERS = List.of("forwarded", "x-forwarded-for", "x-real-ip");
 
     private final Set<String> allowed;
 
@@ -43,7 +43,7 @@ public final class BrowserGuard {
     /** Tells whether a request from loopback began on this machine, and not at a proxy's far side. */
     static boolean isLocal(Request request) {
         return LOOPBACK.matcher(nameIn(authority(request))).matches()
-                && PROXY_HEADERS.stream().noneMatch(request.head.headers()::contains);
+                && Relays.PROXY_HEADERS.stream().noneMatch(request.head.headers()::contains);
     }
 
     void check(Request request) {

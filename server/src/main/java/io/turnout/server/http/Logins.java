@@ -61,7 +61,8 @@ final class Logins {
 
     @SuppressWarnings("FutureReturnValueIgnored") // these only tidy up
     private CompletableFuture<User> check(Request request, Login login) {
-        CompletableFuture<User> checked = wire.logIn(login, request.channel.remoteAddress())
+        Login placed = BrowserGuard.isLocal(request) ? login : login.asRelayed();
+        CompletableFuture<User> checked = wire.logIn(placed, request.channel.remoteAddress())
                 .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
         ChannelFutureListener abandon = closed -> checked.cancel(false);
         request.channel.closeFuture().addListener(abandon);
@@ -70,7 +71,7 @@ final class Logins {
             if (failure != null) {
                 throw failure instanceof BrokerException || checked.isCancelled() ? refusal() : HttpError.of(failure);
             }
-            return admit(request, user);
+            return user;
         });
     }
 

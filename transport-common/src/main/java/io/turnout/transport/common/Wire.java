@@ -194,7 +194,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     void logIn(Login login, Consumer<User> admitted, Consumer<BrokerException> refused) {
         CompletableFuture<User> outcome = new CompletableFuture<>();
-        sockets.gate.logIn(login, remoteAddress, outcome);
+        sockets.gate.logIn(Relays.isMarked(channel) ? login.asRelayed() : login, remoteAddress, outcome);
         if (!outcome.isDone()) {
             pendingLogin = outcome;
             updateReading();

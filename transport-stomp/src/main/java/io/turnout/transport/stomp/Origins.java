@@ -28,8 +28,12 @@ record Origins(Set<String> allowed) {
 
     boolean allows(String origin) {
         return allowed.isEmpty()
-                ? LOOPBACK.matcher(normalize(origin)).matches()
+                ? isLocal(origin)
                 : allowed.contains(ANY) || allowed.contains(normalize(origin));
+    }
+
+    static boolean isLocal(String origin) {
+        return LOOPBACK.matcher(normalize(origin)).matches();
     }
 
     /** Spells an origin as browsers do: in lower case, with no final slash and no default port. */

@@ -14,6 +14,7 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
+import io.turnout.transport.common.Relays;
 
 /** Lets through only a WebSocket upgrade from an allowed page, or from a program, which names no origin. */
 final class UpgradeGuard extends SimpleChannelInboundHandler<FullHttpRequest> {
@@ -36,6 +37,10 @@ final class UpgradeGuard extends SimpleChannelInboundHandler<FullHttpRequest> {
         } else if (origin != null && !origins.allows(origin)) {
             refuse(context, HttpResponseStatus.FORBIDDEN, "This page's origin is not among the allowed origins.\n");
         } else {
+            if ((origin != null && !Origins.isLocal(origin))
+                    || Relays.PROXY_HEADERS.stream().anyMatch(request.headers()::contains)) {
+                Relays.mark(context.channel());
+            }
             context.fireChannelRead(request.retain());
         }
     }

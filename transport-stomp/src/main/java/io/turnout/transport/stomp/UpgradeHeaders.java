@@ -4,6 +4,7 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpHeadersFactory;
+import io.turnout.transport.common.Relays;
 import java.util.Locale;
 import java.util.Set;
 
@@ -44,7 +45,8 @@ final class UpgradeHeaders extends DefaultHttpHeaders {
 
     @Override
     public HttpHeaders add(CharSequence name, Object value) {
-        if (!NEEDED.contains(name.toString().toLowerCase(Locale.ROOT))) {
+        String lowered = name.toString().toLowerCase(Locale.ROOT);
+        if (!NEEDED.contains(lowered) && !Relays.PROXY_HEADERS.contains(lowered)) {
             return this;
         }
         if (size() >= MOST) {
