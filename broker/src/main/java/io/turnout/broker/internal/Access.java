@@ -85,6 +85,7 @@ final class Access {
     }
 
     void checkTopicRead(ExchangeEntry exchange, String pattern) {
+        checkShort("a binding's key", pattern);
         if (hasTopicRules() && !mayReadTopic(exchange, Slice.of(pattern))) {
             throw topicRefusal(exchange, pattern);
         }
@@ -95,9 +96,17 @@ final class Access {
     }
 
     private void check(Matcher permission, String kind, String name) {
+        checkShort("a name", name);
         String shown = name.isEmpty() ? NAMELESS_EXCHANGE : name;
         if (!allows(permission, shown)) {
             throw refusal(host.describe(kind, shown));
+        }
+    }
+
+    /** HTTP can bring text of any length, over which an everyday expression would hold the event loop for hours. */
+    private static void checkShort(String what, String text) {
+        if (text.length() > Names.MAX_NAME_BYTES) { // which, unlike counting bytes, makes no garbage
+            Names.checkLength(what, text);
         }
     }
 

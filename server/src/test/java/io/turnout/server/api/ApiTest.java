@@ -73,6 +73,23 @@ class ApiTest extends ApiContract {
     }
 
     @Test
+    void textPastTheLimitIsRefusedBeforeAPermissionIsMatchedWithIt() {
+        api().call("PUT", "users/wordy", "{'tags':'management','password':'p'}");
+        api().call("PUT", "permissions/%2F/wordy", "{'configure':'','write':'^amq','read':'^amq'}");
+        api().call("PUT", "topic-permissions/%2F/wordy", "{'exchange':'amq.topic','write':'','read':'^(a|b)*$'}");
+        Api wordy = api().as("wordy", "p");
+        String key = "{'routing_key':'" + "a".repeat(500_000) + "'}";
+
+        assertThat(wordy.send("POST", "bindings/%2F/e/amq.topic/e/amq.fanout", key)
+                        .body())
+                .contains("key is longer than the limit of 255 bytes");
+        assertThat(wordy.send("POST", "bindings/%2F/e/amq.topic/q/" + "a".repeat(3000), "{}")
+                        .body())
+                .contains("name is longer than the limit of 255 bytes");
+        api().call("DELETE", "users/wordy", "");
+    }
+
+    @Test
     void noErrorQuotesAPassword() {
         assertThat(api().send("PUT", "users/x", "{'tags':'','password':hunter2}")
                         .body())
