@@ -7,6 +7,9 @@ import java.util.regex.Pattern;
 final class NameFilter implements CharSequence {
     private static final int MOST_STEPS = 100_000;
 
+    /** Steps are counted as characters are read, but each choice can double the work between two, and a count more. */
+    private static final int MOST_CHOICES = 8;
+
     private final String name;
     private int steps;
 
@@ -15,6 +18,10 @@ final class NameFilter implements CharSequence {
     }
 
     static Predicate<String> of(String wanted, boolean isExpression) {
+        if (isExpression && (wanted.contains("{") || choicesIn(wanted) > MOST_CHOICES)) {
+            throw new IllegalArgumentException(
+                    "the regular expression may have no {, and at most " + MOST_CHOICES + " of |, ?, * and +");
+        }
         Pattern pattern = Pattern.compile(wanted, Pattern.CASE_INSENSITIVE | (isExpression ? 0 : Pattern.LITERAL));
         return name -> pattern.matcher(new NameFilter(name)).find();
     }
@@ -40,5 +47,9 @@ final class NameFilter implements CharSequence {
     @Override
     public String toString() {
         return name;
+    }
+
+    private static long choicesIn(String expression) {
+        return expression.chars().filter(next -> "|?*+".indexOf(next) >= 0).count();
     }
 }

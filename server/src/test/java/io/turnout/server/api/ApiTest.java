@@ -1,14 +1,19 @@
 package io.turnout.server.api;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
+import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class ApiTest extends ApiContract {
     private static TurnoutServer server;
@@ -64,12 +69,17 @@ class ApiTest extends ApiContract {
                 """);
     }
 
-    @Test
-    void aFilterThatWouldKeepACoreBusyIsRefused() {
+    @ParameterizedTest
+    @MethodSource("endlessExpressions")
+    void aFilterThatWouldKeepACoreBusyIsRefused(String expression) {
         api().call("PUT", "queues/%2F/" + "a".repeat(60), "{}");
 
-        assertThat(api().status("queues?page=1&use_regex=true&name=(.*a)%7B20%7Db"))
+        assertThat(api().status("queues?page=1&use_regex=true&name=" + URLEncoder.encode(expression, UTF_8)))
                 .isEqualTo(400);
+    }
+
+    static List<String> endlessExpressions() {
+        return List.of(".*a".repeat(8) + "b", "(|)".repeat(99) + "(?!)", "(?:(?:^{99999}){99999}){99999}");
     }
 
     @Test
