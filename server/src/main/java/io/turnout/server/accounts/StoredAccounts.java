@@ -56,6 +56,12 @@ public final class StoredAccounts {
         }
     }
 
+    /** As {@link #change}, in a directory that must exist. In a new one it would change a guest whom no server has. */
+    public void changeExisting(Consumer<Roster> edit) throws IOException {
+        readExisting();
+        change(edit);
+    }
+
     private Roster read() throws IOException {
         return configured.storing(file.parse(file.read()));
     }

@@ -145,7 +145,7 @@ final class UserCommand extends TurnoutCommand {
 
     private void edit(String name, BiConsumer<Roster, User> edit) throws IOException {
         server.accounts()
-                .change(roster -> edit.accept(
+                .changeExisting(roster -> edit.accept(
                         roster,
                         roster.find(name)
                                 .orElseThrow(() -> new IllegalArgumentException("there is no user '" + name + "'"))));

@@ -81,6 +81,15 @@ class UserCommandTest {
         assertThat(directory.resolve("accounts.json")).doesNotExist();
     }
 
+    @Test
+    void guestIsNotDeletedFromADirectoryThatIsMistyped() {
+        Path mistyped = directory.resolve("dtaa");
+
+        assertThat(Run.of("user", "delete", "guest", "--data", mistyped).exitsWith(1))
+                .contains("no such data directory");
+        assertThat(mistyped).doesNotExist();
+    }
+
     private Run user(String input, Object... arguments) {
         return Run.withInput(
                 input,
