@@ -7,6 +7,7 @@ import io.turnout.engine.EngineBuilder;
 import io.turnout.engine.VirtualHost;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
+import io.turnout.server.accounts.HostEntry;
 import io.turnout.server.accounts.Roster;
 import io.turnout.server.config.Addresses;
 import io.turnout.server.config.Quantities;
@@ -107,7 +108,8 @@ public final class ServerSettings {
 
     /** Lists the virtual hosts other than {@code /}. */
     public ServerSettings virtualHosts(List<String> names) {
-        virtualHosts = List.copyOf(names);
+        virtualHosts =
+                names.stream().map(HostEntry::named).map(HostEntry::name).toList();
         return this;
     }
 

@@ -32,6 +32,8 @@ class ConfigFileTest {
             journal.record = "a.#"                           | journal.record: expected a list of strings
             amqp.listen = "127.0.0.1:99999"                  | amqp.listen: "127.0.0.1:99999" is not HOST:PORT
             stomp.default-virtual-host = "x"                 | x is not one of the virtual hosts
+            virtual-hosts = ["*"]                            | line 1: virtual-hosts: a virtual host cannot be named *
+            virtual-hosts = [""]                             | line 1: virtual-hosts: a virtual host's name must have
             limits.body-size = "1 TiB"                       | line 1: limits.body-size:
             [user];name = "a"                                | user: expected tables, each written [[user]]
             ;;[[user]];password = "a"                        | line 3: user.name: this key is missing
