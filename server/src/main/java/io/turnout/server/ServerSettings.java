@@ -108,8 +108,7 @@ public final class ServerSettings {
 
     /** Lists the virtual hosts other than {@code /}. */
     public ServerSettings virtualHosts(List<String> names) {
-        virtualHosts =
-                names.stream().map(HostEntry::named).map(HostEntry::name).toList();
+        virtualHosts = names.stream().map(HostEntry::named).map(HostEntry::name).toList();
         return this;
     }
 

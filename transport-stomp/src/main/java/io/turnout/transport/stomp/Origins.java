@@ -27,9 +27,7 @@ record Origins(Set<String> allowed) {
     }
 
     boolean allows(String origin) {
-        return allowed.isEmpty()
-                ? isLocal(origin)
-                : allowed.contains(ANY) || allowed.contains(normalize(origin));
+        return allowed.isEmpty() ? isLocal(origin) : allowed.contains(ANY) || allowed.contains(normalize(origin));
     }
 
     static boolean isLocal(String origin) {
