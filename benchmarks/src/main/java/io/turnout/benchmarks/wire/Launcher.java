@@ -27,11 +27,12 @@ import java.util.stream.Stream;
 final class Launcher {
     static final int HEAP_WITHOUT_GC_MIB = 64;
 
-    private static final List<String> WITHOUT_GC =
-            List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", 
-// Or each thread sets aside up to 4 MiB that it may never use.
-"-XX:EpsilonMaxTLABSize=64k",
-"-Xmx" + HEAP_WITHOUT_GC_MIB + "m");
+    private static final List<String> WITHOUT_GC = List.of(
+            "-XX:+UnlockExperimentalVMOptions",
+            "-XX:+UseEpsilonGC",
+            // Or each thread sets aside up to 4 MiB that it may never use.
+            "-XX:EpsilonMaxTLABSize=64k",
+            "-Xmx" + HEAP_WITHOUT_GC_MIB + "m");
     private static final List<String> TUNED =
             List.of("-XX:+UseParallelGC", "-Xms2g", "-Dio.netty.leakDetection.level=disabled");
 

@@ -77,7 +77,8 @@ record RouteMap(
         Comparator<Binding> order = all.size() <= MOST_ROWS
                 ? ORDER
                 : Comparator.comparing((Binding binding) -> !route.contains(binding))
-                        .thenComparing(binding -> !binding.source().equals(start)).thenComparing(ORDER);
+                        .thenComparing(binding -> !binding.source().equals(start))
+                        .thenComparing(ORDER);
         List<Row> rows = first(all, order)
                 .map(binding -> row(binding, route.contains(binding)))
                 .toList();

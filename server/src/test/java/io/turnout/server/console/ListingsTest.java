@@ -95,7 +95,10 @@ class ListingsTest {
         Exchange main = engine.declareExchange("main", ExchangeType.DIRECT);
         main.setAlternate("amq.fanout");
         engine.subscription("known").exchange(main).name("usual").start(event -> {});
-        engine.subscription("").exchange(engine.exchange("amq.fanout")).name("rest").start(event -> {});
+        engine.subscription("")
+                .exchange(engine.exchange("amq.fanout"))
+                .name("rest")
+                .start(event -> {});
 
         JsonNode unknown = site.get("guest", "routes?vhost=/&exchange=main&key=unknown");
         JsonNode known = site.get("guest", "routes?vhost=/&exchange=main&key=known");
