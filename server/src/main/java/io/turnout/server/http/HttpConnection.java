@@ -132,7 +132,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void dispatch(Upload whole) {
-        CompletableFuture<Response> answer = CompletableFuture.supplyAsync(whole::handle, site.workers)
+        CompletableFuture<Response> answer = CompletableFuture.supplyAsync(() -> site.answer(whole), site.workers)
                 .exceptionally(failure -> Site.refusal(failure, whole.request));
         upload = null;
         pause();

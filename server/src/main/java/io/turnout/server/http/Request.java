@@ -76,12 +76,4 @@ public final class Request {
     public boolean isSecure() {
         return channel.pipeline().get(SslHandler.class) != null;
     }
-
-    /** A body may come a minute after its login, and must not outlast what was taken from its user meanwhile. */
-    void renewLogin(Role role) {
-        if (loggedIn != null) {
-            loggedIn = logins.current(loggedIn);
-            role.require(user());
-        }
-    }
 }

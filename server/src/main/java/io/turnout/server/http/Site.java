@@ -47,6 +47,16 @@ final class Site {
         return routes;
     }
 
+    /** A body may come a minute after its login, and must not outlast what was taken from its user meanwhile. */
+    Response answer(Upload whole) {
+        Request request = whole.request;
+        if (request.loggedIn != null) {
+            request.loggedIn = logins.current(request.loggedIn);
+            whole.route.role().require(request.user());
+        }
+        return whole.handle();
+    }
+
     /** Gives a request its user, if the role needs one. */
     CompletableFuture<?> logIn(Request request, Role role) {
         if (role == Role.ANYONE) {

@@ -30,7 +30,6 @@ final class Upload {
 
     /** Runs the handler, on a worker. */
     Response handle() {
-        request.renewLogin(route.role());
         request.content = body.toByteArray();
         try {
             return route.handler().handle(request);

@@ -48,7 +48,7 @@ public record PlatformConfig(
     /**
      * Reads the file {@code config} in a directory. Without one, every setting has its default.
      *
-     * @throws BusException that names the line, if one is wrong
+     * @throws io.turnout.bus.BusException that names the line, if one is wrong
      */
     public static PlatformConfig read(Path home) {
         ConfigSection section = ConfigSection.read(home.resolve("config"), "volttron");
