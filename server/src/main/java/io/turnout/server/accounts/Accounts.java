@@ -117,8 +117,7 @@ public final class Accounts implements AutoCloseable {
             Roster read = roster.storing(from.file().parse(content));
             read.storedUsers.keySet().stream()
                     .filter(name -> read.sourceOf(name) == Roster.Source.CONFIG)
-                    .forEach(
-                            name -> LOG.log(WARNING, "the config''s user {0} hides the stored one of that name", name));
+                    .forEach(name -> LOG.log(WARNING, "the config''s list of users hides the stored user {0}", name));
             publish(read);
             from.lock().announce(content);
             stamp = now;

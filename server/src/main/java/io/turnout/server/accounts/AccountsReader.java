@@ -35,11 +35,8 @@ public final class AccountsReader {
         hosts.add(User.ANY_VIRTUAL_HOST);
         Predicate<String> exists = existsElsewhere.or(hosts::contains);
         for (Fields user : definitions.objects("users")) {
-            User earlier = user.value("name", name -> {
-                Roster.checkName("a user's name", name);
-                return roster.find(name).orElse(User.named(name));
-            });
-            put(user(earlier, user), roster, kept);
+            String name = user.value("name", Roster::checkUserName);
+            put(user(roster.find(name).orElse(User.named(name)), user), roster, kept);
         }
         for (Fields grant : definitions.objects("permissions")) {
             put(permissions(holder(grant, roster), hostOf(grant, exists), grant), roster, kept);
@@ -115,6 +112,9 @@ public final class AccountsReader {
 
     private static User holder(Fields grant, Roster roster) {
         String name = grant.text("user");
+        if (roster.sourceOf(name) == Roster.Source.CONFIG) {
+            return User.named(name); // whose grant is checked, and then left out
+        }
         return roster.find(name).orElseThrow(() -> grant.fault("user", "there is no user '" + name + "'"));
     }
 

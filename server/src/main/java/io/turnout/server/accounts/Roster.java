@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Users and virtual hosts. Those of the config cannot be changed, and hide stored ones of the same name. While the
- * config lists no user there is {@code guest}, until it is deleted. A refused change throws
- * {@link IllegalArgumentException}.
+ * config lists no user there is {@code guest}, until it is deleted; otherwise only the config can have one. A refused
+ * change throws {@link IllegalArgumentException}.
  */
 public final class Roster {
     static final String GUEST = "guest";
@@ -56,6 +56,12 @@ public final class Roster {
         return new Roster(Map.of(), List.of(), null);
     }
 
+    /** Returns the name, if a user can have it. */
+    public static String checkUserName(String name) {
+        checkName("a user's name", name);
+        return name;
+    }
+
     static void checkName(String what, String name) {
         if (name.isEmpty()
                 || name.getBytes(UTF_8).length > MAX_NAME_BYTES
@@ -71,24 +77,26 @@ public final class Roster {
             all.put(GUEST, guest);
         }
         all.putAll(storedUsers);
+        all.keySet().removeIf(this::isConfigured);
         all.putAll(configuredUsers);
         return List.copyOf(all.values());
     }
 
     public Optional<User> find(String name) {
         User fallback = name.equals(GUEST) && !guestDeleted ? guest : null;
-        return Optional.ofNullable(configuredUsers.getOrDefault(name, storedUsers.getOrDefault(name, fallback)));
+        return Optional.ofNullable(
+                isConfigured(name) ? configuredUsers.get(name) : storedUsers.getOrDefault(name, fallback));
     }
 
     public Source sourceOf(String userName) {
-        return configuredUsers.containsKey(userName)
+        return isConfigured(userName)
                 ? Source.CONFIG
                 : storedUsers.containsKey(userName) ? Source.STORED : Source.DEFAULT;
     }
 
     /** Adds a user, in place of any with the same name. */
     public void put(User user) {
-        checkName("a user's name", user.name());
+        checkUserName(user.name());
         refuseIfConfigured(user.name());
         storedUsers.put(user.name(), user);
     }
@@ -146,10 +154,17 @@ public final class Roster {
         return copy;
     }
 
+    /** A grant stores guest with its well-known password, and that copy must not outlast the default. */
+    private boolean isConfigured(String userName) {
+        return configuredUsers.containsKey(userName) || (userName.equals(GUEST) && !configuredUsers.isEmpty());
+    }
+
     private void refuseIfConfigured(String userName) {
-        if (configuredUsers.containsKey(userName)) {
+        if (isConfigured(userName)) {
             throw new IllegalArgumentException(
-                    "the user '" + userName + "' is set in the config file; change it there");
+                    configuredUsers.containsKey(userName)
+                            ? "the user '" + userName + "' is set in the config file; change it there"
+                            : "the config file lists users, so guest exists only if it is listed there");
         }
     }
 }
