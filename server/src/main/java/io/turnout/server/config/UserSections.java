@@ -5,8 +5,11 @@ import io.turnout.broker.Permissions;
 import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
 import io.turnout.server.ServerSettings;
+import io.turnout.server.accounts.Roster;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,12 +36,18 @@ final class UserSections {
                 "replay",
                 "topic")) {
             String name = user.requiredText("name");
+            user.value("name", Roster::checkUserName);
             if (!names.add(name)) {
                 throw user.fault("name", "there is already a user named " + name);
             }
             User read = User.named(name).withPassword(password(user)).withTags(tags(user));
+            Permissions permissions = permissions(user);
+            Map<String, TopicPermissions> topics = topics(user);
             for (String virtualHost : virtualHosts(user, settings)) {
-                read = withTopics(read.with(virtualHost, permissions(user)), virtualHost, user);
+                read = read.with(virtualHost, permissions);
+                for (Map.Entry<String, TopicPermissions> topic : topics.entrySet()) {
+                    read = read.withTopic(virtualHost, topic.getKey(), topic.getValue());
+                }
             }
             settings.user(read);
         }
@@ -74,18 +83,16 @@ final class UserSections {
                 user.flag("replay").orElse(false));
     }
 
-    private static User withTopics(User user, String virtualHost, Section section) {
-        User held = user;
-        Set<String> exchanges = new HashSet<>();
-        for (Section topic : section.sections("topic", "exchange", "write", "read")) {
+    private static Map<String, TopicPermissions> topics(Section user) {
+        Map<String, TopicPermissions> byExchange = new HashMap<>();
+        for (Section topic : user.sections("topic", "exchange", "write", "read")) {
             String exchange = topic.text("exchange").orElse("amq.topic");
-            if (!exchanges.add(exchange)) {
+            if (byExchange.containsKey(exchange)) {
                 throw topic.fault("exchange", "this user already has topic permissions on " + exchange);
             }
-            held = held.withTopic(
-                    virtualHost, exchange, new TopicPermissions(keys(topic, "write"), keys(topic, "read")));
+            byExchange.put(exchange, new TopicPermissions(keys(topic, "write"), keys(topic, "read")));
         }
-        return held;
+        return byExchange;
     }
 
     /** Both are required: allowing all or nothing for a forgotten one would each surprise someone. */

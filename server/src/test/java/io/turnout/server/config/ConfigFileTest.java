@@ -47,6 +47,9 @@ class ConfigFileTest {
             [[user]];name="a";password="b";tags=["admin"]    | line 4: user.tags: the tags are administrator,
             [[user]];name="a";password="b";[[user.topic]];write="" | line 4: user.topic.read: this key is missing
             [[user]];name="a";password="b";[[user.topic]];write="{user}" | line 5: user.topic.write: '{user}' is not a
+            [[user]];name="a\\tb";password="b"               | line 2: user.name: a user's name must have 1 to 255
+            [[user]];name="a";password="b";virtual-hosts=[];read="(" | line 5: user.read: Unclosed group
+            [[user]];name="a";password="b";virtual-hosts=[];[[user.topic]];wrte="" | line 6: user.topic.wrte: there is no such
             limits.queues = "5"                              | limits.queues: expected a whole number
             limits.connections = 0                           | limits.connections: it must be above 0
             limits.channels = 70000                          | limits.channels: it must be from 1 to 65535
