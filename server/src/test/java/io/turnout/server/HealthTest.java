@@ -5,10 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.turnout.server.api.Api;
 import io.turnout.server.config.Addresses;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
@@ -55,10 +51,7 @@ class HealthTest {
         await().atMost(Duration.ofMinutes(1)).until(() -> api.status("health/checks/alarms") == 200);
     }
 
-    private int health() throws Exception {
-        URI uri = URI.create("http://127.0.0.1:" + api.port() + "/health");
-        return HttpClient.newHttpClient()
-                .send(HttpRequest.newBuilder(uri).build(), BodyHandlers.discarding())
-                .statusCode();
+    private int health() {
+        return api.page("/health").statusCode();
     }
 }

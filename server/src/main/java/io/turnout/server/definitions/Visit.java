@@ -76,7 +76,9 @@ public final class Visit implements SessionListener, AutoCloseable {
             return true;
         });
         until(unused -> confirmed || refused);
-        if (refused) {
+        if (refused && loop.call(broker -> broker.administration().hasJournalFailed())) {
+            throw new BrokerLoop.UnavailableException("the journal has failed, so this was not saved");
+        } else if (refused) {
             throw new BrokerException(ReplyCode.PRECONDITION_FAILED, "Unable to publish message. Check queue limits.");
         }
         return !returned;

@@ -45,7 +45,16 @@ public record Api(int port, String user, String password) {
     }
 
     public HttpResponse<String> send(String method, String path, String json) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/api/" + path))
+        return exchange(method, "/api/" + path, json);
+    }
+
+    /** Gets a path outside the API. */
+    public HttpResponse<String> page(String path) {
+        return exchange("GET", path, "");
+    }
+
+    private HttpResponse<String> exchange(String method, String path, String json) {
+        HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .header("Authorization", basic(user, password))
                 .header("Content-Type", "application/json")
                 .method(method, BodyPublishers.ofString(quoted(json)))
