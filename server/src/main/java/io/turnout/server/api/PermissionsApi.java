@@ -83,10 +83,16 @@ record PermissionsApi(Desk desk, Accounts accounts) {
     private static void revokeTopics(Request request, Roster roster) {
         User user = UsersApi.userIn(request, roster);
         String host = request.path(Desk.VHOST);
-        roster.put(
-                request.hasPath("exchange")
-                        ? user.withoutTopic(host, request.path("exchange"))
-                        : user.withoutTopics(host));
+        String exchange = request.hasPath("exchange") ? request.path("exchange") : null;
+        User left = exchange == null ? user.withoutTopics(host) : user.withoutTopic(host, exchange);
+        if (left.equals(user)
+                && (exchange == null || user.topicPermissionsIn(host).containsKey(exchange))) {
+            throw new HttpError(
+                    400,
+                    "these hold in every virtual host: remove them in the config file, or with"
+                            + " turnout user revoke --topics --vhost '*'");
+        }
+        roster.put(left);
     }
 
     private List<Document> require(Request request, Kind kind) {

@@ -9,13 +9,29 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RevocationTest {
     @AutoClose
     private final TurnoutServer server = Servers.inMemory();
+
+    @Test
+    void aTopicPermissionForEveryVirtualHostIsNotSaidToBeGoneFromOne() {
+        Api guest = Servers.guest(server);
+        guest.call("POST", "definitions", """
+                {'users':[{'name':'ann','tags':''}],
+                 'topic_permissions':[{'user':'ann','vhost':'*','exchange':'amq.topic','write':'a','read':'a'}]}
+                """);
+
+        for (String path : List.of("topic-permissions/%2F/ann", "topic-permissions/%2F/ann/amq.topic")) {
+            assertThat(guest.send("DELETE", path, "").body()).contains("bad_request", "every virtual host");
+        }
+        assertThat(guest.status("topic-permissions/%2F/ann")).isEqualTo(200);
+    }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
