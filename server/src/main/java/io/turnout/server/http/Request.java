@@ -73,7 +73,7 @@ public final class Request {
         return Json.read(content);
     }
 
-    public boolean isSecure() {
+    boolean isSecure() {
         return channel.pipeline().get(SslHandler.class) != null;
     }
 }

@@ -87,6 +87,29 @@ class ListenerTest {
     }
 
     @Test
+    void theStatedLimitsHold() throws IOException {
+        Api api = Servers.guest(server);
+        String mebibyte = " ".repeat(1 << 20);
+        String get = "{'ackmode':'ack_requeue_true','encoding':'auto','count':";
+
+        assertThat(api.send("PUT", "queues/%2F/q", mebibyte).statusCode()).isEqualTo(201);
+        assertThat(exchange("PUT /api/queues/%2F/q HTTP/1.1\nContent-Length: 1048577\n" + GUEST + LAST))
+                .startsWith("HTTP/1.1 413");
+        assertThat(api.send("PUT", "vhosts/v", mebibyte.repeat(16)).statusCode())
+                .isEqualTo(201);
+        assertThat(exchange("PUT /api/vhosts/v HTTP/1.1\nContent-Length: 16777217\n" + GUEST + LAST))
+                .startsWith("HTTP/1.1 413");
+        assertThat(exchange("GET /health HTTP/1.1\nContent-Length: 4097\n" + LAST))
+                .startsWith("HTTP/1.1 413");
+        assertThat(exchange("GET /health?" + "x".repeat(4096) + " HTTP/1.1\n" + LAST))
+                .startsWith("HTTP/1.1 431");
+        assertThat(api.send("POST", "queues/%2F/q/get", get + "10000}").statusCode())
+                .isEqualTo(200);
+        assertThat(api.send("POST", "queues/%2F/q/get", get + "10001}").statusCode())
+                .isEqualTo(400);
+    }
+
+    @Test
     void silentConnectionsCannotKeepAUserOut() throws IOException {
         List<Socket> silent = new ArrayList<>();
         try {

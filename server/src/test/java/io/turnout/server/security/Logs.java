@@ -9,19 +9,19 @@ import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
 
 /** All that Turnout logs, at any level, until this is closed. */
-final class Logs implements AutoCloseable {
+public final class Logs implements AutoCloseable {
     private final Logger logger = Logger.getLogger("io.turnout");
     private final Level earlier = logger.getLevel();
     private final ByteArrayOutputStream written = new ByteArrayOutputStream();
     private final StreamHandler handler = new StreamHandler(written, new SimpleFormatter());
 
-    Logs() {
+    public Logs() {
         handler.setLevel(Level.ALL);
         logger.setLevel(Level.ALL);
         logger.addHandler(handler);
     }
 
-    String text() {
+    public String text() {
         handler.flush();
         return written.toString(UTF_8);
     }
