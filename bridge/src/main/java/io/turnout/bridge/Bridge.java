@@ -38,13 +38,12 @@ public final class Bridge implements AutoCloseable {
     private final Route route;
     private final @Nullable Outbound outbound;
     private final Inbound inbound;
-    private final CountDownLatch closing;
+    private final CountDownLatch closing = new CountDownLatch(1);
     private final CompletableFuture<BrokerConnection> connection = new CompletableFuture<>();
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
 
     Bridge(Route route, Engine engine, Journal journal) {
         this.route = route;
-        closing = new CountDownLatch(1);
         Exchange local = engine.exchange(route.localExchange());
         place = journal.directory().toAbsolutePath().resolve(route.name());
         if (!RUNNING.add(place)) {

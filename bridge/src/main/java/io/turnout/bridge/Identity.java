@@ -1,5 +1,6 @@
 package io.turnout.bridge;
 
+import io.turnout.bus.spi.PrivateFiles;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
@@ -30,7 +31,7 @@ record Identity(String id, long afterSequence) {
             if (!Files.exists(file)) {
                 journal.sync();
                 String id = name + "-" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
-                BridgeFiles.write(file, id + " " + journal.syncedSequence() + "\n");
+                PrivateFiles.write(file, id + " " + journal.syncedSequence() + "\n");
             }
             var stored = STORED.matcher(Files.readString(file));
             if (!stored.matches()) {

@@ -3,6 +3,7 @@ package io.turnout.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.bus.BusException;
+import io.turnout.bus.spi.PrivateFiles;
 import io.turnout.journal.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -42,7 +43,7 @@ final class InboundPatterns {
                     .distinct()
                     .toList();
             if (!patterns.equals(known)) {
-                BridgeFiles.write(
+                PrivateFiles.write(
                         file,
                         patterns.stream()
                                 .map(pattern -> URLEncoder.encode(pattern, UTF_8) + "\n")

@@ -4,6 +4,7 @@ import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Json;
+import io.turnout.bus.spi.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ final class RefusedEvents {
         Path file = directory.resolve(String.format(Locale.ROOT, "%019d.json", sequence));
         Kept kept = new Kept(message.destination().key(), refusal, message.encodedProperties(), message.body());
         try {
-            BridgeFiles.write(file, Json.write(kept));
+            PrivateFiles.write(file, Json.write(kept));
         } catch (IOException e) {
             complaints.report("cannot set event " + sequence + " aside in " + file, e);
             return false;

@@ -1,12 +1,12 @@
 package io.turnout.bus.internal;
 
 import io.turnout.bus.BusException;
+import io.turnout.bus.spi.PrivateFiles;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** Reads and writes a platform's files. */
 public final class TextFiles {
@@ -26,11 +26,9 @@ public final class TextFiles {
     }
 
     /** Replaces a file in one step, with one that only its owner may read. */
-    public static void writePrivately(Path file, String text) {
+    public static void write(Path file, String text) {
         try {
-            Path directory = Files.createDirectories(file.toAbsolutePath().getParent());
-            Path draft = Files.writeString(Files.createTempFile(directory, ".new", ""), text + "\n");
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+            PrivateFiles.write(file, text + "\n");
         } catch (IOException e) {
             throw new BusException("cannot write " + file + ": " + e, e);
         }

@@ -71,7 +71,7 @@ final class AuthFile {
                     .put("user_id", identity)
                     .put("identity", identity)
                     .put("enabled", true);
-            TextFiles.writePrivately(file, document.toPrettyString());
+            TextFiles.write(file, document.toPrettyString());
         }
     }
 

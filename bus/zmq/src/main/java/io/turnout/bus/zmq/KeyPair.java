@@ -42,7 +42,7 @@ record KeyPair(String publicKey, String secretKey) {
             byte[] secret = Curve.random(Box.KEY_BYTES);
             ObjectNode keys =
                     Json.object().put("public", encode(Curve.publicKey(secret))).put("secret", encode(secret));
-            TextFiles.writePrivately(file, keys.toPrettyString());
+            TextFiles.write(file, keys.toPrettyString());
         }
         return read(file);
     }

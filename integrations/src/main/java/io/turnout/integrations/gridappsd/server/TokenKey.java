@@ -1,11 +1,10 @@
 package io.turnout.integrations.gridappsd.server;
 
+import io.turnout.bus.spi.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.security.SecureRandom;
 import javax.crypto.SecretKey;
 import javax.crypto.spec.SecretKeySpec;
@@ -25,10 +24,7 @@ final class TokenKey {
     static SecretKey keptIn(Path file) {
         try {
             if (Files.notExists(file)) {
-                // A temporary file is private to its owner from the start.
-                Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "token-key", ".tmp");
-                Files.write(draft, generate().getEncoded(), StandardOpenOption.WRITE, StandardOpenOption.SYNC);
-                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                PrivateFiles.write(file, generate().getEncoded());
             }
             if (Files.size(file) != BYTES) {
                 throw new IOException("it must hold " + BYTES + " bytes; delete it to have a new key made");
