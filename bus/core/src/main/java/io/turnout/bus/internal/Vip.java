@@ -28,19 +28,20 @@ public final class Vip {
     /** How often an agent and a broker's router make sure of each other. */
     public static final Duration HEARTBEAT = Duration.ofSeconds(5);
 
+    public static final String IDENTITY_RULE = "an identity is 1 to 128 letters, digits, dots, hyphens or underscores";
+
     private static final Pattern IDENTITY = Pattern.compile("(?!\\.+$)[A-Za-z0-9_.-]{1,128}");
     private static final Pattern INSTANCE = Pattern.compile("[A-Za-z0-9_-]{1,64}");
 
     private Vip() {}
 
-    static boolean isIdentity(String name) {
+    public static boolean isIdentity(String name) {
         return IDENTITY.matcher(name).matches();
     }
 
     public static String requireIdentity(String name) {
         if (!isIdentity(name)) {
-            throw new IllegalArgumentException(
-                    "an identity is 1 to 128 letters, digits, dots, hyphens or underscores, not '" + name + "'");
+            throw new IllegalArgumentException(IDENTITY_RULE + ", not '" + name + "'");
         }
         return name;
     }

@@ -1,6 +1,5 @@
 package io.turnout.bus.tests;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,19 +12,13 @@ import io.turnout.testsupport.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
-import java.util.List;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.zeromq.SocketType;
-import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
-import org.zeromq.ZMsg;
 
 class ZmqAuthenticationTest {
     @TempDir
@@ -79,11 +72,11 @@ class ZmqAuthenticationTest {
 
     @Test
     void aKeyThatAsksForAnothersIdentityDoesNotKeepItsOwnerOut() {
-        ZMQ.Socket bobAsAlice = dealer("bob", "alice");
-        assertThat(ping(bobAsAlice)).contains("this key may not use that identity");
+        ZMQ.Socket bobAsAlice = closing.add(new JeroMq(platform)).dealer("bob", "alice");
+        assertThat(JeroMq.ping(bobAsAlice, "")).contains("this key may not use that identity");
 
         assertThat(connect("alice", "alice").peers()).containsExactly("alice");
-        assertThat(ping(bobAsAlice)).contains("this key may not use that identity");
+        assertThat(JeroMq.ping(bobAsAlice, "")).contains("this key may not use that identity");
     }
 
     @Test
@@ -101,13 +94,33 @@ class ZmqAuthenticationTest {
                 "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice', 'enabled': false}]}",
                 "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice', 'address': '/10[.].*/'}]}",
                 "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice', 'domain': 'web'}]}",
-                "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice'}], 'deny': [{'credentials': 'ALICE'}]}",
-                "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice'}"
+                "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice'}], 'deny': [{'credentials': 'ALICE'}]}"
             })
     void anEditTakesEffectAtTheNextHandshake(String auth) throws IOException {
         writeAuth(auth);
 
         assertThatThrownBy(() -> connect("alice", "alice")).hasMessageContaining("refused");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice'}",
+                "{'allow': [{'credentials': 'ALICE', 'user_id': 'alice', 'address': {'host': '10.0.0.1'}}]}"
+            })
+    void aBrokenFileLetsNobodyInAndBlamesNoKey(String auth) throws IOException {
+        writeAuth(auth);
+
+        assertThatThrownBy(() -> connect("alice", "alice")).hasMessageContaining("closed the connection");
+    }
+
+    @Test
+    void keysThatAreNoPairAreRefused() throws IOException {
+        Path file = home.resolve("keystore");
+        Files.writeString(file, "{\"public\": \"%1$s\", \"secret\": \"%1$s\"}".formatted("A".repeat(43)));
+
+        assertThatThrownBy(() -> Router.start(platform))
+                .hasMessageContaining(file + " holds a public key that does not");
     }
 
     @Test
@@ -122,28 +135,6 @@ class ZmqAuthenticationTest {
     private Agent connect(String keyOwner, String identity) {
         return closing.add(
                 Agent.connect(new AgentSettings(platform.agent(keyOwner).bus(), "site", identity, true)));
-    }
-
-    private ZMQ.Socket dealer(String keyOwner, String identity) {
-        List<byte[]> keys = Stream.of(
-                        platform.agent(keyOwner).bus().address().getQuery().split("&"))
-                .map(parameter -> Base64.getUrlDecoder().decode(parameter.substring(parameter.indexOf('=') + 1)))
-                .toList();
-        ZMQ.Socket socket = closing.add(new ZContext()).createSocket(SocketType.DEALER);
-        socket.setCurveServerKey(keys.get(0));
-        socket.setCurvePublicKey(keys.get(1));
-        socket.setCurveSecretKey(keys.get(2));
-        socket.setIdentity(identity.getBytes(UTF_8));
-        socket.setReceiveTimeOut((int) Received.PATIENCE.toMillis());
-        socket.connect(platform.addresses().get(0).toString());
-        return socket;
-    }
-
-    private static List<String> ping(ZMQ.Socket socket) {
-        ZMsg.newStringMsg("", "VIP1", "", "1", "ping", "ping").send(socket);
-        return ZMsg.recvMsg(socket).stream()
-                .map(frame -> frame.getString(UTF_8))
-                .toList();
     }
 
     private void writeAuth(String text) throws IOException {

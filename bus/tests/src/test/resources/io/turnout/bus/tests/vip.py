@@ -5,6 +5,7 @@ import pathlib
 import sys
 
 import zmq
+from zmq.utils.monitor import recv_monitor_message
 
 address, home = sys.argv[1:3]
 context = zmq.Context()
@@ -27,7 +28,17 @@ class Peer:
             self.socket.curve_serverkey = key("keystore", "public")
             self.socket.curve_publickey = key(keys, "public")
             self.socket.curve_secretkey = key(keys, "secret")
+        self.losses = self.socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
+        self.losses.rcvtimeo = 30_000
         self.socket.connect(address)
+
+    def await_loss(self):
+        recv_monitor_message(self.losses)
+
+    def close(self):
+        self.socket.disable_monitor()
+        self.losses.close()
+        self.socket.close()
 
     def send(self, *frames):
         self.socket.send_multipart([frame.encode("latin-1") for frame in frames])
@@ -85,6 +96,9 @@ for malformed in (
     ["two"],
     ["", "VIP1", ""],
     ["two", "VIP2", "", "7", "ping"],
+    ["two", "VIP1", "", "7", ' "pubsub"', "publish", "a", json.dumps(envelope | {"sender": "java"})],
+    ["two", "VIP1", "", "7", "[]"],
+    ["two", "VIP1", "", "7", "{}"],
     ["", "VIP1", "", "7", "pubsub"],
     ["", "VIP1", "", "7", "pubsub", "publish", "a"],
     ["", "VIP1", "", "7", "pubsub", "publish", "a", '{"bus": "", "headers": {}, "message": '],
@@ -97,7 +111,7 @@ too_many = json.dumps({"prefix": [f"p{number}" for number in range(100_001)], "b
 expect(one.ask("pubsub", "subscribe", too_many)[:3], ["error", "22", "an agent has at most 100000 subscriptions"])
 expect(two.ask("ping", "ping"), ["ping", "pong"])
 
-two.socket.close()
+two.close()
 expect(one.receive()[4:], ["peerlist", "drop", "two"])
 
 # A message over the limit, in one frame or in many, ends its own connection alone.
@@ -107,8 +121,26 @@ for frames in 1, 17:
     expect(one.receive()[4:], ["peerlist", "add", "two"])
     two.send("", "VIP1", "", "7", "ping", *["x" * (17 * 1024 * 1024 // frames)] * frames)
     expect(one.receive()[4:], ["peerlist", "drop", "two"])
-    two.socket.close()
+    two.close()
+
+# VOLTTRON's agents would read this identity as JSON, and so as another's.
+quoted = Peer('"java"', owner="one")
+quoted.await_loss()
+quoted.close()
 if home:
-    expect(Peer("admin", owner="one").ask("ping", "ping", peer="java")[:2], ["error", "13"])
+    admin = Peer("admin", owner="one")
+    expect(admin.ask("ping", "ping", peer="java")[:2], ["error", "13"])
+    admin.close()
     expect(one.ask("pubsub", "publish", "a", json.dumps(envelope), peer="java")[:2], ["error", "13"])
+
+    # An agent that connects while auth.json is half written gets in once it is whole.
+    auth = pathlib.Path(home, "auth.json")
+    whole = auth.read_text()
+    auth.write_text(whole[:20])
+    two = Peer("two")
+    two.await_loss()
+    auth.write_text(whole)
+    expect(two.ask("ping", "ping"), ["ping", "pong"])
+    two.close()
+one.close()
 print("ok")

@@ -19,10 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** One connection's handshake with the router, in plain or with CURVE. The router's thread alone uses it. */
 final class Admission {
     private static final Logger LOG = System.getLogger(Admission.class.getName());
-    private static final int MAX_IDENTITY_BYTES = 255;
     private static final Set<String> SOCKET_TYPES = Set.of("DEALER", "ROUTER", "REQ");
     private static final byte[] METADATA = Zmtp.metadata("ROUTER", Vip.ROUTER);
-    /** ZeroMQ's libraries take this status to mean that their key is refused. */
+    /** ZeroMQ's libraries take this status to mean that their key is refused, and never connect again. */
     private static final byte[] UNKNOWN_KEY = Zmtp.command("ERROR", Zmtp.command("400", Frames.EMPTY));
 
     private final SocketChannel channel;
@@ -72,16 +71,20 @@ final class Admission {
             throw new ProtocolException("it did not wait for the READY");
         });
         // The gate reads a file, for which the router's thread must not wait.
-        var unused = CompletableFuture.supplyAsync(
-                        () -> guard.identitiesOf(key, host).test(identity), Threads.POOL)
+        var unused = CompletableFuture.supplyAsync(() -> guard.identitiesOf(key, host), Threads.POOL)
                 .whenCompleteAsync(
-                        (permitted, failure) -> {
-                            if (failure == null) {
-                                wire.writeCommand(handshake.ready(METADATA));
-                                admit(handshake.framing(), identity, permitted);
-                            } else {
-                                wire.writeCommand(UNKNOWN_KEY);
+                        (identities, failure) -> {
+                            if (failure != null) { // no ERROR, so that agents try again until the file is mended
                                 wire.end(new ProtocolException(Failures.describe(failure)));
+                            } else if (identities.isEmpty()) {
+                                wire.writeCommand(UNKNOWN_KEY);
+                                wire.end(new ProtocolException(guard.file + " does not allow the key " + key));
+                            } else {
+                                wire.writeCommand(handshake.ready(METADATA));
+                                admit(
+                                        handshake.framing(),
+                                        identity,
+                                        identities.get().test(identity));
                             }
                         },
                         channel.eventLoop());
@@ -113,10 +116,12 @@ final class Admission {
     private static String identityIn(byte[] metadata) throws ProtocolException {
         Map<String, String> properties = Zmtp.properties(metadata);
         String identity = properties.getOrDefault(Zmtp.IDENTITY, "");
-        if (!SOCKET_TYPES.contains(properties.getOrDefault(Zmtp.SOCKET_TYPE, ""))
-                || identity.length() > MAX_IDENTITY_BYTES
-                || identity.startsWith("\0")) {
-            throw new ProtocolException("it is not a DEALER with an identity that ZMTP allows");
+        if (!SOCKET_TYPES.contains(properties.getOrDefault(Zmtp.SOCKET_TYPE, ""))) {
+            throw new ProtocolException("its socket is not of a type that may connect to a ROUTER");
+        }
+        // VOLTTRON's agents read each frame as JSON if they can, and would take "alice", with its quotes, for alice.
+        if (!identity.isEmpty() && !Vip.isIdentity(identity)) {
+            throw new ProtocolException(Vip.IDENTITY_RULE);
         }
         return identity.isEmpty() ? UUID.randomUUID().toString() : identity;
     }

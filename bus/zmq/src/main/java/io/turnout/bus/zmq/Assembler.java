@@ -11,6 +11,8 @@ final class Assembler implements Framing.Receiver {
     /** A PING's name and time to live come before what its PONG repeats. */
     private static final int PING_CONTEXT_AT = 7;
 
+    private static final int MAX_PING_CONTEXT_BYTES = 16;
+
     private final Wire wire;
     private final int maxBytes;
     private final Consumer<byte[][]> onMessage;
@@ -44,7 +46,8 @@ final class Assembler implements Framing.Receiver {
 
     private void onCommand(byte[] command) {
         if (Zmtp.is("PING", command) && command.length >= PING_CONTEXT_AT && wire.hasRoom()) {
-            wire.writeCommand(Zmtp.command("PONG", Arrays.copyOfRange(command, PING_CONTEXT_AT, command.length)));
+            int end = Math.min(command.length, PING_CONTEXT_AT + MAX_PING_CONTEXT_BYTES);
+            wire.writeCommand(Zmtp.command("PONG", Arrays.copyOfRange(command, PING_CONTEXT_AT, end)));
         }
     }
 }

@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** VOLTTRON's {@code auth.json}: which keys may connect, and as whom. */
 final class AuthFile {
@@ -132,7 +131,12 @@ final class AuthFile {
     }
 
     private static List<String> texts(JsonNode field) {
-        return (field.isArray() ? field.valueStream() : Stream.of(field))
+        List<JsonNode> values = field.isArray() ? field.valueStream().toList() : List.of(field);
+        if (values.stream().anyMatch(JsonNode::isContainerNode)) { // it has no text, and no text matches anything
+            throw new IllegalArgumentException(
+                    "'credentials', 'address' and 'domain' are each a text or a list of texts");
+        }
+        return values.stream()
                 .map(value -> value.asText(""))
                 .filter(text -> !text.isEmpty())
                 .toList();

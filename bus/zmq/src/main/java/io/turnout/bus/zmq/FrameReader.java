@@ -64,7 +64,7 @@ final class FrameReader extends ByteToMessageDecoder {
         int flags = in.isReadable() ? in.getUnsignedByte(at) : 0;
         boolean isLong = (flags & Zmtp.LONG) != 0;
         int headerBytes = 1 + (isLong ? Long.BYTES : 1);
-        if (flags > (Zmtp.COMMAND | Zmtp.LONG | Zmtp.MORE)) {
+        if ((flags & ~Zmtp.LONG) > Zmtp.COMMAND) { // a command is one frame, so it has no MORE
             throw new ProtocolException("a frame has flags that ZMTP reserves");
         }
         if (!in.isReadable(headerBytes)) {

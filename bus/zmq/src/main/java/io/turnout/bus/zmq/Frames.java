@@ -73,6 +73,19 @@ final class Frames {
         return frames.length >= ARGS && Arrays.equals(frames[SIGNATURE], VIP1);
     }
 
+    /**
+     * Tells whether VOLTTRON's agents could read a name as a JSON string, list or object. They would take {@code "pubsub"},
+     * with its quotes, for that subsystem, and a list for a subsystem stops them.
+     */
+    static boolean mayBeJson(byte[] name) {
+        for (byte next : name) {
+            if (next == '"' || next == '[' || next == '{') {
+                return true;
+            }
+        }
+        return false;
+    }
+
     static long size(byte[][] frames) {
         long bytes = 0;
         for (byte[] frame : frames) {

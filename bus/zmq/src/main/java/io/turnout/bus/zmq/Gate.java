@@ -4,12 +4,13 @@ import io.turnout.bus.BusException;
 import io.turnout.bus.spi.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The router's keys, and whom it lets in. It reads {@code auth.json} at each handshake, so edits take effect at once. */
 final class Gate {
     final KeyPair keys;
-    private final Path file;
+    final Path file;
 
     /** Checks the files, and makes the router's keys if it has none. */
     Gate(Path home) {
@@ -22,10 +23,12 @@ final class Gate {
         keys = KeyPair.readOrCreate(KeyPair.routerFile(home));
     }
 
-    /** Returns which identities a client may use, or throws {@link BusException} if it may not connect. */
-    Predicate<String> identitiesOf(String key, String address) {
-        return AuthFile.read(file)
-                .identitiesOf(key, address)
-                .orElseThrow(() -> new BusException(file + " does not allow the key " + key));
+    /**
+     * Returns which identities a client may use, or nothing if it may not connect.
+     *
+     * @throws BusException if the file cannot be read
+     */
+    Optional<Predicate<String>> identitiesOf(String key, String address) {
+        return AuthFile.read(file).identitiesOf(key, address);
     }
 }

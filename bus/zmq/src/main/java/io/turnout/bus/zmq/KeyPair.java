@@ -7,6 +7,7 @@ import io.turnout.bus.internal.TextFiles;
 import io.turnout.bus.spi.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.regex.Pattern;
 
@@ -33,6 +34,9 @@ record KeyPair(String publicKey, String secretKey) {
                 new KeyPair(keys.path("public").asText(), keys.path("secret").asText());
         if (!isKey(pair.publicKey) || !isKey(pair.secretKey)) {
             throw new BusException(file + " must hold a 'public' and a 'secret' key of 43 characters each");
+        }
+        if (!Arrays.equals(decode(pair.publicKey), Curve.publicKey(decode(pair.secretKey)))) {
+            throw new BusException(file + " holds a public key that does not belong to its secret one");
         }
         return pair;
     }

@@ -64,6 +64,9 @@ final class Switchboard {
         if (!Frames.isVip(frames)) {
             throw new IllegalArgumentException("a message is at least a peer, VIP1, a user, an id and a subsystem");
         }
+        if (Frames.mayBeJson(frames[Frames.SUBSYSTEM])) {
+            throw new IllegalArgumentException("a subsystem's name has no quote, bracket or brace");
+        }
         boolean isPubSub = Arrays.equals(frames[Frames.SUBSYSTEM], Frames.PUBSUB);
         if (toRouter && isPubSub) {
             pubSub.handle(sender, frames);

@@ -3,6 +3,8 @@ package io.turnout.bus.zmq;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.bouncycastle.util.Arrays.concatenate;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ class WireTest {
         "true, 060000000000002001, over the limit of 8192 bytes",
         "true, 06ffffffffffffffff, over the limit of 8192 bytes",
         "true, 0000, before the end of the handshake",
+        "true, 05, flags that ZMTP reserves",
         "true, 84, flags that ZMTP reserves"
     })
     void whatIsWrongIsRefusedWithoutWaitingForTheRest(boolean greets, String hex, String reason) {
@@ -56,6 +59,20 @@ class WireTest {
         channel.writeInbound(Unpooled.wrappedBuffer(Frames.bytes(longFrame)));
 
         assertThat(messages).containsExactly(List.of("", "a", longFrame));
+    }
+
+    @Test
+    void aPongRepeatsAtMostSixteenBytes() {
+        Wire wire = wireOn(channel);
+        wire.greet(true);
+        wire.open(Framing.PLAIN, 1_000, frames -> {}, () -> {});
+        channel.releaseOutbound();
+
+        channel.writeInbound(Unpooled.wrappedBuffer(GREETING, Frames.bytes("\4\30\4PING\0\0" + "x".repeat(17))));
+
+        ByteBuf pong = channel.readOutbound();
+        assertThat(Frames.text(ByteBufUtil.getBytes(pong))).isEqualTo("\4\25\4PONG" + "x".repeat(16));
+        pong.release();
     }
 
     @Test
