@@ -36,15 +36,17 @@ final class FrameReader extends ByteToMessageDecoder {
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        if (!context.channel().isOpen()) {
+            in.skipBytes(in.readableBytes());
+            return;
+        }
         try {
             for (boolean more = true; more && context.channel().isOpen(); ) {
                 more = greeted ? readFrame(in) : readGreeting(in);
             }
         } catch (ProtocolException e) {
+            in.skipBytes(in.readableBytes()); // first, since closing may release the buffer
             context.fireExceptionCaught(e);
-        }
-        if (!context.channel().isOpen()) {
-            in.skipBytes(in.readableBytes());
         }
     }
 
