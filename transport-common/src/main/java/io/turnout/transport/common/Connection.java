@@ -23,6 +23,7 @@ public abstract class Connection {
     protected static final int LOGIN_FRAME_BYTES = 8 * 1024;
 
     private @Nullable Wire wire;
+    private @Nullable Outbound outbound;
 
     /**
      * Handles every whole frame in the buffer, and moves its reader index past them. What is left comes again with more
@@ -55,17 +56,17 @@ public abstract class Connection {
      * message. All of one turn's output is sent together at its end. After {@link #close} it is discarded.
      */
     protected final ByteBuf out(int bytes) {
-        return wire().out(bytes);
+        return outbound().out(bytes);
     }
 
     /** Tells whether so much output is unread that a request with a large reply must wait. */
     protected final boolean isBackedUp() {
-        return wire().isShortOfRoom();
+        return outbound().isShortOfRoom();
     }
 
     /** Stops reading, and has {@link #decode} called again with what it leaves: soon, but not while backed up. */
     protected final void postponeInput() {
-        wire().postponeInput();
+        wire().inbound.postpone();
     }
 
     /** Returns the source of buffers, which only the event loop may use and release. */
@@ -140,6 +141,11 @@ public abstract class Connection {
 
     final void attach(Wire socket) {
         wire = socket;
+        outbound = socket.outbound;
+    }
+
+    private Outbound outbound() {
+        return Objects.requireNonNull(outbound, "the connection has no socket yet");
     }
 
     private Wire wire() {

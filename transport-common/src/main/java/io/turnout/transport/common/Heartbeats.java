@@ -32,8 +32,8 @@ final class Heartbeats {
     }
 
     private void tick() {
-        unheardMillis = wire.takeHeard() ? 0 : unheardMillis + tickMillis;
-        quietMillis = wire.takeSpoke() ? tickMillis : quietMillis + tickMillis;
+        unheardMillis = wire.inbound.takeHeard() ? 0 : unheardMillis + tickMillis;
+        quietMillis = wire.outbound.takeSpoke() ? tickMillis : quietMillis + tickMillis;
         if (unheardMillis >= timeoutMillis) {
             wire.abort("it sent nothing for " + timeoutMillis + " ms");
         } else if (quietMillis + tickMillis >= sendMillis) {

@@ -173,7 +173,7 @@ final class ServerLoop {
     private void drain() {
         listening.forEach(Channel::close);
         sockets.gate.close();
-        sockets.forEach(Wire::stopReading);
+        sockets.forEach(wire -> wire.inbound.stopReading());
         turnUntil(broker::isSettled, LAST_CONFIRMS_NANOS);
         broker.beginShutdown();
         sockets.forEach(wire -> wire.evict("the server is stopping"));

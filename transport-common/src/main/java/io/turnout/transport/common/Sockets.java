@@ -26,8 +26,8 @@ final class Sockets {
     private final Admission admission;
     private final long handshakeMillis;
     private final Set<Wire> open = new HashSet<>();
-    private final ArrayDeque<Wire> unflushed = new ArrayDeque<>();
-    private final ArrayDeque<Wire> throttled = new ArrayDeque<>();
+    private final ArrayDeque<Outbound> unflushed = new ArrayDeque<>();
+    private final ArrayDeque<Inbound> throttled = new ArrayDeque<>();
     private @Nullable String reportedShortage;
 
     Sockets(BrokerRuntime broker, ScheduledExecutorService loop, Limits limits) {
@@ -62,13 +62,13 @@ final class Sockets {
         open.remove(wire);
         strangers.remove(wire);
         release(wire);
-        throttled.remove(wire);
+        throttled.remove(wire.inbound);
     }
 
     /** Stops counting the memory of a socket that has closed. */
     void release(Wire wire) {
-        unfinished.release(wire.unfinished);
-        unsent.update(wire.unsent, 0);
+        unfinished.release(wire.inbound.share);
+        unsent.update(wire.outbound.share, 0);
     }
 
     boolean isEmpty() {
@@ -79,15 +79,15 @@ final class Sockets {
         List.copyOf(open).forEach(action);
     }
 
-    void flushLater(Wire wire) {
-        unflushed.add(wire);
+    void flushLater(Outbound outbound) {
+        unflushed.add(outbound);
     }
 
     void flush() {
         for (int count = unflushed.size(); count > 0; count--) {
-            Wire wire = unflushed.remove();
-            if (!wire.flush()) {
-                unflushed.add(wire);
+            Outbound outbound = unflushed.remove();
+            if (!outbound.flush()) {
+                unflushed.add(outbound);
             }
         }
     }
@@ -96,7 +96,7 @@ final class Sockets {
         return broker.hasRoom() && broker.shortage() == null;
     }
 
-    void throttle(Wire publisher) {
+    void throttle(Inbound publisher) {
         throttled.add(publisher);
         publisher.report(broker.shortage());
     }
@@ -113,12 +113,12 @@ final class Sockets {
         String shortage = broker.shortage();
         if (!Objects.equals(shortage, reportedShortage)) {
             reportedShortage = shortage;
-            throttled.forEach(wire -> wire.report(shortage));
+            throttled.forEach(publisher -> publisher.report(shortage));
         }
         while (!throttled.isEmpty() && admitsPublishers()) {
-            Wire wire = throttled.remove();
-            wire.report(null);
-            wire.resume();
+            Inbound publisher = throttled.remove();
+            publisher.report(null);
+            publisher.resume();
         }
     }
 }

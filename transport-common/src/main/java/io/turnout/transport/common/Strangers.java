@@ -62,7 +62,7 @@ final class Strangers {
                 bytes += read.readableBytes();
                 // The read that crosses the limit still passes, since it may hold a login and then the first messages.
                 context.fireChannelRead(read);
-                if (wire.hasClient()) {
+                if (wire.client() != null) {
                     context.pipeline().remove(this);
                 } else if (bytes <= mostBytes) {
                     count(wire, HELD_PER_BYTE * bytes + (tls ? TLS_STATE_BYTES : 0));

@@ -40,7 +40,7 @@ final class UnfinishedInput {
 
     /** A publisher that is not read from is not to blame for its silence. */
     private double blame(Wire wire) {
-        Share share = wire.unfinished;
-        return (double) share.bytes * (wire.isThrottled() ? 1 : reads - share.lastRead + 1);
+        Share share = wire.inbound.share;
+        return (double) share.bytes * (wire.inbound.isThrottled() ? 1 : reads - share.lastRead + 1);
     }
 }

@@ -84,7 +84,7 @@ final class UnsentOutput {
     }
 
     private void review() {
-        open.forEach(Wire::countUnsent);
+        open.forEach(wire -> wire.outbound.countUnsent());
         shedDownTo(mostBytes, PATIENCE_NANOS);
         shedDownTo(mostWithReserveBytes, PATIENCE_WITHOUT_RESERVE_NANOS);
         setLevel(levelNow());
@@ -99,9 +99,10 @@ final class UnsentOutput {
         }
         long now = System.nanoTime();
         List<Wire> stalled = open.stream()
-                .filter(wire -> wire.unsent.behind && now - wire.unsent.behindSinceNanos >= patienceNanos)
-                .filter(wire -> wire.unsent.bytes > 0)
-                .sorted(Comparator.comparingLong(wire -> -wire.unsent.bytes))
+                .filter(wire ->
+                        wire.outbound.share.behind && now - wire.outbound.share.behindSinceNanos >= patienceNanos)
+                .filter(wire -> wire.outbound.share.bytes > 0)
+                .sorted(Comparator.comparingLong(wire -> -wire.outbound.share.bytes))
                 .toList();
         for (int i = 0; i < stalled.size() && totalBytes > bytes; i++) {
             stalled.get(i).shed("it does not read, and unsent output is over the limit of " + mostBytes + " bytes");
@@ -117,7 +118,7 @@ final class UnsentOutput {
     private void setLevel(Level now) {
         if (now != level) {
             level = now;
-            open.forEach(Wire::updateDelivering);
+            open.forEach(wire -> wire.outbound.updateDelivering());
         }
     }
 }

@@ -6,17 +6,13 @@ import static java.lang.System.Logger.Level.INFO;
 import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
-import io.netty.util.ReferenceCountUtil;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Broker;
@@ -34,27 +30,22 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
-/** The socket under a {@link Connection}, whose methods of the same names say what these do. The loop owns it. */
+/**
+ * The life of the socket under a {@link Connection}, from its login to its close. The connection's methods of the same
+ * names say what these do. The loop owns it.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
 final class Wire extends ChannelInboundHandlerAdapter {
     private static final System.Logger LOG = System.getLogger(WireServer.class.getName());
     private static final long LAST_WRITE_MILLIS = 10_000;
 
-    /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
-    private static final int UNREAD_REPLY_BYTES = 1 << 20;
-
-    /** Nothing signals that postponed input can go on, so it is tried this often. */
-    private static final long RETRY_MILLIS = 1;
-
-    final UnfinishedInput.Share unfinished = new UnfinishedInput.Share();
-    final UnsentOutput.Share unsent = new UnsentOutput.Share();
+    final Inbound inbound;
+    final Outbound outbound;
 
     private final Channel channel;
     private final Connection connection;
     private final Sockets sockets;
     private final LingeringClose closer;
-    private final Input input = new Input();
-    private final Output output;
     private final SocketAddress remoteAddress;
     private final @Nullable ServerTls tls;
 
@@ -62,19 +53,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
     private @Nullable Client client;
     private @Nullable Heartbeats heartbeats;
     private @Nullable Future<?> deadline;
-
-    /** Whether the socket has been full since an earlier turn, so that no delivery is among what is written now. */
-    private boolean stalled;
-
-    private long bytesWhileStalled;
-    private boolean postponed;
-    private boolean retrying;
-    private boolean awaitingFlush;
-    private boolean throttled;
-    private boolean blocked;
     private boolean closing;
-    private boolean heard;
-    private boolean spoke;
 
     Wire(Channel channel, Connection connection, Sockets sockets, LingeringClose closer, @Nullable ServerTls tls) {
         this.channel = channel;
@@ -82,7 +61,8 @@ final class Wire extends ChannelInboundHandlerAdapter {
         this.sockets = sockets;
         this.closer = closer;
         this.tls = tls;
-        output = new Output(channel);
+        inbound = new Inbound(this, channel, connection, sockets);
+        outbound = new Outbound(this, channel, sockets);
         remoteAddress = channel.remoteAddress();
         connection.attach(this);
     }
@@ -96,29 +76,16 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     @Override
     public void channelRead(ChannelHandlerContext context, Object message) {
-        heard = true;
         broker().applyUserChanges(); // so that what is sent after a change has returned meets the change
-        if (closing || !(message instanceof ByteBuf bytes)) {
-            ReferenceCountUtil.release(message);
-            return;
-        }
-        input.add(channel.alloc(), bytes);
-        if (!postponed && !isLoggingIn()) {
-            decode();
-        }
+        inbound.onRead(message);
     }
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
         if (channel.isWritable()) {
-            stalled = false;
-            bytesWhileStalled = 0;
-            updateReading();
-            retrySoon();
-            unsent.setBehind(false); // it does read, so the patience with it starts again
-            countUnsent();
+            outbound.onWritable();
         }
-        updateDelivering();
+        outbound.updateDelivering();
     }
 
     @Override
@@ -133,55 +100,11 @@ final class Wire extends ChannelInboundHandlerAdapter {
         abort(cause.getClass().getName());
     }
 
-    ByteBuf out(int bytes) {
-        ByteBuf current = output.withRoom(bytes);
-        return current != null ? current : nextBuffer(bytes);
-    }
-
-    /** Sends what has been written. Returns false if it must wait for the journal. */
-    boolean flush() {
-        awaitingFlush = !send();
-        stalled = !channel.isWritable();
-        countUnsent();
-        return !awaitingFlush;
-    }
-
-    void countUnsent() {
-        if (unsent.setBehind(output.isWaiting()) && sockets.unsent.isOverLimit()) {
-            updateDelivering();
-        }
-        sockets.unsent.update(unsent, output.heldBytes());
-    }
-
-    void updateDelivering() {
-        if (client != null) {
-            client.allowDeliveriesUpTo(closing || !channel.isWritable() ? -1 : sockets.unsent.largestDelivery(unsent));
-        }
-    }
-
-    boolean isShortOfRoom() {
-        return isBackedUp() || sockets.unsent.isOverLimit();
-    }
-
-    boolean isThrottled() {
-        return throttled;
-    }
-
     /** Closes the socket now, for the memory that it holds. */
     void shed(String reason) {
         LOG.log(WARNING, "dropping the connection from {0}: {1}", remoteAddress, reason);
         abort(reason);
         sockets.release(this);
-    }
-
-    private boolean isBackedUp() {
-        return channel.bytesBeforeWritable() > UNREAD_REPLY_BYTES;
-    }
-
-    void postponeInput() {
-        postponed = true;
-        updateReading();
-        retrySoon();
     }
 
     ByteBufAllocator allocator() {
@@ -197,7 +120,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         sockets.gate.logIn(Relays.isMarked(channel) ? login.asRelayed() : login, remoteAddress, outcome);
         if (!outcome.isDone()) {
             pendingLogin = outcome;
-            updateReading();
+            inbound.updateReading();
         }
         outcome.whenComplete((user, failure) -> {
             boolean waited = isLoggingIn();
@@ -210,7 +133,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
                 channel.pipeline().fireExceptionCaught(e);
             }
             if (waited) {
-                retry();
+                inbound.retry();
             }
         });
     }
@@ -233,7 +156,7 @@ final class Wire extends ChannelInboundHandlerAdapter {
         sockets.strangers.remove(this);
         cancelDeadline();
         if (sockets.unsent.isOverLimit()) {
-            updateDelivering();
+            outbound.updateDelivering();
         }
         return client;
     }
@@ -253,52 +176,10 @@ final class Wire extends ChannelInboundHandlerAdapter {
         }
     }
 
-    /** Tells whether the peer has given a sign of life since the last call. One that is not read from cannot. */
-    boolean takeHeard() {
-        boolean result = heard || throttled || retrying;
-        heard = false;
-        return result;
-    }
-
-    boolean takeSpoke() {
-        boolean result = spoke;
-        spoke = false;
-        return result;
-    }
-
     void beat() {
         if (!closing && channel.isWritable()) {
             connection.writeHeartbeat();
         }
-    }
-
-    /** Tells a throttled publisher what is short, or that nothing is any more. */
-    void report(@Nullable String shortage) {
-        if (blocked != (shortage != null) && !closing) {
-            blocked = shortage != null;
-            if (client != null) {
-                client.setBlocked(blocked);
-            }
-            try {
-                if (shortage != null) {
-                    connection.onBlocked(shortage);
-                } else {
-                    connection.onUnblocked();
-                }
-            } catch (RuntimeException | OutOfMemoryError e) {
-                channel.pipeline().fireExceptionCaught(e); // the loop calls this itself, and would end
-            }
-        }
-    }
-
-    void resume() {
-        throttled = false;
-        updateReading();
-    }
-
-    void stopReading() {
-        throttled = true;
-        updateReading();
     }
 
     void evict(String reason) {
@@ -311,10 +192,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
     void close() {
         if (!closing) {
             closeWithin(LAST_WRITE_MILLIS);
-            output.handOver();
+            outbound.finish();
             closing = true;
-            updateReading();
-            requestFlush();
+            inbound.updateReading();
         }
     }
 
@@ -335,8 +215,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
         closer.abort();
     }
 
-    boolean hasClient() {
-        return client != null;
+    @Nullable
+    Client client() {
+        return client;
     }
 
     boolean isClosing() {
@@ -358,85 +239,6 @@ final class Wire extends ChannelInboundHandlerAdapter {
         } catch (BrokerException e) {
             refused.accept(e);
         }
-    }
-
-    private void decode() {
-        input.decodeWith(connection);
-        sockets.unfinished.update(unfinished, input.bytes() + connection.unfinishedBytes());
-        if (client != null && client.takePublished() && !throttled && !sockets.admitsPublishers()) {
-            throttled = true;
-            sockets.throttle(this);
-            updateReading();
-        }
-    }
-
-    /** A socket that is backed up needs no timer: its writability will change. */
-    private void retrySoon() {
-        if (postponed && !retrying && !isBackedUp()) {
-            retrying = true;
-            channel.eventLoop().schedule(this::retry, RETRY_MILLIS, MILLISECONDS);
-        }
-    }
-
-    private void retry() {
-        retrying = false;
-        postponed = false;
-        try {
-            if (!closing) {
-                decode();
-                updateReading();
-            }
-        } catch (RuntimeException | Error e) {
-            channel.pipeline().fireExceptionCaught(e);
-        }
-    }
-
-    private ByteBuf nextBuffer(int bytes) {
-        if (closing) {
-            output.discard();
-        } else if (awaitingFlush) {
-            send();
-        }
-        requestFlush();
-        ByteBuf fresh = output.start(bytes, sockets.unsent.isOverLimit());
-        countUnsent();
-        return fresh;
-    }
-
-    private void requestFlush() {
-        if (!awaitingFlush) {
-            awaitingFlush = true;
-            sockets.flushLater(this);
-        }
-    }
-
-    private boolean send() {
-        if (closing) {
-            output.discard();
-        } else {
-
-            int length = output.handOver();
-            if (stalled) {
-                bytesWhileStalled += length;
-                updateReading();
-            }
-        }
-        if (client != null && client.awaitsSync() && channel.isActive()) {
-            return false;
-        }
-        spoke = true;
-        if (closing) {
-            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
-        } else {
-            channel.flush();
-        }
-        return true;
-    }
-
-    private void updateReading() {
-        channel.config()
-                .setAutoRead(closing
-                        || (!throttled && !postponed && !isLoggingIn() && bytesWhileStalled < UNREAD_REPLY_BYTES));
     }
 
     private void abortAfter(long millis, String reason) {
@@ -462,8 +264,8 @@ final class Wire extends ChannelInboundHandlerAdapter {
         if (heartbeats != null) {
             heartbeats.stop();
         }
-        input.discard();
-        output.discard();
+        inbound.discard();
+        outbound.discard();
         try {
             if (client != null) {
                 client.close();
