@@ -6,7 +6,6 @@ import static io.turnout.journal.internal.format.Bytes.putLong;
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
-import io.turnout.journal.internal.format.SourceDictionary.Source;
 import java.util.zip.CRC32C;
 
 /**
@@ -31,7 +30,7 @@ public final class BatchBuilder implements BatchEncoder {
     private final byte[] rows = new byte[FULL_BYTES + Format.ROW_BYTES];
     private byte[] details = new byte[FULL_BYTES + 4 * MAX_DETAIL_BYTES];
     private byte[] bytes = new byte[USUAL_BYTES];
-    private Source source = sources.find("", "");
+    private Source source = sources.find("", "").source;
     private int dataBytes;
     private int detailBytes;
     private int recordBytes;
@@ -97,10 +96,7 @@ public final class BatchBuilder implements BatchEncoder {
         body.copyTo(bytes, at + propertiesLength);
         dataBytes += propertiesLength + bodyLength;
 
-        long row = bodyLength
-                | (long) id << Format.KEY_ID_SHIFT
-                | (long) keyLength << Format.KEY_LENGTH_SHIFT
-                | (long) shape << Format.SHAPE_SHIFT;
+        long row = RowHead.of(bodyLength, id, keyLength, shape);
         putInt(rows, putLong(rows, span.events++ * Format.ROW_BYTES, row), (int) step);
         recordedTimeNanos = recorded;
         span.lastSequence = sequence;
@@ -162,11 +158,12 @@ public final class BatchBuilder implements BatchEncoder {
     }
 
     private void addSource(EventView event) {
-        source = sources.find(event.virtualHost(), event.exchange());
-        int namesLength = source.lastBatch == number ? 0 : source.names.length;
-        source.lastBatch = number;
+        SourceDictionary.Entry entry = sources.find(event.virtualHost(), event.exchange());
+        source = entry.source;
+        int namesLength = entry.lastBatch == number ? 0 : source.names.length;
+        entry.lastBatch = number;
         details = Bytes.atLeast(details, detailBytes + namesLength + MAX_DETAIL_BYTES);
-        int at = putInt(details, putInt(details, detailBytes, source.id), namesLength);
+        int at = putInt(details, putInt(details, detailBytes, entry.id), namesLength);
         System.arraycopy(source.names, 0, details, at, namesLength);
         detailBytes = at + namesLength;
     }

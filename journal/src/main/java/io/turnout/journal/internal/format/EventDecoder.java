@@ -2,7 +2,10 @@ package io.turnout.journal.internal.format;
 
 import static io.turnout.journal.internal.format.Bytes.getInt;
 import static io.turnout.journal.internal.format.Bytes.getLong;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.turnout.journal.internal.format.RowHead.inlineMask;
+import static io.turnout.journal.internal.format.RowHead.keyIdOf;
+import static io.turnout.journal.internal.format.RowHead.keyLengthOf;
+import static io.turnout.journal.internal.format.RowHead.shapeOf;
 
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
@@ -27,7 +30,7 @@ public final class EventDecoder {
     private @Nullable PatternSet patterns;
     private @Nullable StoredBatch batch;
     private @Nullable Source[] sources = new Source[8];
-    private Source source = new Source(new byte[Integer.BYTES]);
+    private Source source = Source.of("", "");
     private byte[] bytes = new byte[BatchBuilder.USUAL_BYTES];
     private int rowsEnd;
     private int dataEnd;
@@ -259,23 +262,6 @@ public final class EventDecoder {
         return keyOffset;
     }
 
-    private static int shapeOf(long head) {
-        return (int) (head >>> Format.SHAPE_SHIFT);
-    }
-
-    private static int keyIdOf(long head) {
-        return (int) (head >>> Format.KEY_ID_SHIFT) & (Format.KEY_IDS - 1);
-    }
-
-    private static int keyLengthOf(long head) {
-        return (int) (head >>> Format.KEY_LENGTH_SHIFT) & 0xFF;
-    }
-
-    /** Returns all ones if the key is inline, since a branch on that would often be mispredicted. */
-    private static int inlineMask(int shape) {
-        return -(shape & Format.KEY_INLINE);
-    }
-
     private void readData(int start, long afterSequence) {
         if (start < data) {
             int from = Math.max(dataRead, start & -Format.BLOCK_BYTES);
@@ -316,23 +302,10 @@ public final class EventDecoder {
         }
         Source known = sources[id];
         if (known == null || (to > from && !Arrays.equals(known.names, 0, known.names.length, bytes, from, to))) {
-            known = new Source(Arrays.copyOfRange(bytes, from, to));
+            known = Source.read(bytes, from, to);
             sources[id] = known;
         }
         source = known;
         detail = to;
-    }
-
-    private static final class Source {
-        final byte[] names;
-        final String virtualHost;
-        final String exchange;
-
-        Source(byte[] names) {
-            this.names = names;
-            int split = Integer.BYTES + getInt(names, 0);
-            virtualHost = new String(names, Integer.BYTES, split - Integer.BYTES, UTF_8);
-            exchange = new String(names, split, names.length - split, UTF_8);
-        }
     }
 }

@@ -31,9 +31,6 @@ public final class Format {
 
     // An event's row: body length, key id, key length and shape, then the recorded time's step.
     static final int ROW_BYTES = 12;
-    static final int KEY_ID_SHIFT = 32;
-    static final int KEY_LENGTH_SHIFT = 48;
-    static final int SHAPE_SHIFT = 56;
     static final int KEY_IDS = 8192;
     static final int SOURCE_IDS = 4096;
 
