@@ -96,7 +96,8 @@ class RecordFormatTest {
                         List.of(),
                         List.of(),
                         Rig.MEMORY,
-                        InstantSource.system());
+                        InstantSource.system(),
+                        Map.of());
                 assertThatThrownBy(() -> BrokerRuntime.open(engine, settings, () -> {}))
                         .hasMessageContaining("version 2");
             }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -46,7 +47,7 @@ final class Rig implements AutoCloseable {
             }
         };
         broker = BrokerRuntime.open(
-                engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock), () -> {});
+                engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock, Map.of()), () -> {});
     }
 
     static Rig inMemory() {

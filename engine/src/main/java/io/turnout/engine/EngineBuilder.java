@@ -62,7 +62,11 @@ public final class EngineBuilder {
         return this;
     }
 
-    /** Sets what makes the threads that deliver events, for instance to pin them to cores. Each task's {@code toString} is its role: {@code turnout-lane-0}, {@code turnout-feeder}, or {@code turnout-} and a subscription's name. */
+    /**
+     * Sets what makes the threads that deliver events, for instance to pin them to cores. Each task's
+     * {@code toString} is its role: {@code turnout-lane-0}, {@code turnout-feeder}, or {@code turnout-} and a
+     * subscription's name.
+     */
     public EngineBuilder threadFactory(ThreadFactory threadFactory) {
         this.threadFactory = threadFactory;
         return this;

@@ -26,17 +26,6 @@ public record BrokerSettings(
         long memoryLimitBytes,
         InstantSource clock,
         Map<Limit, Integer> limits) {
-    /** Creates settings with the default limits. */
-    public BrokerSettings(
-            @Nullable Journal journal,
-            Users users,
-            List<LoginHook> loginHooks,
-            List<MessageHook> messageHooks,
-            long memoryLimitBytes,
-            InstantSource clock) {
-        this(journal, users, loginHooks, messageHooks, memoryLimitBytes, clock, Map.of());
-    }
-
     public int limit(Limit limit) {
         return limits.getOrDefault(limit, limit.byDefault());
     }

@@ -131,15 +131,6 @@ public final class StompFrame {
         return bodyLength;
     }
 
-    /** Returns the buffer that was decoded, which holds the body at {@link #bodyIndex}. */
-    public ByteBuf bodyBuffer() {
-        return bodyBuffer;
-    }
-
-    public int bodyIndex() {
-        return bodyIndex;
-    }
-
     public void copyBodyTo(byte[] target, int offset) {
         bodyBuffer.getBytes(bodyIndex, target, offset, bodyLength);
     }

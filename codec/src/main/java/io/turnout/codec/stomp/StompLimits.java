@@ -16,8 +16,4 @@ public record StompLimits(int maxHeaders, int maxHeadBytes, int maxBodyBytes) {
             throw new IllegalArgumentException("the limits on headers must be positive, and on the body not negative");
         }
     }
-
-    public StompLimits withMaxBodyBytes(int bytes) {
-        return new StompLimits(maxHeaders, maxHeadBytes, bytes);
-    }
 }

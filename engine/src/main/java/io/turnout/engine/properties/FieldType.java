@@ -55,12 +55,12 @@ public enum FieldType {
         return compareTo(BYTE) >= 0 && compareTo(LONG) <= 0;
     }
 
-    public boolean isFloatingPoint() {
+    boolean isFloatingPoint() {
         return this == FLOAT || this == DOUBLE;
     }
 
     /** Tells whether {@link Field#asSlice} can read this type. */
-    public boolean isStringOrBytes() {
+    boolean isStringOrBytes() {
         return this == STRING || this == BYTES;
     }
 }

@@ -25,9 +25,6 @@ public interface Inlet {
     /** As {@link #route(Slice)}, for another key, such as a {@code CC} or {@code BCC}. */
     int route(Slice key, Slice properties);
 
-    /** Adds one destination, whatever the bindings say. */
-    void routeTo(Destination destination);
-
     /**
      * Makes room for the event and returns the place where the caller writes the body.
      *

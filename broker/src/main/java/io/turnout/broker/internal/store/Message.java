@@ -97,7 +97,7 @@ public final class Message {
         return headBytes() + body.length();
     }
 
-    public void flatten(Slice target, int at) {
+    void flatten(Slice target, int at) {
         flattenHead(target, at, body.length());
         target.putBytes(at + headBytes(), body.array(), body.offset(), body.length());
     }

@@ -24,7 +24,7 @@ public final class Payloads {
     }
 
     /** Returns where the content starts. */
-    public static int checkVersion(Slice payload) {
+    static int checkVersion(Slice payload) {
         if (payload.getByte(0) != VERSION) {
             throw new IllegalStateException("the journal holds queue records of version " + payload.getByte(0)
                     + ", and this release reads version " + VERSION + "; use a newer release");

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * Visits the entries that queues had when it began, a few at a time, so that no backlog makes a turn long. Queues go on
  * changing between steps: an entry that has left by the time of its visit gets none.
  */
-public abstract class Walk {
+abstract class Walk {
     private static final int ENTRIES_PER_STEP = 8192;
 
     private record Stretch(Lane lane, long end) {}
@@ -30,7 +30,7 @@ public abstract class Walk {
     void endLane(Lane lane, long end) {}
 
     /** Does a bounded amount of work, and tells whether the walk is over. */
-    public final boolean step() {
+    public boolean step() {
         boolean goOn = true;
         for (int i = 0; i < ENTRIES_PER_STEP && goOn && !stretches.isEmpty(); i++) {
             Stretch stretch = stretches.element();
@@ -51,13 +51,13 @@ public abstract class Walk {
     }
 
     /** Does all that is left, for when no client is waiting. */
-    public final void finish() {
+    public void finish() {
         while (!stretches.isEmpty()) {
             step();
         }
     }
 
-    public final void abandon() {
+    public void abandon() {
         closeCursor();
         stretches.clear();
     }

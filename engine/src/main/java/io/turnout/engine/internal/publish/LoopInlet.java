@@ -4,7 +4,6 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Topology;
-import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.Inlet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +44,6 @@ final class LoopInlet implements Inlet {
     public int route(Slice key, Slice properties) {
         staging.router.route(Objects.requireNonNull(exchange), key, properties);
         return staging.router.destinations().size();
-    }
-
-    @Override
-    public void routeTo(Destination destination) {
-        staging.router.add(destination);
     }
 
     @Override

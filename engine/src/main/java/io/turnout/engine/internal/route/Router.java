@@ -8,7 +8,6 @@ import io.turnout.engine.internal.match.Matcher;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
 import io.turnout.engine.properties.EventProperties;
-import io.turnout.engine.spi.Destination;
 
 /** Finds the destinations of one thread's events, through other exchanges and alternates, with no lock or garbage. */
 public final class Router {
@@ -76,14 +75,6 @@ public final class Router {
 
     public void route(ExchangeNode first, Slice key, Slice properties) {
         route(first, otherKey.set(key), properties);
-    }
-
-    public void add(Destination destination) {
-        fresh = false;
-        Target target = (Target) destination;
-        if (topology.target(target.id, version) == target) {
-            destinations.add(target.id);
-        }
     }
 
     public IdSet destinations() {
