@@ -62,6 +62,15 @@ class DeclarationTest extends InMemory {
     }
 
     @Test
+    void aBindingHasTheSourceWhoseNameWasChecked() {
+        Exchange unchecked = rig.engine.declareExchange("a\nb", ExchangeType.FANOUT);
+        peer.queue("q");
+        assertRefused(NOT_FOUND, "'ab'", () -> topology.bindQueue("q", "a\nb", "k", NONE));
+        assertRefused(NOT_FOUND, "'ab'", () -> topology.bindExchange("amq.topic", "a\nb", "k", NONE));
+        assertThat(unchecked.bindings()).isEmpty();
+    }
+
+    @Test
     void reservedNamesAreRefused() {
         topology.declareExchange("amq.topic", "topic", true, false, false, NONE);
         assertRefused(ACCESS_REFUSED, "reserved", () -> peer.queue("amq.mine"));

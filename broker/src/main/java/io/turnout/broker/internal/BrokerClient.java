@@ -4,6 +4,7 @@ import static java.lang.System.Logger.Level.ERROR;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
+import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.Peer;
 import io.turnout.broker.spi.Session;
@@ -162,6 +163,12 @@ final class BrokerClient implements Client {
         awaitedTicket = Math.max(awaitedTicket, core.ledger.unsyncedDefinitions());
     }
 
+    /** Removes what a deletion or an unbinding has left unused, and holds output back until all that is on disk. */
+    void finishRemoval() {
+        core.hosts.catchUp();
+        awaitDefinitions();
+    }
+
     /** Drops a connection whose receiver or filter threw. */
     void fail(Throwable cause) {
         LOG.log(
@@ -191,8 +198,15 @@ final class BrokerClient implements Client {
         abort.run();
     }
 
-    void own(Queue queue) {
-        exclusiveQueues.add(queue);
+    Queue createQueue(String name, QueueSettings settings, boolean exclusive) {
+        core.queueQuota.checkRoom();
+        long id = settings.durable && !exclusive ? core.ledger.define(host, name, settings) : 0;
+        Queue queue = new Queue(host, name, settings, exclusive ? this : null, new Contents(core.storage, id));
+        if (exclusive) {
+            exclusiveQueues.add(queue);
+        }
+        host.add(queue);
+        return queue;
     }
 
     void disown(Queue queue) {

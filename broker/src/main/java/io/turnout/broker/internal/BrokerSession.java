@@ -34,8 +34,10 @@ final class BrokerSession implements Session {
     /** The transactions that hold something. */
     final List<BufferedTransaction> transactions = new ArrayList<>(0);
 
-    private final Declarations declarations;
     final Set<QueueConsumer> consumers = new LinkedHashSet<>();
+
+    private final QueueLookup queues;
+    private final Declarations declarations;
     private @Nullable ExchangeEntry lastExchange;
     int consumerPrefetch;
     private boolean open = true;
@@ -46,7 +48,8 @@ final class BrokerSession implements Session {
         this.listener = listener;
         confirms = new Confirms(core, listener);
         deliveries = new Deliveries(core, confirms);
-        declarations = new Declarations(client);
+        queues = new QueueLookup(client);
+        declarations = new Declarations(client, queues);
     }
 
     @Override
@@ -82,7 +85,7 @@ final class BrokerSession implements Session {
         core.consumerQuota.checkRoom();
         int priority = priorityIn(options);
         boolean direct = queueName.equals(DirectReplies.QUEUE);
-        Queue queue = direct ? replies.open(options) : declarations.queueToRead(queueName);
+        Queue queue = direct ? replies.open(options) : queues.toRead(queueName);
         if (!queue.consumers.admits(options.exclusive())) {
             throw new BrokerException(ACCESS_REFUSED, queue + " in exclusive use");
         }
@@ -113,7 +116,7 @@ final class BrokerSession implements Session {
     @Override
     public Fetched get(String queueName, boolean noAck, Receiver receiver) {
         core.catchUp();
-        return Fetch.one(declarations.queueToRead(queueName), deliveries, noAck, receiver);
+        return Fetch.one(queues.toRead(queueName), deliveries, noAck, receiver);
     }
 
     @Override
@@ -173,7 +176,7 @@ final class BrokerSession implements Session {
             return entry;
         }
         entry = client.host.requireExchange(name);
-        client.access.checkWrite("exchange", entry.name);
+        client.access.checkWrite(Names.EXCHANGE, entry.name);
         if (entry.settings.internal()) {
             throw new BrokerException(ACCESS_REFUSED, "cannot publish to internal " + entry);
         }

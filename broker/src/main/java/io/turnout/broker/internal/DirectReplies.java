@@ -28,7 +28,7 @@ final class DirectReplies {
             throw new BrokerException(PRECONDITION_FAILED, "reply consumer cannot acknowledge");
         }
         String name = Names.randomName(QUEUE + ".");
-        queue = Declarations.create(session.client, name, new QueueSettings(QUEUE, false, true, true, Map.of()), true);
+        queue = session.client.createQueue(name, new QueueSettings(QUEUE, false, true, true, Map.of()), true);
         return queue;
     }
 

@@ -80,6 +80,6 @@ final class ExchangeEntry extends Resource {
 
     @Override
     public String toString() {
-        return host.describe("exchange", name);
+        return host.describe(Names.EXCHANGE, name);
     }
 }

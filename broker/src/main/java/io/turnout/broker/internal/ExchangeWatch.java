@@ -22,7 +22,7 @@ final class ExchangeWatch implements Watch {
         if (name.isEmpty()) {
             throw new BrokerException(ACCESS_REFUSED, "the nameless exchange's traffic is private");
         }
-        client.access.checkRead("exchange", name);
+        client.access.checkRead(Names.EXCHANGE, name);
         this.client = client;
         exchange = client.host.requireExchange(Slice.of(name));
         client.access.checkTopicRead(exchange, pattern);

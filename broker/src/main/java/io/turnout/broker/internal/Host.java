@@ -69,7 +69,7 @@ final class Host {
     ExchangeEntry requireExchange(Slice exchange) {
         ExchangeEntry entry = findExchange(exchange);
         if (entry == null) {
-            throw new BrokerException(NOT_FOUND, "no " + describe("exchange", exchange.toString()));
+            throw new BrokerException(NOT_FOUND, "no " + describe(Names.EXCHANGE, exchange.toString()));
         }
         return entry;
     }

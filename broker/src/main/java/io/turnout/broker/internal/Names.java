@@ -12,6 +12,10 @@ import java.util.Base64;
 final class Names {
     static final int MAX_NAME_BYTES = 255;
 
+    // The kinds of resource, as errors name them.
+    static final String QUEUE = "queue";
+    static final String EXCHANGE = "exchange";
+
     private static final int RANDOM_BYTES = 16;
 
     private Names() {}

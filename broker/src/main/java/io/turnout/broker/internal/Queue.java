@@ -245,7 +245,7 @@ final class Queue extends Resource {
 
     @Override
     public String toString() {
-        return host.describe("queue", name);
+        return host.describe(Names.QUEUE, name);
     }
 
     private void dropOverflow() {

@@ -89,7 +89,7 @@ final class Recovery {
             LOG.log(
                     WARNING,
                     "forgetting the durable {0}, which the application has declared with another type",
-                    PeerText.forLog(host.describe("exchange", name)));
+                    PeerText.forLog(host.describe(Names.EXCHANGE, name)));
             histories.addAtRestart(host.name, name);
             return false;
         }
@@ -107,7 +107,7 @@ final class Recovery {
     private boolean restoreQueue(long id, Host host, String name, FieldTable table) {
         boolean autoDelete = table.getBoolean(Definitions.AUTO_DELETE, false);
         QueueSettings settings =
-                new QueueSettings(host.describe("queue", name), true, false, autoDelete, arguments(table));
+                new QueueSettings(host.describe(Names.QUEUE, name), true, false, autoDelete, arguments(table));
         Queue queue = new Queue(host, name, settings, null, contentsOf(id));
         EntryReader.finish(queue.contents, !stoppedCleanly);
         host.add(queue);
