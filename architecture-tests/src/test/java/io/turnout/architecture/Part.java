@@ -28,7 +28,7 @@ enum Part {
             "server",
             "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.codec io.turnout.transport"
                     + " io.turnout.bus io.turnout.bridge io.turnout.integrations io.netty com.rabbitmq.client picocli"
-                    + " com.fasterxml.jackson.core com.ethlo.time org.tomlj me.tongfei.progressbar org.HdrHistogram"
+                    + " com.fasterxml.jackson com.ethlo.time org.tomlj me.tongfei.progressbar org.HdrHistogram"
                     + " io.micrometer io.prometheus.metrics.model"
                     + " com.sun.management"),
     TESTKIT("testkit", "io.turnout.engine io.turnout.broker io.turnout.server org.junit");

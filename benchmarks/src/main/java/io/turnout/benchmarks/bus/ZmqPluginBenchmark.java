@@ -55,6 +55,7 @@ public class ZmqPluginBenchmark extends PluginBenchmark {
         ZMQ.Socket socket = traffic.own(traffic.own(ZMQ.context(1)).socket(SocketType.DEALER));
         socket.setHWM(0);
         socket.setLinger(0);
+        socket.setHandshakeIvl(1000); // JeroMQ now and then sends no greeting, and dials again after this
         socket.setIdentity(identity.getBytes(UTF_8));
         socket.connect(platform.addresses().get(0).toString());
         return socket;

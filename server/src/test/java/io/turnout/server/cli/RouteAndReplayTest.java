@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.turnout.journal.JournalReader;
 import io.turnout.testsupport.Program;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,9 +13,11 @@ import java.io.OutputStream;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.io.RandomAccessFile;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -140,24 +141,30 @@ class RouteAndReplayTest {
 
     @Test
     void routeEndsWhenItsJournalFails() throws IOException {
-        Path run = directory.resolve("run-00000001");
-        try (Program route = Run.asProcess("route", "-", "--data", directory)) {
-            while (route.process().isAlive() && !(Files.exists(run) && hasStartedAFile(directory))) {
-                LockSupport.parkNanos(10_000_000);
-            }
-            Files.move(run, directory.resolve("moved")); // the first sync cannot then sync the file's name
-            type(route.process().getOutputStream(), "lost");
-            route.awaitLine("lost");
-            assertThat(route.process().onExit()).succeedsWithin(Duration.ofMinutes(1));
-            Program.Result result = route.result();
-            assertThat(result.exitCode()).isEqualTo(1);
-            assertThat(result.stderr()).contains("turnout: sequence 0 will not reach the disk");
+        Set<Thread> others = Thread.getAllStackTraces().keySet();
+        Pipe input = Pipe.open();
+        try (OutputStream keyboard = Channels.newOutputStream(input.sink())) {
+            Run route = new Run(
+                    Channels.newInputStream(input.source()),
+                    new ByteArrayOutputStream(),
+                    "route",
+                    "-",
+                    "--data",
+                    directory);
+            awaitSyncer(others).interrupt(); // which closes the file under the first sync
+            type(keyboard, "lost");
+            assertThat(route.exitsWith(1)).contains("turnout: sequence 0 will not reach the disk");
         }
     }
 
-    private static boolean hasStartedAFile(Path journal) {
-        try (JournalReader reader = JournalReader.open(journal)) {
-            return reader.info().bytes() > 0;
+    private static Thread awaitSyncer(Set<Thread> others) {
+        while (true) {
+            for (Thread thread : Thread.getAllStackTraces().keySet()) {
+                if (thread.getName().equals("turnout-journal-sync") && !others.contains(thread)) {
+                    return thread;
+                }
+            }
+            LockSupport.parkNanos(10_000_000);
         }
     }
 

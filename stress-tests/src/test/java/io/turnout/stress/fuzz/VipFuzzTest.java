@@ -47,6 +47,7 @@ class VipFuzzTest extends FuzzTarget {
         socket = context.createSocket(SocketType.DEALER);
         socket.setIdentity(NAME.getBytes(ISO_8859_1));
         socket.setReceiveTimeOut(60_000);
+        socket.setHandshakeIvl(3000); // JeroMQ now and then sends no greeting, and dials again after this
         socket.connect(address);
     }
 

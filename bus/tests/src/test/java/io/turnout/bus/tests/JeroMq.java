@@ -27,6 +27,7 @@ final class JeroMq implements AutoCloseable {
             socket.setCurvePublicKey(key(keys, "public"));
             socket.setCurveSecretKey(key(keys, "secret"));
         }
+        socket.setHandshakeIvl(3000); // JeroMQ now and then sends no greeting, and dials again after this
         socket.setIdentity(identity.getBytes(StandardCharsets.UTF_8));
         socket.connect(platform.addresses().get(0).toString());
         return socket;

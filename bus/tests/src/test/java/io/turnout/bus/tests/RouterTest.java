@@ -51,6 +51,7 @@ class RouterTest {
         ZMQ.Socket stalled = closing.add(new ZContext()).createSocket(SocketType.DEALER);
         stalled.setIdentity("stalled".getBytes(UTF_8));
         stalled.setRcvHWM(1);
+        stalled.setHandshakeIvl(3000); // JeroMQ now and then sends no greeting, and dials again after this
         stalled.connect(platform.addresses().get(0).toString());
         List.of("", "VIP1", "", "", "pubsub", "subscribe").forEach(stalled::sendMore);
         stalled.send("{\"prefix\": \"\", \"bus\": \"\"}");
