@@ -1,5 +1,6 @@
 package io.turnout.benchmarks;
 
+import io.turnout.journal.spi.JournalAccess;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +13,8 @@ public final class Jmh {
 
     /** Returns the flags for a JVM that runs any of the contestants. */
     public static List<String> forkFlags() {
-        List<String> flags = new ArrayList<>(List.of(
-                "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-                "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
-                "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+        List<String> flags = new ArrayList<>(JournalAccess.JVM_FLAGS);
+        flags.addAll(List.of(
                 "--add-opens=java.base/jdk.internal.misc=ALL-UNNAMED",
                 "--add-opens=java.base/java.util.zip=ALL-UNNAMED",
                 "--enable-native-access=ALL-UNNAMED",

@@ -27,6 +27,9 @@ public @interface Row {
     /** How many times better than the best of the peers Turnout means to be; 0 for no target. */
     double target() default 0;
 
+    /** The ratios to reach against single peers, each written {@code method=ratio}. */
+    String[] targets() default {};
+
     /** The longest that Turnout means to take, in nanoseconds; 0 for no such target. */
     double atMostNanos() default 0;
 

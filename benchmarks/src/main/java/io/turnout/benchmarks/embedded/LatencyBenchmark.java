@@ -19,13 +19,13 @@ import org.openjdk.jmh.annotations.State;
         turnout = "turnoutSpinning",
         peers = {"disruptor", "aeron"},
         percentile = 50,
-        target = 0.77)
+        targets = "disruptor=0.77")
 @Row(
         name = "Latency p99, spinning",
         turnout = "turnoutSpinning",
         peers = {"disruptor", "aeron"},
         percentile = 99,
-        target = 0.77)
+        targets = "disruptor=0.77")
 @Row(name = "Latency p50, yielding", turnout = "turnoutYielding", peers = "disruptor", percentile = 50)
 @Row(name = "Latency p50, sleeping", turnout = "turnoutSleeping", peers = "vertx", percentile = 50)
 @State(Scope.Thread)

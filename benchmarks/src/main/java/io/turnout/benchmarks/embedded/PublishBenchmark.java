@@ -13,9 +13,9 @@ import org.openjdk.jmh.annotations.State;
 /** Events a second from one publisher to one handler. A round ends when the handler has had all of it. */
 @Row(
         name = "Publish to handler, key as text",
-        peers = {"vertx", "guava"},
-        target = 2)
-@Row(name = "Publish to handler, key as text", peers = "artemis", target = 40)
+        peers = {"vertx", "guava", "artemis"},
+        target = 2,
+        targets = "artemis=40")
 @Row(
         name = "Publish to handler, pre-resolved key",
         turnout = "turnoutResolved",

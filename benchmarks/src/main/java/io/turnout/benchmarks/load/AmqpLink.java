@@ -23,11 +23,14 @@ import static io.turnout.benchmarks.load.AmqpFrames.onConnection;
 
 import io.turnout.benchmarks.load.Load.Mode;
 import java.io.IOException;
+import java.net.ConnectException;
 import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** A connection that speaks AMQP 0-9-1. */
 final class AmqpLink extends Link {
+    private static final int CONNECTION_FORCED = 320;
+
     private final AmqpTopology topology = new AmqpTopology(load);
     private final byte[] ackFrame = onChannel(method(ACK).u64(0).u8(0)).toArray();
     private final boolean[] confirmedEarly = new boolean[load.window()];
@@ -142,8 +145,12 @@ final class AmqpLink extends Link {
             }
             case ACK -> onConfirm(in.getLong(args), (in.get(args + 8) & 1) != 0);
             case NACK -> throw new IOException("the broker refused message " + (in.getLong(args) - 1));
-            case CLOSE, CHANNEL_CLOSE ->
-                throw new IOException(in.getShort(args) + " " + text(args + 3, args + 3 + (in.get(args + 2) & 0xFF)));
+            case CLOSE, CHANNEL_CLOSE -> {
+                int code = in.getShort(args);
+                String reason = code + " " + text(args + 3, args + 3 + (in.get(args + 2) & 0xFF));
+                // Qpid listens before it is ready, and until then forces connections closed.
+                throw code == CONNECTION_FORCED ? new ConnectException(reason) : new IOException(reason);
+            }
             case TUNE -> {
                 int offered = in.getInt(args + 2);
                 frameMax = offered > 0 ? Math.min(offered, MAX_FRAME) : MAX_FRAME;

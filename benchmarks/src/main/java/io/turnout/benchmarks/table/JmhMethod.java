@@ -10,7 +10,6 @@ import java.util.TreeMap;
 import java.util.function.DoubleFunction;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
@@ -74,7 +73,7 @@ final class JmhMethod {
                 .include("^" + Pattern.quote(entry.getUsername()) + "$")
                 .mode(entry.getMode())
                 .jvmArgsPrepend(Jmh.forkFlags().toArray(String[]::new))
-                .addProfiler(GCProfiler.class)
+                .addProfiler(Garbage.class)
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT);
         combination.forEach(options::param);

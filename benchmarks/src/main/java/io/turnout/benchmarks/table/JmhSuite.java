@@ -78,7 +78,12 @@ final class JmhSuite {
                 if (wants(row, own)) {
                     Map<String, String> extra = new TreeMap<>(own);
                     extra.keySet().removeAll(combination.keySet());
-                    peers.add(new Peer(label(name) + describe(row, extra), method.measure(own, row.percentile()), 0));
+                    double target = valuesOf(name, row.targets()).stream()
+                            .mapToDouble(Double::parseDouble)
+                            .findAny()
+                            .orElse(0);
+                    peers.add(new Peer(
+                            label(name) + describe(row, extra), method.measure(own, row.percentile()), target));
                 }
             }
         }
@@ -86,8 +91,8 @@ final class JmhSuite {
     }
 
     private static String label(String method) {
-        return Character.toUpperCase(method.charAt(0))
-                + method.substring(1).replace("Mq", "MQ").replace("mq", "MQ");
+        String words = method.replaceAll("Mq|mq", "MQ").replace("vertx", "vert.x");
+        return Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 
     private static boolean wants(Row row, Map<String, String> combination) {
@@ -106,9 +111,13 @@ final class JmhSuite {
     }
 
     private static List<String> wantedValues(Row row, String parameter) {
-        return List.of(row.params()).stream()
-                .filter(param -> param.startsWith(parameter + "="))
-                .map(param -> param.substring(parameter.length() + 1))
+        return valuesOf(parameter, row.params());
+    }
+
+    private static List<String> valuesOf(String name, String[] pairs) {
+        return List.of(pairs).stream()
+                .filter(pair -> pair.startsWith(name + "="))
+                .map(pair -> pair.substring(name.length() + 1))
                 .toList();
     }
 

@@ -1,6 +1,6 @@
 package io.turnout.benchmarks.wire;
 
-import com.sun.management.ThreadMXBean;
+import io.turnout.benchmarks.Allocations;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
@@ -32,13 +32,10 @@ public final class Hosted {
     }
 
     private static void answer() {
+        Allocations allocations = new Allocations();
         try {
             for (int question = 1; System.in.read() >= 0; question++) {
-                ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-                long all = Arrays.stream(threads.getAllThreadIds())
-                        .filter(id -> id != Thread.currentThread().getId())
-                        .map(id -> Math.max(0, threads.getThreadAllocatedBytes(id)))
-                        .sum();
+                long all = allocations.ofOtherThreads();
                 long heap = Runtime.getRuntime().totalMemory()
                         - Runtime.getRuntime().freeMemory();
                 long compiling = ManagementFactory.getCompilationMXBean().getTotalCompilationTime();

@@ -4,6 +4,12 @@ import java.util.List;
 
 /** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
 public interface JournalAccess {
+    /** What Chronicle needs of a JVM that writes a journal. */
+    List<String> JVM_FLAGS = List.of(
+            "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+            "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+            "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED");
+
     /**
      * Opens the log of the broker's records. A journal has one open at a time.
      *

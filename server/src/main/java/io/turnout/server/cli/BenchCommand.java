@@ -1,5 +1,6 @@
 package io.turnout.server.cli;
 
+import io.turnout.journal.spi.JournalAccess;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -43,6 +44,7 @@ final class BenchCommand extends TurnoutCommand {
         }
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         List<String> command = new ArrayList<>(List.of(java, "-cp", jar.toString(), "-Dbrief=" + brief));
+        command.addAll(JournalAccess.JVM_FLAGS);
         if (report != null) {
             command.add("-Dreport=" + report);
         }

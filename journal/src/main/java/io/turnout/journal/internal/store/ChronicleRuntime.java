@@ -1,6 +1,7 @@
 package io.turnout.journal.internal.store;
 
 import io.turnout.journal.JournalException;
+import io.turnout.journal.spi.JournalAccess;
 import net.openhft.chronicle.queue.ChronicleQueue;
 
 /** What Chronicle needs of the JVM before it loads. */
@@ -12,10 +13,8 @@ public final class ChronicleRuntime {
         Module base = Object.class.getModule();
         Module chronicle = ChronicleQueue.class.getModule();
         if (!base.isExported("sun.nio.ch", chronicle) || !base.isOpen("java.lang.reflect", chronicle)) {
-            throw new JournalException("the journal needs these JVM flags:"
-                    + " --add-exports=java.base/sun.nio.ch=ALL-UNNAMED"
-                    + " --add-opens=java.base/java.lang.reflect=ALL-UNNAMED"
-                    + " --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED");
+            throw new JournalException(
+                    "the journal needs these JVM flags: " + String.join(" ", JournalAccess.JVM_FLAGS));
         }
         System.getProperties().putIfAbsent("chronicle.analytics.disable", "true");
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
