@@ -5,8 +5,10 @@ import java.awt.Color;
 import java.awt.Font;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import org.knowm.xchart.VectorGraphicsEncoder;
@@ -57,6 +59,7 @@ final class Plot {
         chart.setXAxisTitle(kind.xTitle);
         chart.setYAxisTitle(kind.yTitle);
         style(chart.getStyler());
+        spanWholeDecades(chart.getStyler());
         chart.getStyler()
                 .setxAxisTickLabelsFormattingFunction(
                         at -> at % 1 == 0 && at >= 0 && at < xs.size() ? kind.label(xs.get(at.intValue())) : " ");
@@ -71,6 +74,15 @@ final class Plot {
         VectorGraphicsEncoder.saveVectorGraphic(chart, file.toString(), VectorGraphicsFormat.SVG);
     }
 
+    private void spanWholeDecades(XYStyler style) {
+        DoubleSummaryStatistics powers = series.values().stream()
+                .flatMap(points -> points.values().stream())
+                .mapToDouble(Math::log10)
+                .summaryStatistics();
+        style.setYAxisMin(Math.pow(10, Math.floor(powers.getMin())));
+        style.setYAxisMax(Math.pow(10, Math.floor(powers.getMax()) + 1));
+    }
+
     private static void style(XYStyler style) {
         Font font = new Font(Font.SANS_SERIF, Font.PLAIN, 13);
         style.setChartBackgroundColor(CLEAR).setPlotBackgroundColor(CLEAR).setPlotBorderVisible(false);
@@ -80,6 +92,7 @@ final class Plot {
         style.setAxisTicksMarksVisible(false).setAxisTicksLineVisible(false);
         style.setPlotGridLinesColor(GRID).setPlotGridLinesStroke(new BasicStroke(1));
         style.setPlotGridVerticalLinesVisible(false);
-        style.setYAxisLogarithmic(true).setyAxisTickLabelsFormattingFunction(Chart::number);
+        // With a formatting function in place of this pattern, XChart would label the axis as if it were linear.
+        style.setYAxisLogarithmic(true).setYAxisDecimalPattern("#,##0").setLocale(Locale.ROOT);
     }
 }
