@@ -1,6 +1,6 @@
 package io.turnout.journal;
 
-/** Hears how far a long read has come, on the reading thread, about once per batch. */
+/** Hears how far a long read has come, on the reading thread, about once per batch; in a paced replay, per event. */
 @FunctionalInterface
 public interface Progress {
     /** Ignores progress. */

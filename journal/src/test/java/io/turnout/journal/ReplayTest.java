@@ -178,4 +178,30 @@ class ReplayTest {
                 .isSorted()
                 .endsWith(journal.info().bytes());
     }
+
+    @Test
+    void progressCountsOnlyTheChosenRange() {
+        Samples.publish(engine, 20_000, 1000);
+        List<Double> shares = new ArrayList<>();
+        journal.replay()
+                .from(10_000)
+                .to(15_000)
+                .progress((doneBytes, totalBytes) -> shares.add((double) doneBytes / totalBytes))
+                .run(event -> {});
+        assertThat(shares).isSorted().endsWith(1.0);
+        assertThat(shares.get(0)).isLessThan(0.1);
+        assertThat(shares.get(shares.size() - 2)).isGreaterThan(0.75);
+    }
+
+    @Test
+    void aPacedReplayReportsWithinABatch() {
+        Samples.publish(engine, 100, 100);
+        List<Long> done = new ArrayList<>();
+        journal.replay()
+                .speed(1000)
+                .progress((doneBytes, totalBytes) -> done.add(doneBytes))
+                .run(event -> {});
+        assertThat(done).isSorted();
+        assertThat(done.stream().distinct()).hasSizeGreaterThanOrEqualTo(100);
+    }
 }

@@ -174,6 +174,7 @@ public final class BrokerCore implements BrokerRuntime {
         boolean worked = round();
         worked |= dispatcher.dispatchBacklogs();
         worked |= storage.freePurged();
+        storage.trim();
         ledger.endTurn();
         dispatcher.reportConfirms();
         worked |= arrivals.takeConcernedClients();

@@ -98,7 +98,7 @@ public final class Accounts implements AutoCloseable {
 
     private synchronized void watch(Store watched) {
         try {
-            if (!watched.watcher().isShutdown()) {
+            if (!watched.watcher().isShutdown() && (watched.file().mayHaveChanged() || reportedFault != null)) {
                 reload(watched);
                 reportedFault = null;
             }

@@ -2,6 +2,7 @@ package io.turnout.server.accounts;
 
 import io.turnout.server.json.Fields;
 import io.turnout.server.json.Json;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
@@ -25,10 +26,17 @@ final class AccountsFile {
     static final String FORMAT = "turnout_accounts_format";
     static final int VERSION = 1;
 
+    /** Two changes this close together may leave a file with the same time. */
+    private static final long COARSEST_TIME_MILLIS = 3000;
+
     final Path path;
+    private final File file;
+    private long seenMillis = -1;
+    private long seenLength;
 
     AccountsFile(Path directory) {
         path = directory.resolve(NAME);
+        file = path.toFile();
     }
 
     /** Creates a private file, unless it exists. What root makes goes to the directory's owner, whose server needs it. */
@@ -53,11 +61,21 @@ final class AccountsFile {
         }
     }
 
+    /** Tells whether {@link #stamp} is worth asking, which unlike this makes garbage. One thread calls it. */
+    boolean mayHaveChanged() {
+        long millis = file.lastModified();
+        long length = file.length();
+        boolean changed = millis != seenMillis || length != seenLength;
+        seenMillis = millis;
+        seenLength = length;
+        return changed || Math.abs(System.currentTimeMillis() - millis) < COARSEST_TIME_MILLIS;
+    }
+
     /** Returns something that changes when the file does. */
     List<?> stamp() throws IOException {
         try {
-            BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
-            return Arrays.asList(file.fileKey(), file.lastModifiedTime(), file.size());
+            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
+            return Arrays.asList(now.fileKey(), now.lastModifiedTime(), now.size());
         } catch (NoSuchFileException e) {
             return List.of();
         }

@@ -19,6 +19,10 @@ public final class StoredAccounts {
         this.configured = configured;
     }
 
+    public Path directory() {
+        return directory;
+    }
+
     /** Reads the accounts of a directory that must exist, since a mistyped one would pass for a new server's. */
     public Roster readExisting() throws IOException {
         if (!Files.isDirectory(directory)) {

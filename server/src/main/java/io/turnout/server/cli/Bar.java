@@ -18,7 +18,7 @@ final class Bar implements Progress, AutoCloseable {
 
     private final Terminal terminal;
     private final String task;
-    private final long dueNanos = System.nanoTime() + DELAY.toNanos();
+    private final long startNanos = System.nanoTime();
     private boolean decided;
     private @Nullable ProgressBar shown;
 
@@ -29,7 +29,7 @@ final class Bar implements Progress, AutoCloseable {
 
     @Override
     public void onProgress(long doneBytes, long totalBytes) {
-        if (!decided && System.nanoTime() - dueNanos > 0) {
+        if (!decided && System.nanoTime() - startNanos > DELAY.toNanos()) {
             decided = true;
             shown = terminal.showsProgress() ? show(doneBytes, totalBytes) : null;
         }
@@ -61,11 +61,12 @@ final class Bar implements Progress, AutoCloseable {
     }
 
     private ProgressBar show(long doneBytes, long totalBytes) {
+        boolean small = totalBytes >= 0 && totalBytes < 20 << 20;
         return new ProgressBarBuilder()
                 .setTaskName(task)
                 .setInitialMax(totalBytes)
-                .startsFrom(doneBytes, DELAY)
-                .setUnit(" MiB", 1 << 20)
+                .startsFrom(doneBytes, Duration.ofNanos(System.nanoTime() - startNanos))
+                .setUnit(small ? " KiB" : " MiB", small ? 1 << 10 : 1 << 20)
                 .setStyle(ProgressBarStyle.ASCII)
                 .setUpdateIntervalMillis(200)
                 .setConsumer(new ConsoleProgressBarConsumer(terminal.err(), WIDTH) {

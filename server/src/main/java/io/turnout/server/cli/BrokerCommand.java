@@ -27,8 +27,9 @@ abstract class BrokerCommand extends TurnoutCommand {
             description = "The routing key; for listen, a pattern.")
     String key = "";
 
-    @Option(names = "--user", paramLabel = "NAME", description = "Default: guest")
-    String user = "guest";
+    @Option(names = "--user", paramLabel = "NAME", description = "Default: the user that --cert names, or else guest")
+    @Nullable
+    String user;
 
     @Option(names = "--password", paramLabel = "TEXT", description = "Default: $$TURNOUT_PASSWORD, or else guest")
     @Nullable

@@ -7,6 +7,7 @@ import io.turnout.broker.User;
 import io.turnout.engine.VirtualHost;
 import io.turnout.server.accounts.HostEntry;
 import io.turnout.server.accounts.Roster;
+import io.turnout.server.accounts.StoredAccounts;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -67,13 +68,15 @@ final class UserCommand extends TurnoutCommand {
             @Option(names = "--no-password", description = "For logins by client certificate.") boolean noPassword)
             throws IOException {
         User user = User.named(name).withTags(checked(tags)).withPassword(noPassword ? null : Passwords.ask(terminal));
-        server.accounts().change(roster -> {
+        StoredAccounts accounts = server.accounts();
+        accounts.change(roster -> {
             if (roster.find(name).isPresent()) {
                 throw new IllegalArgumentException("there is already a user '" + name + "'");
             }
             roster.put(user);
         });
-        note("added " + name + ", who can enter no virtual host until 'turnout user permissions' gives one");
+        note("added " + name + " in " + accounts.directory()
+                + ", who can enter no virtual host until 'turnout user permissions' gives one");
     }
 
     @Command(description = "Deletes a user, and closes that user's connections.")

@@ -6,6 +6,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
 import java.util.concurrent.TimeoutException;
 
 /** Finds the broker's own words, or the network's, among the client library's wrappers. */
@@ -30,6 +31,9 @@ final class Refusals {
         }
         if (failure instanceof UnknownHostException) {
             return "there is no such host";
+        }
+        if (failure instanceof CertPathBuilderException) {
+            return "no trusted authority has signed its certificate; name one with --ca-cert";
         }
         if (failure instanceof TimeoutException) {
             return "it gave no AMQP answer in time";

@@ -2,6 +2,8 @@ package io.turnout.server.client;
 
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.DefaultSaslConfig;
+import com.rabbitmq.client.SaslMechanism;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -17,12 +19,17 @@ public final class RemoteBroker {
 
     private final ConnectionFactory factory = new ConnectionFactory();
 
-    /** Describes a broker. With {@code tls}, its certificate and name are checked. */
-    public RemoteBroker(String host, int port, String user, String password, String virtualHost, @Nullable Tls tls)
+    /**
+     * Describes a broker. With {@code tls}, its certificate and name are checked.
+     *
+     * @param user null to log in by the client's certificate where the broker offers that, and otherwise as guest
+     */
+    public RemoteBroker(
+            String host, int port, @Nullable String user, String password, String virtualHost, @Nullable Tls tls)
             throws IOException {
         factory.setHost(host);
         factory.setPort(port);
-        factory.setUsername(user);
+        factory.setUsername(user == null ? ConnectionFactory.DEFAULT_USER : user);
         factory.setPassword(password);
         factory.setVirtualHost(virtualHost);
         factory.setConnectionTimeout(CONNECT_TIMEOUT_MILLIS);
@@ -32,6 +39,9 @@ public final class RemoteBroker {
         if (tls != null) {
             factory.useSslProtocol(tls.context());
             factory.enableHostnameVerification();
+            if (user == null && tls.certificate() != null) {
+                factory.setSaslConfig(RemoteBroker::preferCertificate);
+            }
         }
     }
 
@@ -44,12 +54,13 @@ public final class RemoteBroker {
     public static RemoteBroker at(String url, String defaultPassword, Tls tls) throws IOException {
         URI uri = parse(url);
         boolean secure = uri.getScheme().equals("amqps");
-        String[] login =
-                (uri.getRawUserInfo() == null ? ConnectionFactory.DEFAULT_USER : uri.getRawUserInfo()).split(":", 2);
+        String[] login = uri.getRawUserInfo() == null
+                ? new String[0]
+                : uri.getRawUserInfo().split(":", 2);
         return new RemoteBroker(
                 uri.getHost(),
                 uri.getPort(), // the library takes -1 for the scheme's usual port
-                decode(login[0]),
+                login.length > 0 ? decode(login[0]) : null,
                 login.length > 1 ? decode(login[1]) : defaultPassword,
                 uri.getPath().length() > 1 ? uri.getPath().substring(1) : ConnectionFactory.DEFAULT_VHOST,
                 secure ? tls : null);
@@ -70,6 +81,11 @@ public final class RemoteBroker {
     @Override
     public String toString() {
         return factory.getHost() + ":" + factory.getPort();
+    }
+
+    private static SaslMechanism preferCertificate(String[] offered) {
+        SaslMechanism certificate = DefaultSaslConfig.EXTERNAL.getSaslMechanism(offered);
+        return certificate != null ? certificate : DefaultSaslConfig.PLAIN.getSaslMechanism(offered);
     }
 
     private static URI parse(String url) {

@@ -3,25 +3,19 @@ package io.turnout.server.http;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.broker.Users;
+import io.turnout.transport.common.ListeningSocket;
 import io.turnout.transport.common.ServerTls;
 import io.turnout.transport.common.WireServer;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -40,10 +34,8 @@ public final class HttpListener implements AutoCloseable {
     private static final int HEADER_BYTES = 8192;
     private static final int READ_BYTES = 2048;
 
-    private final EventLoopGroup thread = new MultiThreadIoEventLoopGroup(
-            1,
-            new DefaultThreadFactory("turnout-http"),
-            Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+    private final EventLoopGroup thread =
+            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("turnout-http"), ListeningSocket.ioHandlers());
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             WORKERS,
             WORKERS,
@@ -70,9 +62,8 @@ public final class HttpListener implements AutoCloseable {
      */
     public InetSocketAddress listen(InetSocketAddress address, boolean secure) {
         ServerTls layer = secure ? Objects.requireNonNull(tls, "HTTPS needs a certificate") : null;
-        ChannelFuture bound = new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(thread)
-                .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .option(ChannelOption.AUTO_READ, false)
                 .option(ChannelOption.ALLOCATOR, UnpooledByteBufAllocator.DEFAULT)
                 .childOption(ChannelOption.ALLOCATOR, UnpooledByteBufAllocator.DEFAULT)
@@ -81,20 +72,10 @@ public final class HttpListener implements AutoCloseable {
                     protected void initChannel(SocketChannel channel) {
                         accept(channel, layer);
                     }
-                })
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            String message = "cannot listen for %s on %s:%d: %s"
-                    .formatted(
-                            secure ? "https" : "http",
-                            address.getHostString(),
-                            address.getPort(),
-                            bound.cause().getMessage());
-            throw new UncheckedIOException(message, new IOException(bound.cause()));
-        }
-        listening.add(bound.channel());
-        return (InetSocketAddress) bound.channel().localAddress();
+                });
+        Channel bound = ListeningSocket.open(bootstrap, secure ? "https" : "http", address);
+        listening.add(bound);
+        return (InetSocketAddress) bound.localAddress();
     }
 
     public void start() {

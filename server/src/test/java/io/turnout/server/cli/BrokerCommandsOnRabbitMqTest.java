@@ -75,7 +75,7 @@ class BrokerCommandsOnRabbitMqTest extends BrokerCommandsContract {
                 .contains("no queue took");
         assertThat(Run.of("send", "127.0.0.1", TLS_PORT, "amq.topic", "tls", "b", "--tls")
                         .exitsWith(1))
-                .contains("certification path");
+                .contains("no trusted authority", "--ca-cert");
         assertThat(Run.of("send", "localhost", TLS_PORT, "amq.topic", "tls", "b", trusted)
                         .exitsWith(1))
                 .contains("localhost found");

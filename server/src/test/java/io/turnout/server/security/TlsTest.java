@@ -10,6 +10,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import io.netty.pkitesting.CertificateBuilder;
 import io.turnout.server.Endpoint;
 import io.turnout.server.TurnoutServer;
+import io.turnout.server.cli.Turnout;
 import io.turnout.server.security.Clients.Stomp;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
@@ -19,6 +20,7 @@ import java.net.http.WebSocket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.BlockingQueue;
@@ -96,6 +98,14 @@ class TlsTest {
         assertThat(answerTo(pki.clientNamed("CN=till"), "")).startsWith("ERROR");
         assertThatThrownBy(Clients.external(port(Endpoint.AMQPS), pki.clientNamed("CN=till"))::newConnection)
                 .hasMessageContaining("No compatible authentication mechanism");
+    }
+
+    @Test
+    void theCommandLineLogsInByItsCertificateUnlessItNamesAUser() throws Exception {
+        serve(LOGINS);
+        pki.clientNamed("CN=till");
+        assertThat(send().stderr()).contains("no queue took");
+        assertThat(send("--user=ann", "--password=wrong").stderr()).contains("ACCESS_REFUSED");
     }
 
     @Test
@@ -190,6 +200,18 @@ class TlsTest {
                 certificate = "server.pem"
                 key = "server.key"
                 """ + clientCertificates);
+    }
+
+    private Program.Result send(String... login) {
+        List<Object> words = new ArrayList<>(List.of(Turnout.class.getName(), "send"));
+        words.addAll(List.of("127.0.0.1", port(Endpoint.AMQPS), "amq.topic", "key", "body"));
+        words.addAll(List.of("--ca-cert", pki.directory.resolve("ca.pem")));
+        words.addAll(List.of("--cert", pki.directory.resolve("client.pem")));
+        words.addAll(List.of("--cert-key", pki.directory.resolve("client.key")));
+        words.addAll(List.of(login));
+        try (Program program = Program.java(words.toArray())) {
+            return program.result();
+        }
     }
 
     private int port(Endpoint endpoint) {

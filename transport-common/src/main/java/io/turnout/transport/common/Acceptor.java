@@ -3,25 +3,15 @@ package io.turnout.transport.common;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.channel.epoll.Epoll;
-import io.netty.channel.epoll.EpollIoHandler;
-import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
-import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslHandler;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetSocketAddress;
 
-/** Opens listening sockets, and sets up the sockets that they accept. */
+/** Sets up the sockets that a listener accepts. */
 final class Acceptor extends ChannelInitializer<SocketChannel> {
     /** Output that the kernel has not taken, past which deliveries wait in their queues. */
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
@@ -40,30 +30,15 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         this.sockets = sockets;
     }
 
-    static IoHandlerFactory ioHandlers() {
-        return Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
-    }
-
     /** Waits for the loop, so another thread must call it. */
     static Channel listen(Listener listener, EventLoop loop, Sockets sockets, Buffers buffers) {
-        InetSocketAddress address = listener.address();
-        ChannelFuture bound = new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loop)
-                .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class)
                 .childOption(ChannelOption.ALLOCATOR, buffers)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
-                .childHandler(new Acceptor(listener, sockets))
-                .bind(address)
-                .awaitUninterruptibly();
-        if (!bound.isSuccess()) {
-            String reason =
-                    address.isUnresolved() ? "unknown host" : bound.cause().getMessage();
-            String message = "cannot listen for %s on %s:%d: %s"
-                    .formatted(listener.name(), address.getHostString(), address.getPort(), reason);
-            throw new UncheckedIOException(message, new IOException(bound.cause()));
-        }
-        return bound.channel();
+                .childHandler(new Acceptor(listener, sockets));
+        return ListeningSocket.open(bootstrap, listener.name(), listener.address());
     }
 
     @Override

@@ -51,7 +51,7 @@ final class ServerLoop {
 
     private ServerLoop(Engine engine, BrokerSettings settings, Limits limits) {
         buffers = new Buffers(limits.memoryBytes());
-        io = new ManualIoEventLoop(thread, Acceptor.ioHandlers()) {
+        io = new ManualIoEventLoop(thread, ListeningSocket.ioHandlers()) {
             @Override
             protected boolean canBlock() {
                 return !woken;

@@ -277,7 +277,17 @@ class WireServerTest {
                         .listen(new LineProtocol(), taken)
                         .start())
                 .isInstanceOf(UncheckedIOException.class)
-                .hasMessageMatching("cannot listen for lines on .*:" + taken.getPort() + ": .*in use.*");
+                .hasMessageMatching("cannot listen for lines on .*:" + taken.getPort() + ": Address already in use");
+    }
+
+    @Test
+    void theIpv4WildcardOpensNoIpv6Address() {
+        try (WireServer wide = WireServer.builder(engine)
+                .listen(new LineProtocol(), new InetSocketAddress("0.0.0.0", 0))
+                .start()) {
+            assertThat(wide.address(LineProtocol.NAME).getAddress().getHostAddress())
+                    .isEqualTo("0.0.0.0");
+        }
     }
 
     private Caller call() throws IOException {

@@ -16,6 +16,7 @@ final class Blocks {
     private static final int SLAB_SHIFT = 11;
     private static final int SLAB_BLOCKS = 1 << SLAB_SHIFT;
     private static final int SLABS_KEPT = 32;
+    private static final long CALM_MILLIS = 10_000;
 
     private final List<ByteBuffer> slabs = new ArrayList<>();
     private final Scratch scratch = new Scratch();
@@ -24,6 +25,8 @@ final class Blocks {
     private int[] holders = {};
     private int firstFree = NONE;
     private int used;
+    private boolean inBurst;
+    private long lastBurstMillis;
 
     static int neededFor(Message message) {
         return (message.flatBytes() + BLOCK_BYTES - 1) / BLOCK_BYTES;
@@ -51,6 +54,7 @@ final class Blocks {
         fill(start.array(), 0, start.length());
         fill(body.array(), body.offset() + topUp, body.length() - topUp);
         used += count;
+        inBurst |= used > SLABS_KEPT * SLAB_BLOCKS;
         holders[first] = 1;
         return first;
     }
@@ -83,9 +87,20 @@ final class Blocks {
         next[last] = firstFree;
         firstFree = first;
         used -= count;
-        if (used == 0 && slabs.size() > SLABS_KEPT) {
+    }
+
+    /** Leaves what a burst took to the garbage collector, once no other has followed it for a while. */
+    void trim(long nowMillis) {
+        if (inBurst) {
+            inBurst = false;
+            lastBurstMillis = nowMillis;
+        } else if (slabs.size() > SLABS_KEPT && used == 0 && nowMillis - lastBurstMillis >= CALM_MILLIS) {
             shrink();
         }
+    }
+
+    long reservedBytes() {
+        return (long) slabs.size() * SLAB_BLOCKS * BLOCK_BYTES;
     }
 
     /** Takes blocks from the front of the free list, whose links then serve as the message's chain. */
@@ -113,7 +128,6 @@ final class Blocks {
         slabs.add(slab);
     }
 
-    /** Leaves what a burst took to the garbage collector. */
     private void shrink() {
         List<ByteBuffer> kept = List.copyOf(slabs.subList(0, SLABS_KEPT));
         slabs.clear();

@@ -66,6 +66,11 @@ public final class Storage implements AutoCloseable {
         return count > 0;
     }
 
+    /** Gives up memory that has not been needed for a while. */
+    public void trim() {
+        blocks.trim(clock.millis());
+    }
+
     public boolean hasPurged() {
         return !purged.isEmpty();
     }

@@ -2,20 +2,25 @@ package io.turnout.bus.zmq;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.ServerChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
+import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.bus.BusSettings;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.Router;
+import java.net.Inet6Address;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -59,9 +64,14 @@ final class ZmqRouter implements Router {
     }
 
     private Channel listen(BusSettings address) {
+        InetSocketAddress local = new InetSocketAddress(address.host(), address.port(ZmqBus.USUAL_PORT));
+        // A socket of Java's usual kind would take 0.0.0.0 for every IPv6 address too.
+        SocketProtocolFamily family =
+                local.getAddress() instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
+        ChannelFactory<ServerChannel> sockets = () -> new NioServerSocketChannel(SelectorProvider.provider(), family);
         ChannelFuture binding = new ServerBootstrap()
                 .group(loop)
-                .channel(NioServerSocketChannel.class)
+                .channelFactory(sockets)
                 .option(ChannelOption.AUTO_READ, false)
                 .childHandler(new ChannelInitializer<SocketChannel>() {
                     @Override
@@ -69,7 +79,7 @@ final class ZmqRouter implements Router {
                         new Admission(channel, switchboard.join(), lobby, gate).start();
                     }
                 })
-                .bind(address.host(), address.port(ZmqBus.USUAL_PORT))
+                .bind(local)
                 .awaitUninterruptibly();
         if (!binding.isSuccess()) {
             close();

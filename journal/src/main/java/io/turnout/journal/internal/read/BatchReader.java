@@ -94,6 +94,10 @@ final class BatchReader implements AutoCloseable {
         return file().span();
     }
 
+    long batchBytes() {
+        return (long) file().position() - file().start();
+    }
+
     void loadEvents(EventDecoder decoder) {
         decoder.load(file());
     }

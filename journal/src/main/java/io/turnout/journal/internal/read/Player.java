@@ -4,7 +4,6 @@ import io.turnout.engine.EventHandler;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.NamedCursor;
-import io.turnout.journal.Progress;
 import io.turnout.journal.internal.format.EventDecoder;
 import io.turnout.journal.internal.format.EventSink;
 import io.turnout.journal.internal.format.Selection;
@@ -24,7 +23,7 @@ final class Player {
     private final Selection selection;
     final EventDecoder decoder;
     private final @Nullable NamedCursor cursor;
-    private final Progress progress;
+    private final Odometer odometer;
     private final double speed;
     private final boolean follow;
     /** A cursor cannot come back for an event that is too late now, so its replay ends at the first such. */
@@ -49,7 +48,7 @@ final class Player {
                 ? new EventDecoder(selection, plan.patternSet())
                 : spare.reuse(selection, plan.patternSet());
         cursor = plan.cursor;
-        progress = plan.progress;
+        odometer = new Odometer(plan.progress);
         speed = plan.speed;
         follow = plan.follow;
         endTimeNanos = cursor == null ? Long.MAX_VALUE : selection.toTimeNanos;
@@ -60,7 +59,7 @@ final class Player {
         try (BatchReader batches = new BatchReader(catalog, selection)) {
             long end = tail.end();
             selection.toSequence = follow ? selection.toSequence : Math.min(selection.toSequence, end);
-            long totalBytes = Progress.NONE.equals(progress) ? 0 : catalog.bytesBefore(Long.MAX_VALUE);
+            odometer.start(catalog, selection);
             long written;
             do {
                 written = tail.written();
@@ -69,9 +68,9 @@ final class Player {
                     if (isFlatOut() && batches.span().maxTimeNanos <= endTimeNanos && decoder.readWhole()) {
                         decoder.showAll(first, sink);
                     } else {
-                        playSelected();
+                        playSelected(batches);
                     }
-                    passBatch(batches, totalBytes);
+                    passBatch(batches);
                 }
                 easeOffWithoutAWriter(batches);
             } while (follow
@@ -79,7 +78,7 @@ final class Player {
                     && Math.max(written, batches.lastSequence()) < selection.toSequence
                     && tail.awaitAfter(written));
             if (isRunning() && !follow) {
-                progress.onProgress(totalBytes, totalBytes);
+                odometer.finish();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -113,7 +112,7 @@ final class Player {
     }
 
     /** Decodes one event ahead, since only that tells whether this one is the last for now. */
-    private void playSelected() throws InterruptedException {
+    private void playSelected(BatchReader batches) throws InterruptedException {
         boolean paced = !isFlatOut();
         EventView event = first;
         EventView ahead = second;
@@ -127,6 +126,7 @@ final class Player {
             }
             if (paced) {
                 awaitTimeOf(event);
+                odometer.reach(batches, event.sequence());
             }
             event.endOfBatch(paced || !more);
             if (!deliver(event)) {
@@ -172,14 +172,11 @@ final class Player {
         return true;
     }
 
-    private void passBatch(BatchReader batches, long totalBytes) {
+    private void passBatch(BatchReader batches) {
         if (cursor != null && !pastEndTime && !stopped) {
             cursor.advanceTo(Math.min(batches.lastSequence(), selection.toSequence));
         }
-        if (!Progress.NONE.equals(progress)) {
-            long done = batches.bytesPassed();
-            progress.onProgress(done, Math.max(done, totalBytes));
-        }
+        odometer.pass(batches);
     }
 
     private void awaitTimeOf(EventView event) throws InterruptedException {

@@ -54,6 +54,16 @@ public final class IndexReader implements AutoCloseable {
         return wanted == first ? null : decode(wanted - 1);
     }
 
+    /** Returns the bytes of the entries that the selection does not want. */
+    public int bytesUnwanted(Selection selection) {
+        load();
+        int bytes = 0;
+        for (int index = 0; index < count; index++) {
+            bytes += selection.wants(decode(index)) ? 0 : endOf(index) - (index == 0 ? 0 : endOf(index - 1));
+        }
+        return bytes;
+    }
+
     /** Extends a span over all that is indexed. */
     void extend(Span span) {
         load();

@@ -30,8 +30,10 @@ public final class PrivateFiles {
 
     /** Creates the directory, or takes over an empty one. One that holds other files keeps its permissions. */
     public static void createDirectory(Path directory) throws IOException {
-        if (Files.isRegularFile(directory)) {
-            throw new IOException("it is not a directory");
+        for (Path part = directory; part != null; part = part.getParent()) {
+            if (Files.isRegularFile(part)) {
+                throw new IOException((part.equals(directory) ? "it" : part) + " is not a directory");
+            }
         }
         Path parent = directory.toAbsolutePath().resolve("..").normalize();
         if (!Files.isDirectory(directory)) {

@@ -1,0 +1,57 @@
+package io.turnout.transport.common;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.SocketProtocolFamily;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Inet6Address;
+import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
+
+/** Opens the server's listening sockets, HTTP's included. */
+public final class ListeningSocket {
+    private ListeningSocket() {}
+
+    /** Returns the kind of event loop that these sockets need. */
+    public static IoHandlerFactory ioHandlers() {
+        return Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory();
+    }
+
+    /**
+     * Waits for the bootstrap's loop, so another thread must call it.
+     *
+     * @throws UncheckedIOException if the address cannot be listened on
+     */
+    public static Channel open(ServerBootstrap bootstrap, String protocol, InetSocketAddress address) {
+        ChannelFuture bound =
+                bootstrap.channelFactory(socketsFor(address)).bind(address).awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            String reason = address.isUnresolved()
+                    ? "unknown host"
+                    : String.valueOf(bound.cause().getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
+            String message = "cannot listen for %s on %s:%d: %s"
+                    .formatted(protocol, address.getHostString(), address.getPort(), reason);
+            throw new UncheckedIOException(message, new IOException(bound.cause()));
+        }
+        return bound.channel();
+    }
+
+    /** A socket of Java's usual kind would take 0.0.0.0 for every IPv6 address too. */
+    private static ChannelFactory<ServerChannel> socketsFor(InetSocketAddress address) {
+        SocketProtocolFamily family =
+                address.getAddress() instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
+        return () -> Epoll.isAvailable()
+                ? new EpollServerSocketChannel(family)
+                : new NioServerSocketChannel(SelectorProvider.provider(), family);
+    }
+}
