@@ -21,8 +21,8 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * What must hold of a parser for every input. The quick run tries the seeds, seeded mutations of them, and the inputs
- * that Jazzer has saved among the resources; the long run has Jazzer search for a minute.
+ * What must hold of a parser for every input. The quick run tries the seeds and seeded mutations of them; the
+ * long run has Jazzer search for a minute.
  */
 @Tag("fuzz")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

@@ -29,8 +29,7 @@ record JournalImage(Map<Path, byte[]> files, List<JournalPart> parts, boolean re
 
     /** Returns a copy with bytes of some parts changed and, if resealed, with checksums that agree. */
     JournalImage changed(Choices choices, Predicate<JournalPart> eligible, boolean reseal) {
-        Map<Path, byte[]> copy = new TreeMap<>();
-        files.forEach((name, bytes) -> copy.put(name, bytes.clone()));
+        Map<Path, byte[]> copy = copyOfFiles();
         List<JournalPart> targets = parts.stream().filter(eligible).toList();
         while (choices.remain()) {
             JournalPart part = choices.of(targets);
@@ -46,6 +45,19 @@ record JournalImage(Map<Path, byte[]> files, List<JournalPart> parts, boolean re
             }
         }
         return new JournalImage(copy, parts, reseal);
+    }
+
+    /** Returns a copy with one byte changed, and checksums that agree. */
+    JournalImage changed(JournalPart part, int offset, byte value) {
+        Map<Path, byte[]> copy = copyOfFiles();
+        part.reseal(ByteBuffer.wrap(copy.get(part.file())).put(part.start() + offset, value));
+        return new JournalImage(copy, parts, true);
+    }
+
+    private Map<Path, byte[]> copyOfFiles() {
+        Map<Path, byte[]> copy = new TreeMap<>();
+        files.forEach((name, bytes) -> copy.put(name, bytes.clone()));
+        return copy;
     }
 
     void write(Path directory) throws IOException {

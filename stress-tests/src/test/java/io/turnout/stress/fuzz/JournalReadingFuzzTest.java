@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /**
  * Reading ends, and fails only with the journal's own exception, even when wrong bytes carry right checksums. When they
@@ -37,6 +38,17 @@ class JournalReadingFuzzTest extends JournalTarget {
                     .isTrue();
         }
         assertThat(recorded).hasSizeGreaterThanOrEqualTo(12);
+    }
+
+    @Test
+    void noByteOfATableLeadsOutsideItsBatch() throws Exception {
+        int refused = 0;
+        for (JournalPart part : original.parts()) {
+            for (int offset = 0; part.kind() == JournalPart.Kind.TABLE && offset < part.length(); offset++) {
+                refused += check(original.changed(part, offset, (byte) 0x82)) ? 0 : 1;
+            }
+        }
+        assertThat(refused).isGreaterThan(recorded.size());
     }
 
     @Override

@@ -57,7 +57,10 @@ abstract class JournalTarget extends FuzzTarget {
 
     @Override
     protected boolean check(byte[] input) throws Exception {
-        JournalImage changed = change(new Choices(input));
+        return check(change(new Choices(input)));
+    }
+
+    final boolean check(JournalImage changed) throws Exception {
         try (Scratch scratch = Scratch.create()) {
             changed.write(scratch.path());
             return checkJournal(scratch.path(), changed);

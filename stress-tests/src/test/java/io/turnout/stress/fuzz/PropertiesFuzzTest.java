@@ -1,5 +1,6 @@
 package io.turnout.stress.fuzz;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.AMQP;
@@ -86,12 +87,22 @@ class PropertiesFuzzTest extends FuzzTarget {
                     .contains('L');
             return;
         }
-        assertThat(Objects.toString(ours.contentType(), null)).isEqualTo(theirs.getContentType());
-        assertThat(Objects.toString(ours.clusterId(), null)).isEqualTo(theirs.getClusterId());
+        checkSameText(ours.contentType(), theirs.getContentType());
+        checkSameText(ours.clusterId(), theirs.getClusterId());
         assertThat(ours.priority()).isEqualTo(Objects.requireNonNullElse(theirs.getPriority(), 0));
         assertThat(ours.headers().toMap().keySet())
                 .isEqualTo(Objects.requireNonNullElse(theirs.getHeaders(), Map.of())
                         .keySet());
+    }
+
+    /** The client cuts a text that has grown past 255 bytes by the marks that stand in for bad UTF-8. */
+    private static void checkSameText(Slice ours, String theirs) {
+        String text = Objects.toString(ours, null);
+        if (text != null && text.getBytes(UTF_8).length > 255) {
+            assertThat(text).startsWith(theirs);
+        } else {
+            assertThat(text).isEqualTo(theirs);
+        }
     }
 
     /** No name or value may end the frame, or pass for one of the server's own headers. */

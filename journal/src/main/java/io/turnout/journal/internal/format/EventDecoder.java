@@ -160,15 +160,20 @@ public final class EventDecoder {
             if ((shape & (UNUSUAL | Format.SUPPLIED_TIME)) != 0) {
                 break;
             }
-            recorded += getInt(in, atRow + Long.BYTES);
             int keyOffset = placeKey(head, atDetail);
-            atDetail += keyLengthOf(head) & inlineMask(shape);
-            int body = atData;
+            int nextDetail = atDetail + (keyLengthOf(head) & inlineMask(shape));
+            int propertiesLength = 0;
             if ((shape & Format.PROPERTIES) != 0) {
-                body += getInt(in, atDetail);
-                atDetail += Integer.BYTES;
+                propertiesLength = nextDetail > tableEnd - Integer.BYTES ? -1 : getInt(in, nextDetail);
+                nextDetail += Integer.BYTES;
             }
-            view.wrap(in, keyOffset, keyLengthOf(head), atData, body - atData, body, (int) head);
+            if (!isInside(head, keyOffset, atData, propertiesLength)) {
+                break; // the careful way reports it
+            }
+            recorded += getInt(in, atRow + Long.BYTES);
+            atDetail = nextDetail;
+            int body = atData + propertiesLength;
+            view.wrap(in, keyOffset, keyLengthOf(head), atData, propertiesLength, body, (int) head);
             view.stamp(++number, recorded, recorded, 0);
             atData = body + (int) head;
             wanted = sink.take(view);
@@ -203,8 +208,7 @@ public final class EventDecoder {
         detail = at;
         int start = data;
         data = start + propertiesLength + (int) head;
-        if ((start | propertiesLength | (int) head | data | (dataEnd - data) | (tableEnd - keyOffset - keyLength))
-                < 0) {
+        if (!isInside(head, keyOffset, start, propertiesLength)) {
             throw new IndexOutOfBoundsException();
         }
         if (!fits(keyIdOf(head), shape, keyOffset, keyLength) || !selection.wants(sequence, time)) {
@@ -217,6 +221,11 @@ public final class EventDecoder {
         view.stamp(sequence, recordedTimeNanos, time, flags);
         view.source(source.virtualHost, source.exchange);
         return true;
+    }
+
+    private boolean isInside(long head, int keyOffset, int start, int propertiesLength) {
+        long spareData = (long) dataEnd - start - propertiesLength - (int) head;
+        return (start | propertiesLength | (int) head | spareData | (tableEnd - keyOffset - keyLengthOf(head))) >= 0;
     }
 
     /** Passes over events by their size alone, in a loop small enough to stay in registers. */
