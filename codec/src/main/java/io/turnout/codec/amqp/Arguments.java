@@ -7,6 +7,7 @@ import io.turnout.engine.properties.FieldTable;
 import io.turnout.engine.properties.MalformedPropertiesException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -79,10 +80,13 @@ public final class Arguments {
         }
     }
 
-    /** Copies a field table. */
+    /** Copies a field table, whose names must be UTF-8 for the same reason. */
     public Map<String, @Nullable Object> table() {
         try {
-            return new FieldTable().wrap(longString(new Slice())).toMap();
+            Map<String, @Nullable Object> table =
+                    new FieldTable().wrap(longString(new Slice())).toMap();
+            checkNames(table);
+            return table;
         } catch (MalformedPropertiesException e) {
             throw FrameException.malformed("bad field table: " + e.getMessage());
         }
@@ -91,6 +95,19 @@ public final class Arguments {
     /** Copies all that is unread. */
     void copyRestTo(byte[] target) {
         System.arraycopy(bytes, position, target, 0, limit - position);
+    }
+
+    private static void checkNames(@Nullable Object value) {
+        if (value instanceof List<?> elements) {
+            elements.forEach(Arguments::checkNames);
+        } else if (value instanceof Map<?, ?> table) {
+            table.forEach((name, inner) -> {
+                if (String.valueOf(name).contains("\uFFFD")) {
+                    throw FrameException.malformed("the field name '" + name + "' is not UTF-8");
+                }
+                checkNames(inner);
+            });
+        }
     }
 
     private int advance(int count) {

@@ -30,6 +30,8 @@ final class ChildServer implements AutoCloseable {
         Files.writeString(config, "[journal]\nretain-size = \"" + retainSize + "\"\n");
         List<Object> command =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
+        // Every buffer is still tracked, but full traces for 10,000 sockets' would take a third of the heap.
+        command.addAll(List.of("-Dio.netty.leakDetection.targetRecords=0", "-XX:MaxJavaStackTraceDepth=30"));
         // A full collection otherwise leaves some dead objects in place, which would count as live.
         command.addAll(List.of("-Xmx256m", "-XX:MarkSweepDeadRatio=0", ProbedServer.class.getName(), "serve"));
         command.addAll(List.of("--config", config, "--data", directory.resolve("data")));

@@ -3,12 +3,15 @@ package io.turnout.stress.clients;
 import static io.turnout.stress.Length.quickOrLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.impl.AMQImpl;
+import io.turnout.stress.AmqpScript;
 import io.turnout.stress.Length;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -28,8 +31,8 @@ class UnrulyClientsTest {
     private static final int KIB = 1024;
     private static final int MIB = KIB * KIB;
 
-    /** The journal opens a few as it rolls and reads back. */
-    private static final int SPARE_FILES = 12;
+    /** The journal opens a few as it rolls, and two for each of the 16 cursors that read backlogs back. */
+    private static final int SPARE_FILES = 12 + 2 * 16;
 
     private static ChildServer server;
     private static Footprint idle;
@@ -128,6 +131,26 @@ class UnrulyClientsTest {
             for (Peer hoarder : hoarders) {
                 assertThat(hoarder.readBody()).hasSameSizeAs(body);
             }
+        }
+    }
+
+    /** Newest first, so that each is read back from the journal by a cursor of its own. */
+    @Test
+    void backlogsOfTheLargestMessagesAreReadBack() throws IOException {
+        Peer client = keep(server.dial(Dialect.AMQP)).logIn();
+        byte[] body = body(16 * MIB);
+        int queues = 20;
+        for (int i = 0; i < queues; i++) {
+            client.send(new AmqpScript()
+                    .add(new AMQImpl.Queue.Declare(0, "large" + i, false, false, true, true, true, null))
+                    .publish("", "large" + i, false, body)
+                    .bytes());
+        }
+        for (int i = queues - 1; i >= 0; i--) {
+            client.send(new AmqpScript()
+                    .add(new AMQImpl.Basic.Consume(0, "large" + i, "", false, true, false, false, null))
+                    .bytes());
+            assertThat(Arrays.mismatch(client.readBody(), body)).isEqualTo(-1);
         }
     }
 

@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /** Properties and tables that pass validation read as RabbitMQ's client reads them, and survive every other form. */
 class PropertiesFuzzTest extends FuzzTarget {
@@ -61,9 +62,12 @@ class PropertiesFuzzTest extends FuzzTarget {
             return true;
         }
         assertThat(new PropertiesBuilder().from(properties).encoded().toArray()).isEqualTo(input);
-        byte[] table = FieldTable.encode(properties.headers().toMap());
-        assertThat(FieldTable.encode(new FieldTable().wrap(Slice.of(table)).toMap()))
-                .isEqualTo(table);
+        Map<String, Object> headers = properties.headers().toMap();
+        if (!headers.toString().contains("\uFFFD")) { // a map cannot hold a name that is not UTF-8
+            byte[] table = FieldTable.encode(headers);
+            assertThat(FieldTable.encode(new FieldTable().wrap(Slice.of(table)).toMap()))
+                    .isEqualTo(table);
+        }
         checkAgainstRabbitMq(properties, input);
         checkAsStompHeaders(input);
         Slice empty = new Slice();
@@ -90,15 +94,22 @@ class PropertiesFuzzTest extends FuzzTarget {
         checkSameText(ours.contentType(), theirs.getContentType());
         checkSameText(ours.clusterId(), theirs.getClusterId());
         assertThat(ours.priority()).isEqualTo(Objects.requireNonNullElse(theirs.getPriority(), 0));
-        assertThat(ours.headers().toMap().keySet())
-                .isEqualTo(Objects.requireNonNullElse(theirs.getHeaders(), Map.of())
-                        .keySet());
+        Set<String> names = ours.headers().toMap().keySet();
+        if (names.stream().noneMatch(PropertiesFuzzTest::isCutByTheClient)) {
+            assertThat(names)
+                    .isEqualTo(Objects.requireNonNullElse(theirs.getHeaders(), Map.of())
+                            .keySet());
+        }
     }
 
     /** The client cuts a text that has grown past 255 bytes by the marks that stand in for bad UTF-8. */
+    private static boolean isCutByTheClient(String text) {
+        return text.getBytes(UTF_8).length > 255;
+    }
+
     private static void checkSameText(Slice ours, String theirs) {
         String text = Objects.toString(ours, null);
-        if (text != null && text.getBytes(UTF_8).length > 255) {
+        if (text != null && isCutByTheClient(text)) {
             assertThat(text).startsWith(theirs);
         } else {
             assertThat(text).isEqualTo(theirs);

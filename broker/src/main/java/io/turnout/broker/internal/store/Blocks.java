@@ -16,7 +16,7 @@ final class Blocks {
     private static final int SLAB_SHIFT = 11;
     private static final int SLAB_BLOCKS = 1 << SLAB_SHIFT;
     private static final int SLABS_KEPT = 32;
-    private static final long CALM_MILLIS = 10_000;
+    private static final long CALM_MILLIS = 2000;
 
     private final List<ByteBuffer> slabs = new ArrayList<>();
     private final Scratch scratch = new Scratch();

@@ -1,17 +1,15 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.ElasticBytes;
 
-/** A reusable buffer that grows to the largest size asked of it. */
+/** A reusable buffer of any size. */
 public final class Scratch {
     private final Slice slice = new Slice();
-    private byte[] bytes = {};
+    private final ElasticBytes bytes = new ElasticBytes(0);
 
     /** Returns this many bytes, in place of those that it returned before. */
     public Slice take(int length) {
-        if (bytes.length < length) {
-            bytes = new byte[length + Math.min(length, 1 << 20)];
-        }
-        return slice.wrap(bytes, 0, length);
+        return slice.wrap(bytes.take(length), 0, length);
     }
 }

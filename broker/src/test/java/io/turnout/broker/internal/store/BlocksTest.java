@@ -14,14 +14,14 @@ class BlocksTest {
 
     @Test
     void aBurstsMemoryIsKeptWhileBurstsGoOnAndGivenUpAfterThem() {
-        for (long millis = 0; millis <= 60_000; millis += 5000) {
+        for (long millis = 0; millis <= 10_000; millis += 1000) {
             blocks.release(blocks.write(large), Blocks.neededFor(large));
             blocks.trim(millis);
-            blocks.trim(millis + 4000);
+            blocks.trim(millis + 900);
             assertThat(blocks.reservedBytes()).isGreaterThan(20 * MIB);
         }
 
-        blocks.trim(70_000);
+        blocks.trim(12_000);
 
         assertThat(blocks.reservedBytes()).isEqualTo(16 * MIB);
     }

@@ -23,7 +23,7 @@ final class ChunkPool {
     /** Used oldest first: memory that has left the readers' caches is the quicker to write. */
     private final ArrayDeque<Chunk> spare;
 
-    private final List<Chunk> spareLarge = new ArrayList<>();
+    private final List<Chunk.Spare> spareLarge = new ArrayList<>();
     private long spareLargeBytes;
     private final ArrayDeque<Chunk> inFlight;
     private long inFlightBytes;
@@ -48,9 +48,14 @@ final class ChunkPool {
         }
         int size = BitUtil.findNextPositivePowerOfTwo(minimumBytes - LARGE_HEADROOM) + LARGE_HEADROOM;
         for (int i = spareLarge.size() - 1; i >= 0; i--) {
-            if (spareLarge.get(i).bytes.length == size) {
-                spareLargeBytes -= size;
-                return spareLarge.remove(i);
+            if (spareLarge.get(i).size == size) {
+                Chunk chunk = spareLarge.get(i).get();
+                if (chunk != null) {
+                    removeLarge(i);
+                    byId[chunk.id] = chunk;
+                    return chunk;
+                }
+                freeIds.addInt(removeLarge(i));
             }
         }
         return create(size);
@@ -77,14 +82,19 @@ final class ChunkPool {
             spare.add(chunk);
             return;
         }
-        spareLarge.add(chunk);
+        spareLarge.add(chunk.asSpare());
+        byId[chunk.id] = null;
         spareLargeBytes += chunk.bytes.length;
         while (spareLargeBytes > SPARE_LARGE_BYTES && spareLarge.size() > SPARES_OF_ANY_SIZE) {
-            Chunk oldest = spareLarge.remove(0);
-            spareLargeBytes -= oldest.bytes.length;
-            byId[oldest.id] = null;
-            freeIds.addInt(oldest.id);
+            freeIds.addInt(removeLarge(0));
         }
+    }
+
+    /** Returns its id. */
+    private int removeLarge(int index) {
+        Chunk.Spare removed = spareLarge.remove(index);
+        spareLargeBytes -= removed.size;
+        return removed.id;
     }
 
     private Chunk create(int size) {

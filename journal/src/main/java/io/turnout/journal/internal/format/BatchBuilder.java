@@ -4,6 +4,7 @@ import static io.turnout.journal.internal.format.Bytes.putInt;
 import static io.turnout.journal.internal.format.Bytes.putLong;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.ElasticBytes;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import java.util.zip.CRC32C;
@@ -29,7 +30,8 @@ public final class BatchBuilder implements BatchEncoder {
     private final SourceDictionary sources = new SourceDictionary();
     private final byte[] rows = new byte[FULL_BYTES + Format.ROW_BYTES];
     private byte[] details = new byte[FULL_BYTES + 4 * MAX_DETAIL_BYTES];
-    private byte[] bytes = new byte[USUAL_BYTES];
+    private final ElasticBytes memory = new ElasticBytes(USUAL_BYTES);
+    private byte[] bytes = memory.take(USUAL_BYTES);
     private Source source = sources.find("", "").source;
     private int dataBytes;
     private int detailBytes;
@@ -85,9 +87,7 @@ public final class BatchBuilder implements BatchEncoder {
         int bodyLength = body.length();
         int propertiesLength = event.size() - keyLength - bodyLength;
         int at = Format.HEADER_BYTES + dataBytes;
-        if (at + propertiesLength + bodyLength > bytes.length) {
-            bytes = Bytes.atLeast(bytes, at + propertiesLength + bodyLength);
-        }
+        reserve(at + propertiesLength + bodyLength);
         if (propertiesLength > 0) {
             shape |= Format.PROPERTIES;
             detailBytes = putInt(details, detailBytes, propertiesLength);
@@ -106,7 +106,7 @@ public final class BatchBuilder implements BatchEncoder {
 
     /** Adds the batch's records, already encoded. Nothing more may be added after them. */
     public void addRecords(byte[] records, int length, int count, long lastTicket) {
-        bytes = Bytes.atLeast(bytes, length() + length);
+        reserve(length() + length);
         System.arraycopy(records, 0, bytes, length(), length);
         recordBytes = length;
         span.records = count;
@@ -115,7 +115,7 @@ public final class BatchBuilder implements BatchEncoder {
 
     @Override
     public byte[] encode(int offset) {
-        bytes = Bytes.atLeast(bytes, length());
+        reserve(length());
         int at = Format.HEADER_BYTES + dataBytes;
         for (int block = 0; block < dataBytes; block += Format.BLOCK_BYTES) {
             int length = Math.min(Format.BLOCK_BYTES, dataBytes - block);
@@ -135,6 +135,7 @@ public final class BatchBuilder implements BatchEncoder {
         detailBytes = 0;
         recordBytes = 0;
         number++;
+        bytes = memory.take(USUAL_BYTES);
     }
 
     public Span span() {
@@ -147,6 +148,14 @@ public final class BatchBuilder implements BatchEncoder {
 
     public boolean isFull() {
         return dataBytes + span.events * Format.ROW_BYTES + detailBytes >= FULL_BYTES;
+    }
+
+    private void reserve(int length) {
+        if (length > bytes.length) {
+            byte[] longer = memory.take(length);
+            System.arraycopy(bytes, 0, longer, 0, Format.HEADER_BYTES + dataBytes);
+            bytes = longer;
+        }
     }
 
     private int tableBytes() {

@@ -5,15 +5,19 @@ import io.turnout.journal.internal.format.EventDecoder;
 import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.spi.EventCursor;
+import java.lang.ref.SoftReference;
 import org.jspecify.annotations.Nullable;
 
 /** An event cursor that moves within its batch, or forward from it, whenever it can. */
 public final class SeekingEventCursor implements EventCursor {
     private final Selection selection = new Selection();
-    private final EventDecoder decoder = new EventDecoder(selection, null);
-    private final EventView view = new EventView();
     private final BatchReader batches;
+    /** Held softly, since many cursors may each rest on a batch with a huge event. */
+    private SoftReference<Decoding> resting = new SoftReference<>(null);
+
     private boolean loaded;
+
+    private record Decoding(EventDecoder decoder, EventView view) {}
 
     public SeekingEventCursor(Catalog catalog) {
         batches = new BatchReader(catalog, selection);
@@ -21,6 +25,7 @@ public final class SeekingEventCursor implements EventCursor {
 
     @Override
     public void seek(long sequence) {
+        EventDecoder decoder = decoding().decoder();
         selection.fromSequence = sequence;
         selection.fromOldest = false;
         if (sequence > batches.lastSequence()) {
@@ -39,7 +44,8 @@ public final class SeekingEventCursor implements EventCursor {
         selection.fromOldest = true;
         selection.fromTimeNanos = timeNanos;
         try {
-            seek(next() == null ? batches.lastSequence() + 1 : view.sequence());
+            EventView first = next();
+            seek(first == null ? batches.lastSequence() + 1 : first.sequence());
         } finally {
             selection.fromTimeNanos = Long.MIN_VALUE;
         }
@@ -47,6 +53,9 @@ public final class SeekingEventCursor implements EventCursor {
 
     @Override
     public @Nullable EventView next() {
+        Decoding decoding = decoding();
+        EventDecoder decoder = decoding.decoder();
+        EventView view = decoding.view();
         try {
             while (!decoder.next(view)) {
                 loaded = false;
@@ -68,7 +77,8 @@ public final class SeekingEventCursor implements EventCursor {
     @Override
     public @Nullable EventView read(long sequence) {
         seek(sequence);
-        return next() != null && view.sequence() == sequence ? view : null;
+        EventView view = next();
+        return view != null && view.sequence() == sequence ? view : null;
     }
 
     @Override
@@ -84,6 +94,20 @@ public final class SeekingEventCursor implements EventCursor {
 
     private void unload() {
         loaded = false;
-        decoder.clear();
+        Decoding decoding = resting.get();
+        if (decoding != null) {
+            decoding.decoder().clear();
+        }
+    }
+
+    /** After a collection has taken the batch, the selection leads back to where the cursor stood. */
+    private Decoding decoding() {
+        Decoding decoding = resting.get();
+        if (decoding == null) {
+            rewind();
+            decoding = new Decoding(new EventDecoder(selection, null), new EventView());
+            resting = new SoftReference<>(decoding);
+        }
+        return decoding;
     }
 }
