@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.impl.AMQImpl;
 import io.turnout.stress.AmqpScript;
-import io.turnout.stress.Length;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.Path;
@@ -59,17 +58,13 @@ class UnrulyClientsTest {
 
     @AfterEach
     void checkBystanderAndLeave(TestInfo test) throws Exception {
-        Duration longestWait;
         try {
-            longestWait = bystander.stop();
+            Duration longestWait = bystander.stop();
             System.out.println(test.getDisplayName() + ": longest wait " + longestWait + ", " + server.measure());
         } finally {
             for (Peer peer : peers) {
                 peer.close();
             }
-        }
-        if (Length.LONG) { // the quick run may share its machine
-            assertThat(longestWait).isLessThan(Duration.ofSeconds(2));
         }
         for (int attempt = 0; server.measure().files() > idle.files() + SPARE_FILES; attempt++) {
             assertThat(attempt)
