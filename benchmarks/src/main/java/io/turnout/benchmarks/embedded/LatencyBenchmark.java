@@ -10,6 +10,7 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.Warmup;
 
 /** The time from publishing one event until the publisher sees that the handler has it, at 100,000 events a second. */
 @Row(name = "Latency p50, default wait", peers = "vertx", percentile = 50, target = 2)
@@ -31,6 +32,7 @@ import org.openjdk.jmh.annotations.State;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.SampleTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 8, time = 500, timeUnit = TimeUnit.MILLISECONDS) // until the compiler has left the second core
 public class LatencyBenchmark extends RouteContest {
     private static final long INTERVAL_NANOS = 10_000;
 

@@ -7,7 +7,15 @@ import io.turnout.engine.EventHandler;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalReader;
 import io.turnout.testsupport.Scratch;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import java.util.zip.CRC32C;
+import net.openhft.chronicle.core.io.IOTools;
 import net.openhft.chronicle.queue.ChronicleQueue;
 import net.openhft.chronicle.queue.ExcerptAppender;
 import net.openhft.chronicle.queue.ExcerptTailer;
@@ -29,8 +37,8 @@ import org.openjdk.jmh.annotations.Warmup;
  * Reads 100-byte events from the page cache, and looks at the start of each body. Turnout checks all that it reads against
  * checksums; Chronicle's tailer reads in place, checks nothing and matches nothing.
  */
-@Row(name = "Replay to a handler, all events", target = 2)
-@Row(name = "Replay by a pattern that matches 1%", turnout = "turnoutPattern", target = 2)
+@Row(name = "Replay to a handler, all events", targets = "chronicle=2")
+@Row(name = "Replay by a pattern that matches 1%", turnout = "turnoutPattern", peers = "chronicle", target = 2)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @OperationsPerInvocation(ReplayBenchmark.EVENTS)
@@ -98,6 +106,27 @@ public class ReplayBenchmark {
     @Benchmark
     public long turnoutPattern(Recorded state) {
         return state.reader.replay().patterns(Traffic.ONE_PERCENT).run(state) + state.sum;
+    }
+
+    /** The least that a checked replay can cost: it copies and checksums the journal's files, and decodes nothing. */
+    @Benchmark
+    public long checksumsAlone(Recorded state) throws IOException {
+        CRC32C crc = new CRC32C();
+        byte[] block = new byte[2048];
+        try (Stream<Path> tree = Files.walk(state.scratch.path())) {
+            for (Path path :
+                    tree.filter(file -> file.toString().endsWith(".cq4")).toList()) {
+                try (FileChannel file = FileChannel.open(path)) {
+                    ByteBuffer mapping = file.map(FileChannel.MapMode.READ_ONLY, 0, file.size());
+                    while (mapping.remaining() >= block.length) {
+                        mapping.get(block);
+                        crc.update(block);
+                    }
+                    IOTools.clean(mapping);
+                }
+            }
+        }
+        return crc.getValue();
     }
 
     @Benchmark

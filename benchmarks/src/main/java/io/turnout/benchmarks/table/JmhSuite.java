@@ -7,9 +7,11 @@ import io.turnout.benchmarks.Row;
 import io.turnout.benchmarks.table.Line.Peer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.openjdk.jmh.runner.BenchmarkList;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.format.OutputFormatFactory;
@@ -91,7 +93,11 @@ final class JmhSuite {
     }
 
     private static String label(String method) {
-        String words = method.replaceAll("Mq|mq", "MQ").replace("vertx", "vert.x");
+        String words = Pattern.compile("[A-Z]")
+                .matcher(method)
+                .replaceAll(capital -> " " + capital.group().toLowerCase(Locale.ROOT))
+                .replaceAll(" ?mq", "MQ")
+                .replace("vertx", "vert.x");
         return Character.toUpperCase(words.charAt(0)) + words.substring(1);
     }
 

@@ -1,0 +1,70 @@
+package io.turnout.benchmarks.journal;
+
+import io.turnout.benchmarks.Row;
+import io.turnout.testsupport.Scratch;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+
+/** Shows what the disk allows: large events through the journal, beside the same bytes written to a file and synced. */
+@Row(name = "Publish with the journal on, 1 MiB")
+@State(Scope.Thread)
+@BenchmarkMode(Mode.Throughput)
+@OutputTimeUnit(TimeUnit.SECONDS)
+@OperationsPerInvocation(DiskBenchmark.EVENTS_IN_FILE)
+@Fork(1)
+@Warmup(iterations = 1, time = 1)
+@Measurement(iterations = 2, time = 1)
+public class DiskBenchmark {
+    static final int EVENTS_IN_FILE = 256;
+
+    private final byte[] body = Traffic.body(1 << 20);
+
+    /** A directory of its own, and the body off the heap. */
+    @State(Scope.Thread)
+    public static class Plain {
+        final Scratch scratch = Scratch.create();
+        final ByteBuffer body = ByteBuffer.allocateDirect(1 << 20).put(Traffic.body(1 << 20));
+        int files;
+
+        @TearDown
+        public void close() {
+            scratch.close();
+        }
+    }
+
+    @Benchmark
+    public void turnout(RecordBenchmark.Journalled state) {
+        for (int i = 0; i < EVENTS_IN_FILE; i++) {
+            state.publisher.publish(state.traffic.nextKey(), body);
+        }
+    }
+
+    @Benchmark
+    public void plainFile(Plain state) throws IOException {
+        try (FileChannel file = FileChannel.open(
+                state.scratch.path().resolve("file" + state.files++),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE)) {
+            for (int i = 0; i < EVENTS_IN_FILE; i++) {
+                for (state.body.clear(); state.body.hasRemaining(); ) {
+                    file.write(state.body);
+                }
+            }
+            file.force(false);
+        }
+    }
+}
