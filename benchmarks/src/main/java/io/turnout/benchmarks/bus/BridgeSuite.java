@@ -25,8 +25,7 @@ import java.util.List;
 public final class BridgeSuite {
     private static final String WORK = "bus: Bridge to RabbitMQ, with confirms";
     private static final Duration LIMIT = Duration.ofSeconds(90);
-    private static final Duration BROKERS_WARM_UP = Duration.ofSeconds(3);
-    private static final Duration BRIDGES_WARM_UP = Duration.ofSeconds(12);
+    private static final Duration WARM_UP = Duration.ofSeconds(12);
     private static final Duration MEASURED = Duration.ofSeconds(4);
 
     private BridgeSuite() {}
@@ -45,13 +44,13 @@ public final class BridgeSuite {
     private static Line measure() throws IOException {
         try (RabbitMqNode node = RabbitMqNode.start()) {
             Figure generated = generate(node.amqpPort());
-            return line(Traffic.rate(traffic -> bridge(traffic, node.amqpUri()), BRIDGES_WARM_UP, MEASURED), generated);
+            return line(Traffic.rate(traffic -> bridge(traffic, node.amqpUri()), WARM_UP, MEASURED), generated);
         }
     }
 
     private static Figure generate(int port) throws IOException {
         try (Generator generator = new Generator(Protocol.AMQP, port, Load.PLAIN.withMode(Load.Mode.DURABLE))) {
-            generator.drive(BROKERS_WARM_UP);
+            generator.drive(WARM_UP);
             double rate = generator.drive(MEASURED).rate();
             generator.finish();
             return new Figure.Score(rate, "/s", Double.NaN);

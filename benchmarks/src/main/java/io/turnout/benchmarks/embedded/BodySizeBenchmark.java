@@ -17,7 +17,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class BodySizeBenchmark extends Rounds {
     private static final int ROUND_BYTES = 64 << 20;
 
-    @Param({"0", "1024", "65536", "1048576", "16777216"})
+    @Param({"0", "1024", "60000", "1048576", "16777216"})
     public int bytes;
 
     private Arrivals arrivals;

@@ -6,17 +6,18 @@ import com.lmax.disruptor.dsl.Disruptor;
 import com.lmax.disruptor.dsl.ProducerType;
 import com.lmax.disruptor.util.DaemonThreadFactory;
 
-/** A bare multi-producer Disruptor that spins, with each body in its slot. It has no keys and no routing. */
+/** A bare Disruptor that spins, with each body in its slot. It has no keys and no routing. */
 final class DisruptorRoute extends Route {
-    private final Disruptor<byte[]> disruptor = new Disruptor<>(
-            () -> new byte[BODY_BYTES],
-            1 << 16,
-            DaemonThreadFactory.INSTANCE,
-            ProducerType.MULTI,
-            new BusySpinWaitStrategy());
+    private final Disruptor<byte[]> disruptor;
     private final RingBuffer<byte[]> ring;
 
-    DisruptorRoute(Arrivals arrivals) {
+    DisruptorRoute(ProducerType producers, Arrivals arrivals) {
+        disruptor = new Disruptor<>(
+                () -> new byte[BODY_BYTES],
+                1 << 16,
+                DaemonThreadFactory.INSTANCE,
+                producers,
+                new BusySpinWaitStrategy());
         disruptor.handleEventsWith((slot, sequence, endOfBatch) -> arrivals.arrive(slot[0]));
         ring = disruptor.start();
     }

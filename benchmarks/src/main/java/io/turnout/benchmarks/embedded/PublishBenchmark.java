@@ -19,13 +19,13 @@ import org.openjdk.jmh.annotations.State;
 @Row(
         name = "Publish to handler, pre-resolved key",
         turnout = "turnoutResolved",
-        peers = {"aeron", "disruptor"},
-        target = 1)
+        peers = {"aeron", "disruptor", "disruptorForOneThread"},
+        targets = "aeron=1")
 @Row(
         name = "Publish to handler, batches of 100",
         turnout = "turnoutBatched",
-        peers = {"aeron", "disruptor"},
-        target = 2)
+        peers = {"aeron", "disruptor", "disruptorForOneThread"},
+        targets = "aeron=2")
 @Row(
         name = "Publish to handler, pre-resolved, clock off",
         turnout = "turnoutNoClock",
@@ -83,6 +83,11 @@ public class PublishBenchmark extends RouteContest {
 
     @Benchmark
     public void disruptor() throws Exception {
+        round();
+    }
+
+    @Benchmark
+    public void disruptorForOneThread() throws Exception {
         round();
     }
 

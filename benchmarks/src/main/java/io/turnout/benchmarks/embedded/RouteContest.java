@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.embedded;
 
+import com.lmax.disruptor.dsl.ProducerType;
 import io.turnout.engine.Engine;
 import io.turnout.engine.WaitStrategy;
 import java.util.concurrent.TimeUnit;
@@ -42,7 +43,8 @@ public abstract class RouteContest {
             case "guava" -> new GuavaRoute(arrivals);
             case "artemis" -> new ArtemisRoute(arrivals);
             case "aeron" -> new AeronRoute(Route.BODY_BYTES, arrivals);
-            case "disruptor" -> new DisruptorRoute(arrivals);
+            case "disruptor" -> new DisruptorRoute(ProducerType.MULTI, arrivals);
+            case "disruptorForOneThread" -> new DisruptorRoute(ProducerType.SINGLE, arrivals);
             default -> throw new IllegalArgumentException("no contestant " + contestant);
         };
     }

@@ -47,10 +47,12 @@ public class DiskBenchmark {
     }
 
     @Benchmark
-    public void turnout(RecordBenchmark.Journalled state) {
+    public void turnout(RecordBenchmark.Journalled state) throws InterruptedException {
+        long last = 0;
         for (int i = 0; i < EVENTS_IN_FILE; i++) {
-            state.publisher.publish(state.traffic.nextKey(), body);
+            last = state.publisher.publish(state.traffic.nextKey(), body);
         }
+        state.journal.awaitSynced(last);
     }
 
     @Benchmark

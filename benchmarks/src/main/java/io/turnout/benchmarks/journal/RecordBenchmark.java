@@ -22,8 +22,8 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * Turnout matches each event among 1,000 bindings, hands it to a handler, and writes, checksums and syncs it with its
- * key and time; a full ring holds the publisher to the journal's pace. Chronicle appends the body alone, unsynced.
+ * Turnout matches each event among 1,000 bindings, hands it to a handler, and writes and checksums it with its key and
+ * time, syncing in the background; a full ring holds the publisher to the journal's pace. Chronicle appends the body alone, unsynced.
  */
 @Row(name = "Publish with the journal on, 100 bytes", target = 1)
 @BenchmarkMode(Mode.AverageTime)
@@ -37,13 +37,13 @@ public class RecordBenchmark {
     public static class Journalled {
         final Scratch scratch = Scratch.create();
         final Engine engine = Engine.start();
+        final Journal journal = Journal.attach(engine, scratch.path());
         final Publisher publisher = engine.publisher();
         final Traffic traffic = new Traffic();
         final byte[] body = Traffic.body(Traffic.BODY_BYTES);
 
         @Setup
-        public void attach() {
-            Journal.attach(engine, scratch.path());
+        public void subscribe() {
             engine.subscription(IntStream.range(0, Traffic.KEYS)
                             .mapToObj(Journalled::pattern)
                             .toArray(String[]::new))

@@ -54,10 +54,7 @@ final class WideRows {
         List<WireRow> inMemory = new ArrayList<>();
         for (int size : List.of(0, 64, 1 << 10, 16 << 10, 1 << 20, 16 << 20)) {
             Chart chart = Chart.THROUGHPUT_BY_BODY_SIZE;
-            Load load = PLAIN.withSize(size);
-            if ((long) size * load.window() > BYTES_IN_FLIGHT) {
-                load = load.withWindow(Math.max(4, BYTES_IN_FLIGHT / size)).withKeys(1);
-            }
+            Load load = sized(size);
             String work = "wire, body sizes: " + chart.label(size);
             journalled.add(
                     rate(work, turnout(AMQP), load).against(1, rabbitMq(AMQP)).plotted(chart, size));
@@ -69,15 +66,37 @@ final class WideRows {
         return journalled;
     }
 
+    static List<WireRow> largeBodiesOnOtherProtocols() {
+        return List.of(
+                mebibyte(STOMP),
+                mebibyte(Protocol.STOMP_WEBSOCKET),
+                mebibyte(Protocol.AMQP_TLS).allocating());
+    }
+
+    static List<WireRow> scaleWithTheJournal() {
+        List<WireRow> rows = new ArrayList<>();
+        for (Protocol protocol : List.of(AMQP, STOMP)) {
+            String work = "wire, scale with the journal: " + protocol.label() + ", ";
+            rows.add(
+                    rate(work + "64 publishers", turnout(protocol), crowded(64)).against(1, rabbitMq(protocol)));
+            rows.add(rate(work + "fan-out to 100", turnout(protocol), fannedOut(100))
+                    .against(1, rabbitMq(protocol)));
+            rows.add(rate(work + "keys never repeat", turnout(protocol), PLAIN.withKeys(Load.NEVER_REPEATING))
+                    .against(1, rabbitMq(protocol)));
+        }
+        Load churn = PLAIN.with(Feature.CHURN).withIdleBindings(99_999);
+        rows.add(rate("wire, scale with the journal: AMQP, 100,000 bindings under churn", turnout(AMQP), churn)
+                .allocating());
+        return rows;
+    }
+
     static List<WireRow> scale() {
         List<WireRow> rows = new ArrayList<>();
         for (int count : List.of(8, 64)) {
-            Load load = PLAIN.withPublishers(count).withWindow(count * IN_FLIGHT_PER_PUBLISHER);
-            rows.add(scale("%d publishers".formatted(count), load));
+            rows.add(scale("%d publishers".formatted(count), crowded(count)));
         }
         for (int count : List.of(10, 100, 1000, 10_000)) {
-            Load load = PLAIN.withSubscribers(count).withWindow(Math.min(PLAIN.window(), DELIVERIES_IN_FLIGHT / count));
-            rows.add(scale("fan-out to %,d".formatted(count), load));
+            rows.add(scale("fan-out to %,d".formatted(count), fannedOut(count)));
         }
         Load neverRepeating = PLAIN.withKeys(Load.NEVER_REPEATING);
         rows.add(scale("1 binding, keys never repeat", neverRepeating));
@@ -101,6 +120,27 @@ final class WideRows {
             rows.add(new WireRow(work + "drained", turnout(AMQP), scenario, Metric.DRAIN_RATE).against(1, peer));
         }
         return rows;
+    }
+
+    private static WireRow mebibyte(Protocol protocol) {
+        return rate("wire, body sizes: 1 MiB, `--memory`, " + protocol.label(), inMemory(protocol), sized(1 << 20))
+                .against(1, rabbitMq(protocol));
+    }
+
+    private static Load sized(int size) {
+        Load load = PLAIN.withSize(size);
+        return (long) size * load.window() > BYTES_IN_FLIGHT
+                ? load.withWindow(Math.max(4, BYTES_IN_FLIGHT / size)).withKeys(1)
+                : load;
+    }
+
+    private static Load crowded(int publishers) {
+        return PLAIN.withPublishers(publishers).withWindow(publishers * IN_FLIGHT_PER_PUBLISHER);
+    }
+
+    private static Load fannedOut(int subscribers) {
+        return PLAIN.withSubscribers(subscribers)
+                .withWindow(Math.min(PLAIN.window(), DELIVERIES_IN_FLIGHT / subscribers));
     }
 
     private static WireRow feature(String name, Protocol protocol, Load load) {

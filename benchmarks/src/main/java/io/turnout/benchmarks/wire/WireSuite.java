@@ -31,7 +31,9 @@ public final class WireSuite {
                         TargetRows.checks(),
                         WideRows.features(),
                         WideRows.bodySizes(),
+                        WideRows.largeBodiesOnOtherProtocols(),
                         WideRows.scale(),
+                        WideRows.scaleWithTheJournal(),
                         WideRows.backlogs(),
                         TargetRows.start())
                 .flatMap(List::stream)

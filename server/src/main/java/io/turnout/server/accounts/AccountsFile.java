@@ -29,10 +29,14 @@ final class AccountsFile {
     /** Two changes this close together may leave a file with the same time. */
     private static final long COARSEST_TIME_MILLIS = 3000;
 
+    /** A file may also be replaced by one of the same time and length, so every so many looks count as a change. */
+    private static final int LOOKS_ON_TRUST = 120;
+
     final Path path;
     private final File file;
     private long seenMillis = -1;
     private long seenLength;
+    private long looks;
 
     AccountsFile(Path directory) {
         path = directory.resolve(NAME);
@@ -65,7 +69,7 @@ final class AccountsFile {
     boolean mayHaveChanged() {
         long millis = file.lastModified();
         long length = file.length();
-        boolean changed = millis != seenMillis || length != seenLength;
+        boolean changed = ++looks % LOOKS_ON_TRUST == 0 || millis != seenMillis || length != seenLength;
         seenMillis = millis;
         seenLength = length;
         return changed || Math.abs(System.currentTimeMillis() - millis) < COARSEST_TIME_MILLIS;

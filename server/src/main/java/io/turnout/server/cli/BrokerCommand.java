@@ -60,7 +60,7 @@ abstract class BrokerCommand extends TurnoutCommand {
         return new RemoteBroker(
                 host,
                 port,
-                user,
+                user == null && password != null ? "guest" : user,
                 password == null ? defaultPassword() : password,
                 virtualHost,
                 secure || tls.given() ? tls.files(this) : null);

@@ -11,7 +11,8 @@ import java.io.IOException;
  * and the journal is made to survive a halt. All that this needs is loaded beforehand, as nothing can be by then.
  */
 final class LastResort implements Thread.UncaughtExceptionHandler {
-    private final byte[] lastWords = "turnout: out of memory; give the JVM more with -Xmx\n".getBytes(UTF_8);
+    private final byte[] lastWords =
+            "turnout: out of memory; if it is the heap, give the JVM more with -Xmx\n".getBytes(UTF_8);
     private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
     private final Runtime runtime = Runtime.getRuntime();
 
@@ -27,7 +28,8 @@ final class LastResort implements Thread.UncaughtExceptionHandler {
     }
 
     private static boolean isFatal(Throwable failure) {
-        return failure instanceof OutOfMemoryError;
+        // Closing a resource on the way out can wrap it.
+        return failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError;
     }
 
     @Override

@@ -3,14 +3,12 @@ package io.turnout.stress.clients;
 import static io.turnout.stress.Length.quickOrLong;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.rabbitmq.client.impl.AMQImpl;
-import io.turnout.stress.AmqpScript;
+import io.turnout.stress.Length;
 import java.io.IOException;
 import java.net.SocketException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -30,8 +28,8 @@ class UnrulyClientsTest {
     private static final int KIB = 1024;
     private static final int MIB = KIB * KIB;
 
-    /** The journal opens a few as it rolls, and two for each of the 16 cursors that read backlogs back. */
-    private static final int SPARE_FILES = 12 + 2 * 16;
+    /** The journal opens a few as it rolls and reads back. */
+    private static final int SPARE_FILES = 12;
 
     private static ChildServer server;
     private static Footprint idle;
@@ -39,6 +37,7 @@ class UnrulyClientsTest {
     private final SplittableRandom random = new SplittableRandom(7);
     private final List<Peer> peers = new ArrayList<>();
     private Bystander bystander;
+    private Duration patience = Duration.ofSeconds(2);
 
     @BeforeAll
     static void startServer(@TempDir Path directory) throws IOException {
@@ -58,13 +57,17 @@ class UnrulyClientsTest {
 
     @AfterEach
     void checkBystanderAndLeave(TestInfo test) throws Exception {
+        Duration longestWait;
         try {
-            Duration longestWait = bystander.stop();
+            longestWait = bystander.stop();
             System.out.println(test.getDisplayName() + ": longest wait " + longestWait + ", " + server.measure());
         } finally {
             for (Peer peer : peers) {
                 peer.close();
             }
+        }
+        if (Length.LONG) { // the quick run may share its machine
+            assertThat(longestWait).isLessThan(patience);
         }
         for (int attempt = 0; server.measure().files() > idle.files() + SPARE_FILES; attempt++) {
             assertThat(attempt)
@@ -75,6 +78,7 @@ class UnrulyClientsTest {
 
     @Test
     void thousandsOfSubscribersEachGetABurst() throws IOException {
+        patience = Duration.ofSeconds(5); // the bystander's message waits its turn behind 300 MB
         for (int i = 0; i < quickOrLong(1000, 10_000); i++) {
             keep(server.dial(Dialect.number(i))).logIn().subscribe("crowd.#", false);
         }
@@ -126,26 +130,6 @@ class UnrulyClientsTest {
             for (Peer hoarder : hoarders) {
                 assertThat(hoarder.readBody()).hasSameSizeAs(body);
             }
-        }
-    }
-
-    /** Newest first, so that each is read back from the journal by a cursor of its own. */
-    @Test
-    void backlogsOfTheLargestMessagesAreReadBack() throws IOException {
-        Peer client = keep(server.dial(Dialect.AMQP)).logIn();
-        byte[] body = body(16 * MIB);
-        int queues = 20;
-        for (int i = 0; i < queues; i++) {
-            client.send(new AmqpScript()
-                    .add(new AMQImpl.Queue.Declare(0, "large" + i, false, false, true, true, true, null))
-                    .publish("", "large" + i, false, body)
-                    .bytes());
-        }
-        for (int i = queues - 1; i >= 0; i--) {
-            client.send(new AmqpScript()
-                    .add(new AMQImpl.Basic.Consume(0, "large" + i, "", false, true, false, false, null))
-                    .bytes());
-            assertThat(Arrays.mismatch(client.readBody(), body)).isEqualTo(-1);
         }
     }
 

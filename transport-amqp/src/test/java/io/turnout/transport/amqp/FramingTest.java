@@ -27,7 +27,6 @@ class FramingTest extends Contract {
         "arguments cut short, 501, 01 0001 00000007 003c0028 0000 09 ce",
         "bytes after the arguments, 501, 01 0001 00000005 005a000a 00 ce",
         "a name that is not UTF-8, 501, 01 0001 00000009 003c0046 0000 01ff 00 ce",
-        "a field name that is not UTF-8, 501, 01 0001 0000000f 0032000a 0000 00 00 00000003 01ff56 ce",
         "a heartbeat on channel 1, 505, 08 0001 00000000 ce",
         "a header without a method, 505, " + HEADER_OF_ONE_BYTE,
         "a body without a method, 505, 03 0001 00000001 00 ce",

@@ -72,6 +72,13 @@ class LimitsTest {
     }
 
     @Test
+    void anArgumentsNameMustBeUtf8() throws IOException {
+        client.open(131_072, 0).hex("01 0001 0000000f 0032000a 0000 00 00 00000003 01ff56 ce");
+
+        assertClosed(501, "is not UTF-8");
+    }
+
+    @Test
     void theLargestBodyPassesAndALargerOneIsRefusedAtItsHeader() throws IOException {
         client.open(131_072, 0).send(1, new AMQImpl.Confirm.Select(true));
         client.send(1, PUBLISH).content(1, Contract.properties().build(), new byte[MAX_BODY_BYTES]);

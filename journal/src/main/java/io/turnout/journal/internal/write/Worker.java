@@ -83,6 +83,10 @@ abstract class Worker {
             marks.fail(e);
         } catch (RuntimeException | Error e) {
             marks.fail(new JournalException("the journal in " + directory + " has failed: " + e, e));
+            if (e instanceof OutOfMemoryError) { // a program that ends on one should hear of this one too
+                Thread self = Thread.currentThread();
+                self.getUncaughtExceptionHandler().uncaughtException(self, e);
+            }
         }
     }
 }
