@@ -64,6 +64,11 @@ abstract class ConnectionTarget extends FuzzTarget {
     }
 
     @Override
+    protected int leastAccepted() {
+        return quickRuns() / 4;
+    }
+
+    @Override
     protected boolean mayDial(String host, int port) {
         return host.equals(address.getHostString()) && port == address.getPort();
     }

@@ -41,6 +41,10 @@ public abstract class FuzzTarget {
         return 2000;
     }
 
+    protected int leastAccepted() {
+        return quickRuns() / 50;
+    }
+
     /** Jazzer stops any other connection that an input leads to. */
     protected boolean mayDial(String host, int port) {
         return false;
@@ -72,7 +76,7 @@ public abstract class FuzzTarget {
                 throw new AssertionError("for the input " + HexFormat.of().formatHex(input), e);
             }
         }
-        assertThat(accepted).as("inputs that got through").isGreaterThan(quickRuns() / 50);
+        assertThat(accepted).as("inputs that got through").isGreaterThan(leastAccepted());
     }
 
     protected static List<byte[]> texts(String... texts) {

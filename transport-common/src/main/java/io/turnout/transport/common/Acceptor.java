@@ -35,6 +35,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loop)
                 .childOption(ChannelOption.ALLOCATOR, buffers)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.TCP_NODELAY, true)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, UNSENT_BYTES)
                 .childHandler(new Acceptor(listener, sockets));

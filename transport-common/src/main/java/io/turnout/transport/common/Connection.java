@@ -43,6 +43,11 @@ public abstract class Connection {
     /** The server is ending this connection. Write a last frame, if the protocol has one; the socket is then closed. */
     protected void onEvicted(String reason) {}
 
+    /** The peer has closed its output, and all of it has been decoded. Send the replies that are owed, and close. */
+    protected void onInputEnded() {
+        close();
+    }
+
     /** This client published while memory or disk was short, and is not read from until {@link #onUnblocked}. */
     protected void onBlocked(String reason) {}
 

@@ -26,6 +26,7 @@ final class Inbound {
     private boolean throttled;
     private boolean blocked;
     private boolean heard;
+    private boolean endOwed;
 
     Inbound(Wire wire, Channel channel, Connection connection, Sockets sockets) {
         this.wire = wire;
@@ -44,6 +45,11 @@ final class Inbound {
         if (!postponed && !wire.isLoggingIn()) {
             decode();
         }
+    }
+
+    void onEnd() {
+        endOwed = true;
+        reportEnd();
     }
 
     void postpone() {
@@ -67,6 +73,7 @@ final class Inbound {
             if (!wire.isClosing()) {
                 decode();
                 updateReading();
+                reportEnd();
             }
         } catch (RuntimeException | Error e) {
             channel.pipeline().fireExceptionCaught(e);
@@ -122,6 +129,13 @@ final class Inbound {
 
     void discard() {
         input.discard();
+    }
+
+    private void reportEnd() {
+        if (endOwed && !postponed && !wire.isLoggingIn() && !wire.isClosing()) {
+            endOwed = false;
+            wire.onInputHandled();
+        }
     }
 
     private void decode() {

@@ -18,6 +18,7 @@ final class LingeringClose extends ChannelOutboundHandlerAdapter {
     private static final long LINGER_MILLIS = 1000;
 
     private @Nullable ChannelHandlerContext own;
+    private boolean inputEnded;
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
@@ -29,10 +30,18 @@ final class LingeringClose extends ChannelOutboundHandlerAdapter {
         Objects.requireNonNull(own).close();
     }
 
+    /** Closes a socket that was only waiting for the peer to follow. */
+    void onInputEnded() {
+        inputEnded = true;
+        if (((SocketChannel) Objects.requireNonNull(own).channel()).isOutputShutdown()) {
+            abort();
+        }
+    }
+
     @Override
     public void close(ChannelHandlerContext context, ChannelPromise promise) {
         SocketChannel channel = (SocketChannel) context.channel();
-        if (!channel.isActive()) {
+        if (!channel.isActive() || inputEnded) {
             context.close(promise);
             return;
         }

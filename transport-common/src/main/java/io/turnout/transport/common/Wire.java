@@ -10,6 +10,7 @@ import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.handler.codec.DecoderException;
 import io.netty.handler.ssl.NotSslRecordException;
 import io.netty.handler.ssl.SslHandler;
@@ -78,6 +79,18 @@ final class Wire extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         broker().applyUserChanges(); // so that what is sent after a change has returned meets the change
         inbound.onRead(message);
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent) {
+            closer.onInputEnded();
+            if (client != null || isLoggingIn()) {
+                inbound.onEnd();
+            } else if (!closing) {
+                abort("it left before it logged in");
+            }
+        }
     }
 
     @Override
@@ -187,6 +200,12 @@ final class Wire extends ChannelInboundHandlerAdapter {
             connection.onEvicted(reason);
             close();
         }
+    }
+
+    /** All that the peer will ever send has been handled, but it may still be reading. */
+    void onInputHandled() {
+        abortAfter(LAST_WRITE_MILLIS, "its last replies did not come in time");
+        connection.onInputEnded();
     }
 
     void close() {

@@ -74,6 +74,17 @@ final class StompConnection extends Connection {
         }
     }
 
+    /** As after DISCONNECT. */
+    @Override
+    protected void onInputEnded() {
+        if (!replies.isEnding()) {
+            if (conversation != null) {
+                conversation.stop();
+            }
+            replies.end();
+        }
+    }
+
     private void fail(RuntimeException fault) {
         if (conversation != null) {
             conversation.stop();

@@ -3,6 +3,8 @@ package io.turnout.transport.stomp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.transport.stomp.Peer.Frame;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,6 +23,18 @@ class FramingTest extends ServerFixture {
         assertThat(v12.message().header("k")).isEqualTo("a:b\nc\rd\\e");
         assertThat(v11.message().header("k")).isEqualTo("a:b\nc\rd\\e");
         assertThat(v10.message().header("k")).isEqualTo("a:b\\nc\rd\\e");
+    }
+
+    @Test
+    void aClientThatClosesItsOutputStillGetsItsReceipts() throws IOException {
+        for (int i = 0; i < 20; i++) {
+            Peer peer = dial().raw("CONNECT\naccept-version:1.2\n\n\0SEND\ndestination:q\nreceipt:r\n\nb\0");
+            peer.socket.shutdownOutput();
+
+            assertThat(new String(peer.socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                    .startsWith("CONNECTED")
+                    .endsWith("RECEIPT\nreceipt-id:r\n\n\0");
+        }
     }
 
     @Test
