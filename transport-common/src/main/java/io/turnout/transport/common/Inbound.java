@@ -26,6 +26,7 @@ final class Inbound {
     private boolean throttled;
     private boolean blocked;
     private boolean heard;
+    private boolean ended;
     private boolean endOwed;
 
     Inbound(Wire wire, Channel channel, Connection connection, Sockets sockets) {
@@ -48,8 +49,13 @@ final class Inbound {
     }
 
     void onEnd() {
+        ended = true;
         endOwed = true;
         reportEnd();
+    }
+
+    boolean hasEnded() {
+        return ended;
     }
 
     void postpone() {
@@ -122,6 +128,9 @@ final class Inbound {
     }
 
     void updateReading() {
+        if (ended) {
+            return;
+        }
         channel.config()
                 .setAutoRead(wire.isClosing()
                         || (!throttled && !postponed && !wire.isLoggingIn() && !wire.outbound.hasTooManyReplies()));

@@ -22,6 +22,7 @@ import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.Login;
 import io.turnout.broker.spi.Peer;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.Map;
@@ -103,7 +104,9 @@ final class Wire extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException || cause instanceof DecoderException)) {
+        // Netty's epoll drops a socket whose input has ended, and then fails to wait for room in it.
+        boolean unwatched = inbound.hasEnded() && cause instanceof UncheckedIOException;
+        if (!(cause instanceof IOException || cause instanceof DecoderException || unwatched)) {
             LOG.log(ERROR, "closing the connection from " + remoteAddress + " after an internal error", cause);
         } else if (cause.getCause() instanceof SSLException failure && !closing) {
             // Netty's words for this one spell out all that was sent, password and all.

@@ -38,6 +38,16 @@ class FramingTest extends ServerFixture {
     }
 
     @Test
+    void aClientThatClosesItsOutputIsToldOfARefusedLoginEvenOnceThoseAreSlowed() throws IOException {
+        for (int i = 0; i < 5; i++) {
+            Peer peer = dial().raw("CONNECT\nlogin:guest\npasscode:wrong\n\n\0");
+            peer.socket.shutdownOutput();
+
+            assertThat(peer.error().header("message")).contains("login");
+        }
+    }
+
+    @Test
     void aSenderCannotSetTheHeadersOfTheDelivery() {
         Frame message = client().subscribe("s", "/topic/t")
                 .send("/topic/t", "", "subscription:x", "ack:x", "message-id:x", "redelivered:x", "id:mine")
