@@ -29,8 +29,10 @@ public final class IndexReader implements AutoCloseable {
         this.segment = segment;
     }
 
+    /** Takes its memory now, since a follower may first need the index long after it has warmed up. */
     public void moveTo(Segment next) {
         close();
+        entries = Bytes.atLeast(entries, USUAL_ENTRIES * ENTRY_BYTES);
         segment = next;
         count = 0;
     }
@@ -106,7 +108,7 @@ public final class IndexReader implements AutoCloseable {
             RandomAccessFile in = open();
             int available = (int) Math.min(in.length(), 1 << 20) / ENTRY_BYTES;
             if (available > count) {
-                entries = Bytes.atLeast(entries, Math.max(available, USUAL_ENTRIES) * ENTRY_BYTES);
+                entries = Bytes.atLeast(entries, available * ENTRY_BYTES);
                 in.seek((long) count * ENTRY_BYTES);
                 in.readFully(entries, count * ENTRY_BYTES, (available - count) * ENTRY_BYTES);
             }
