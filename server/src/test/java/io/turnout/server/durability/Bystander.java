@@ -3,6 +3,7 @@ package io.turnout.server.durability;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 
 /** A publisher that waits for no confirm. A server tells a client that it is blocked only when it next publishes. */
 final class Bystander {
@@ -14,11 +15,14 @@ final class Bystander {
         channel = connection.createChannel();
     }
 
-    void publishUntilBlocked() {
+    /** Returns whether it was blocked within a few seconds. */
+    boolean publishUntilBlocked() {
+        long start = System.nanoTime();
         Served.await(() -> {
             channel.basicPublish("amq.fanout", "", null, new byte[0]);
-            return blocked;
+            return blocked || System.nanoTime() - start > TimeUnit.SECONDS.toNanos(5);
         });
+        return blocked;
     }
 
     void awaitUnblocked() {

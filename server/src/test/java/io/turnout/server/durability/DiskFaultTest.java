@@ -102,8 +102,12 @@ class DiskFaultTest {
             Bystander bystander = new Bystander(server.connect());
             load.awaitConfirms(1000);
             for (Act fault : faults) {
-                fault.on(server);
-                bystander.publishUntilBlocked();
+                // A limit on handles misses if it was set while the server had some open for a moment.
+                int tries = 0;
+                do {
+                    assertThat(++tries).as("tries to block publishers").isLessThanOrEqualTo(15);
+                    fault.on(server);
+                } while (!bystander.publishUntilBlocked());
                 mend.on(server);
                 load.awaitConfirms(300);
                 bystander.awaitUnblocked();
