@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,15 +36,10 @@ class DamagedFilesTest {
     void aTornEndIsDroppedAndCostsNothingConfirmed() throws Exception {
         fill(false);
         Path newest = Served.files(data).get(Served.files(data).size() - 1);
-        String bytes = Files.readString(newest, ISO_8859_1);
-        // An excerpt of which only the first bytes were written, after the last that has any.
-        int end = bytes.length();
-        while (bytes.charAt(end - 1) == 0) {
-            end--;
-        }
-        Files.writeString(newest, bytes.substring(0, end) + "\0".repeat(-end & 3) + "\0\1\0\0TNJ\1torn", ISO_8859_1);
+        String whole = Files.readString(newest, ISO_8859_1).substring(0, endOfExcerpts(newest));
+        Files.writeString(newest, whole + "\0\1\0\0TNJ\1torn", ISO_8859_1); // the first bytes of one more
 
-        assertThat(drain(data)).doesNotContain("SEVERE");
+        assertThat(drain(data)).contains("torn end").doesNotContain("SEVERE", "turnout: ");
         assertThat(audit.check()).isEmpty();
         assertThat(turnout("journal", "verify", data).exitCode()).isZero();
     }
@@ -131,6 +128,16 @@ class DamagedFilesTest {
 
     private static Program.Result turnout(Object... arguments) {
         return Served.turnout(List.of(), List.of(), arguments).result();
+    }
+
+    /** Follows the excerpts' lengths, since an excerpt may itself end in zeros. */
+    private static int endOfExcerpts(Path file) throws IOException {
+        ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(file)).order(ByteOrder.LITTLE_ENDIAN);
+        int end = 0;
+        while (end < bytes.limit() && bytes.getInt(end) > 0) {
+            end += (Integer.BYTES + (bytes.getInt(end) & 0x3FFF_FFFF) + 3) & ~3;
+        }
+        return end;
     }
 
     private static void flip(Path path, long offset, int bit) throws IOException {
