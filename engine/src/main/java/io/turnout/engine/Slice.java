@@ -132,8 +132,17 @@ public final class Slice {
     }
 
     public boolean contentEquals(Slice other) {
-        return Arrays.equals(
-                array, offset, offset + length(), other.array, other.offset, other.offset + other.length());
+        int count = length();
+        if (count != other.length()) {
+            return false;
+        }
+        if (count < Integer.BYTES || count > 2 * Long.BYTES) {
+            return Arrays.equals(array, offset, offset + count, other.array, other.offset, other.offset + count);
+        }
+        // Most names are this short, and their two ends cover them without a loop.
+        return count < Long.BYTES
+                ? getInt(0) == other.getInt(0) && getInt(count - Integer.BYTES) == other.getInt(count - Integer.BYTES)
+                : getLong(0) == other.getLong(0) && getLong(count - Long.BYTES) == other.getLong(count - Long.BYTES);
     }
 
     /** Tells whether these bytes are the UTF-8 form of the text. */

@@ -13,13 +13,16 @@ public final class MatchCache {
 
     private static final int KEYS_BEFORE_FIRST_USE = 256;
     private static final int MISSES_BEFORE_REST = 2 * SLOTS;
-    private static final int REST_KEYS = 16 * MISSES_BEFORE_REST;
+    private static final int REST_KEYS = 64 * MISSES_BEFORE_REST;
     private static final int MOST_IDS = 64;
     private static final int OFFSET_MASK = 0xFFFF;
     // An entry is the version, then the exchange and key length, then where the ids are and their count, then the key.
     private static final int HEADER_LONGS = 3;
 
-    /** The high half of a key's hash, and below it the offset of its entry, or 0 if it has been seen just once. */
+    /**
+     * The high half of a key's hash, and below it the offset of its entry, or 0 if it has been seen just once. A key
+     * may have either slot of a pair; with one, a few in every hundred keys would push each other out for ever.
+     */
     private int[] slots = {};
 
     private long[] entries = {};
@@ -45,7 +48,7 @@ public final class MatchCache {
     /** Fills the empty set and returns true, if this key was stored for this exchange under this version. */
     public boolean find(int exchangeId, long version, PaddedKey key, IdSet found) {
         int hash = (int) key.hash();
-        int slot = slots[hash & (SLOTS - 1)];
+        int slot = slots[indexOf(hash)];
         int at = slot & OFFSET_MASK;
         if (((slot ^ hash) & ~OFFSET_MASK) != 0
                 || at == 0
@@ -67,9 +70,20 @@ public final class MatchCache {
         }
         int hash = (int) key.hash();
         int tag = hash & ~OFFSET_MASK;
-        boolean seenOnce = slots[hash & (SLOTS - 1)] == tag;
-        int at = seenOnce && found.size() <= MOST_IDS ? store(exchangeId, version, key, found) : 0;
-        slots[hash & (SLOTS - 1)] = tag | at;
+        int index = indexOf(hash);
+        if ((slots[index] & ~OFFSET_MASK) != tag) {
+            slots[index] = slots[index ^ 1];
+            slots[index ^ 1] = tag;
+        } else {
+            boolean seenOnce = slots[index] == tag;
+            slots[index] = tag | (seenOnce && found.size() <= MOST_IDS ? store(exchangeId, version, key, found) : 0);
+        }
+    }
+
+    /** Returns the key's slot, or if it has none, the older of the two that it may take. */
+    private int indexOf(int hash) {
+        int newer = hash & (SLOTS - 2);
+        return ((slots[newer] ^ hash) & ~OFFSET_MASK) == 0 ? newer : newer ^ 1;
     }
 
     private int store(int exchangeId, long version, PaddedKey key, IdSet found) {

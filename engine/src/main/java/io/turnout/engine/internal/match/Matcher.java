@@ -46,9 +46,8 @@ public final class Matcher {
 
     private void findLists(Tables tables, PaddedKey key) {
         listCount = 0;
-        long hash = key.hash();
         if (low(tables.get(EXACT_ROOT, LITERALS)) != 0) {
-            accept(tables, tables.child(EXACT_ROOT, key, 0, key.length(), key.digest(), hash));
+            accept(tables, tables.child(EXACT_ROOT, key, 0, key.length(), key.digest(), key.hash()));
         }
         if (looping) {
             looping = false;
@@ -62,7 +61,7 @@ public final class Matcher {
             int before = PaddedKey.bytesBeforeDot(piece);
             int end = before < Long.BYTES ? start + before : key.wordEnd(start + Long.BYTES);
             long digest = before < Long.BYTES ? PaddedKey.lastPiece(piece, before) : key.digest(start, end);
-            hash = PaddedKey.hash(digest);
+            long hash = PaddedKey.hash(digest);
             int last = count;
             if (MOST_SUCCESSORS * last > states.length) {
                 states = Arrays.copyOf(states, 2 * MOST_SUCCESSORS * last);
@@ -76,7 +75,7 @@ public final class Matcher {
                     }
                     states[count++] = -node;
                 }
-                if ((low(tables.get(node, LITERALS)) & Tables.filterBit(hash)) != 0) {
+                if (low(tables.get(node, LITERALS)) != 0) {
                     int child = tables.child(node, key, start, end, digest, hash);
                     if (child != NONE) {
                         count = enter(tables, child, count);

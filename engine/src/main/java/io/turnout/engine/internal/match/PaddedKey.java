@@ -20,6 +20,7 @@ public final class PaddedKey {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
     // Clients choose patterns, so they must not be able to predict which ones collide.
     private static final long SEED = ThreadLocalRandom.current().nextLong();
+    private static final long OTHER_SEED = ThreadLocalRandom.current().nextLong() | 1;
 
     private final byte[] bytes = new byte[MAX_LENGTH * Utf8.MAX_BYTES_PER_CHAR + Long.BYTES];
     private int length;
@@ -105,11 +106,12 @@ public final class PaddedKey {
         if (end - start < Long.BYTES) {
             return lastPiece(fullPiece(start), end - start);
         }
-        long sum = (long) end - start;
-        for (int at = start; end - at > Long.BYTES; at += Long.BYTES) {
-            sum = Long.rotateLeft(sum, 23) + mix(fullPiece(at) ^ SEED);
+        long sum = OTHER_SEED * (end - start);
+        int last = Math.max(start, end - 2 * Long.BYTES);
+        for (int at = start; at < last; at += 2 * Long.BYTES) {
+            sum = fold(fullPiece(at) ^ SEED, fullPiece(at + Long.BYTES) ^ sum);
         }
-        return (Long.rotateLeft(sum, 23) + mix(fullPiece(end - Long.BYTES) ^ SEED)) | Long.MIN_VALUE;
+        return fold(fullPiece(last) ^ SEED, fullPiece(end - Long.BYTES) ^ sum) | Long.MIN_VALUE;
     }
 
     /** Returns a hash of a number, which differs from one run to the next. */
@@ -142,7 +144,11 @@ public final class PaddedKey {
 
     /** Spreads a number's bits. */
     public static long mix(long value) {
-        return (value * GOLDEN_RATIO) ^ Math.multiplyHigh(value, GOLDEN_RATIO);
+        return fold(value, GOLDEN_RATIO);
+    }
+
+    private static long fold(long one, long other) {
+        return (one * other) ^ Math.multiplyHigh(one, other);
     }
 
     private PaddedKey end(int count) {

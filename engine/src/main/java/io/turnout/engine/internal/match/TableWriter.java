@@ -199,8 +199,7 @@ final class TableWriter<E extends Trie.Entry> {
             notes[child * NOTES + EDGE_HASH] = edgeHash;
             tables.addEdge(edgeHash, child);
         }
-        long literals = tables.get(parent, LITERALS);
-        tables.set(parent, LITERALS, high(literals), low(literals) | Tables.filterBit(wordHash));
+        tables.set(parent, LITERALS, high(tables.get(parent, LITERALS)), 1);
         return child;
     }
 

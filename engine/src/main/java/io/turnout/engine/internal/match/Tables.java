@@ -13,7 +13,7 @@ import java.lang.invoke.VarHandle;
  * <pre>
  * WORD       up to 7 bytes in place; or the sign bit, the length and an index into pieces
  *            for a #: the next # of every pattern that ever passed through it, or SEVERAL
- * LITERALS   the parent | a 32-bit filter of the children's words
+ * LITERALS   the parent | 1 if it may have a child that is a word
  * WILDCARDS  the * child | the # child; 0 for none, negated while no pattern uses it
  * LIST       where its targets start | how many there are, blanks included
  * </pre>
@@ -96,10 +96,6 @@ final class Tables {
 
     static int edgeHash(int parent, long wordHash) {
         return (int) wordHash + parent * 0x9E3779B1;
-    }
-
-    static int filterBit(long wordHash) {
-        return 1 << (int) (wordHash >>> 40);
     }
 
     static long pair(int high, int low) {

@@ -11,14 +11,15 @@ import org.jspecify.annotations.Nullable;
 /** Joins one thread's router to its ring writer. */
 final class Staging {
     static final Slice NO_PROPERTIES = new Slice();
+    private static final int PATIENCE = 8;
 
     final PaddedKey key = new PaddedKey();
     final Router router;
     final RingWriter writer;
     private final int maxBodyBytes;
     private @Nullable TextCache texts;
-    /** While they do not, hashing a string to look it up would be wasted. */
-    private boolean keysRepeat;
+    /** How many more new strings to look up. While keys never repeat, hashing them would be wasted. */
+    private int patience;
 
     Staging(Router router, RingWriter writer, int maxBodyBytes) {
         this.router = router;
@@ -47,9 +48,10 @@ final class Staging {
             if (Address.version(address, 0) == version && resolved.exchange.equals(exchange)) {
                 return writer.stage(exchange.origin(), version, address, 0, properties, checked(bodyLength));
             }
-        } else if (keysRepeat && texts != null && text instanceof String string) {
+        } else if (patience > 0 && texts != null && text instanceof String string) {
             int at = texts.find(exchange.id(), string);
             if (at != TextCache.ABSENT && Address.version(texts.addresses, at) == version) {
+                patience = PATIENCE;
                 return writer.stage(exchange.origin(), version, texts.addresses, at, properties, checked(bodyLength));
             }
         }
@@ -65,8 +67,8 @@ final class Staging {
                 resolved.remember(router.version(), router.destinations(), key);
             }
         } else if (text instanceof String string) {
-            keysRepeat = router.wasCached();
-            if (keysRepeat) {
+            patience = router.wasCached() ? PATIENCE : Math.max(0, patience - 1);
+            if (router.wasCached()) {
                 if (texts == null) {
                     texts = new TextCache();
                 }
