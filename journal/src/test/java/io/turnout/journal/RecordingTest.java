@@ -18,6 +18,7 @@ import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.internal.store.State;
+import io.turnout.journal.spi.JournalAccess;
 import io.turnout.testsupport.Program;
 import java.io.File;
 import java.io.IOException;
@@ -223,7 +224,7 @@ class RecordingTest {
         assertThat(Program.java(EndlessWriter.class.getName(), directory)
                         .result()
                         .stderr())
-                .contains("the journal needs these JVM flags: " + String.join(" ", Samples.FLAGS));
+                .contains("the journal needs these JVM flags: " + String.join(" ", JournalAccess.JVM_FLAGS));
     }
 
     @Test

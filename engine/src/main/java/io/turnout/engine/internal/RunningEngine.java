@@ -12,6 +12,7 @@ import io.turnout.engine.internal.publish.Senders;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.Chores;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
@@ -44,13 +45,15 @@ public final class RunningEngine implements Engine, EngineAccess {
                 Objects.requireNonNullElse(options.clock(), wallClock));
         senders = new Senders(ring, topology, options.maxBodyBytes());
         dispatcher = new Dispatcher(ring, topology, options);
-        Housekeeper housekeeper = new Housekeeper(ring.handlers());
-        housekeeper.repeat(wallClock::align, Duration.ofSeconds(1));
-        housekeeper.repeat(senders::sweep, Duration.ofSeconds(5));
-        housekeeper.repeat(dispatcher::reportStalls, options.stallWarning());
-        requests = new Requests(this, senders, housekeeper.timer());
+        RequestTimer requestTimer = new RequestTimer(ring.handlers());
+        requests = new Requests(this, senders, requestTimer.timer());
         shutdown = new Shutdown(ring, dispatcher);
-        shutdown.attach(housekeeper);
+        shutdown.attach(new Chores("turnout-chores")
+                .every(Duration.ofSeconds(1), wallClock::follow)
+                .every(Duration.ofSeconds(5), senders::sweep)
+                .every(options.stallWarning(), dispatcher::reportStalls)
+                .start());
+        shutdown.attach(requestTimer);
         shutdown.attach(requests::close);
     }
 

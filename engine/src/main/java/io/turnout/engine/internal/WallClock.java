@@ -2,6 +2,7 @@ package io.turnout.engine.internal;
 
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
@@ -25,7 +26,15 @@ final class WallClock implements LongSupplier {
     }
 
     /** Catches up with a system clock that was set, or a machine that was suspended. */
-    void align() {
+    void follow() {
+        long before = TimeUnit.NANOSECONDS.toMillis(getAsLong());
+        long millis = System.currentTimeMillis(); // unlike an Instant, it makes no garbage
+        if (millis < before || millis > TimeUnit.NANOSECONDS.toMillis(getAsLong())) {
+            align();
+        }
+    }
+
+    private void align() {
         long measured = 0;
         long error = Long.MAX_VALUE;
         for (int i = 0; i < READINGS; i++) {

@@ -1,27 +1,25 @@
 package io.turnout.server.accounts;
 
 import static java.lang.System.Logger.Level.WARNING;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.netty.util.concurrent.DefaultThreadFactory;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
+import io.turnout.engine.spi.Chores;
 import java.io.IOException;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A running server's accounts, kept in step with their file if it has a data directory. Safe for any thread. */
 public final class Accounts implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Accounts.class.getName());
-    private static final long LOOK_MILLIS = 250;
+    private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
 
-    private record Store(AccountsFile file, AccountsLock lock, ScheduledExecutorService watcher) {}
+    private record Store(AccountsFile file, AccountsLock lock, Chores watcher) {}
 
     private final Users users = Users.of();
     private final Engine engine;
@@ -37,7 +35,6 @@ public final class Accounts implements AutoCloseable {
     }
 
     /** Opens the accounts, and creates their virtual hosts. With no directory, changes last until the server stops. */
-    @SuppressWarnings("FutureReturnValueIgnored") // the watcher reports its own failures
     public static Accounts open(Engine engine, Roster configured, @Nullable Path directory) throws IOException {
         if (directory == null) {
             Accounts accounts = new Accounts(engine, configured, null);
@@ -45,10 +42,7 @@ public final class Accounts implements AutoCloseable {
             return accounts;
         }
         AccountsFile file = new AccountsFile(directory);
-        Store store = new Store(
-                file,
-                new AccountsLock(file),
-                Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("turnout-accounts", true)));
+        Store store = new Store(file, new AccountsLock(file), new Chores("turnout-accounts"));
         Accounts accounts = new Accounts(engine, configured, store);
         try {
             accounts.reload(store);
@@ -56,7 +50,7 @@ public final class Accounts implements AutoCloseable {
             accounts.close();
             throw e;
         }
-        store.watcher().scheduleWithFixedDelay(() -> accounts.watch(store), LOOK_MILLIS, LOOK_MILLIS, MILLISECONDS);
+        store.watcher().every(LOOK_INTERVAL, () -> accounts.watch(store)).start();
         return accounts;
     }
 
@@ -89,16 +83,18 @@ public final class Accounts implements AutoCloseable {
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
         if (store != null) {
-            store.watcher().shutdown();
-            store.lock().close();
+            store.watcher().close();
+            synchronized (this) {
+                store.lock().close();
+            }
         }
     }
 
     private synchronized void watch(Store watched) {
         try {
-            if (!watched.watcher().isShutdown() && (watched.file().mayHaveChanged() || reportedFault != null)) {
+            if (watched.file().mayHaveChanged() || reportedFault != null) {
                 reload(watched);
                 reportedFault = null;
             }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Places subscriptions on lanes or in mailboxes, and owns the threads that serve them. A thread starts when needed. */
@@ -28,6 +29,7 @@ public final class Dispatcher {
     private final List<Worker> workers = new ArrayList<>();
     private final Map<Mailbox, Feed> feeds = new ConcurrentHashMap<>();
     private final Map<String, Mailbox> groups = new HashMap<>();
+    private final Consumer<Feed> reportStall;
     private @Nullable Feeder feeder;
     private int nextLane;
     private boolean stopped;
@@ -37,6 +39,7 @@ public final class Dispatcher {
         this.topology = topology;
         this.options = options;
         lanes = new Lane[options.lanes()];
+        reportStall = feed -> feed.reportStall(options.stallWarning().toMillis());
     }
 
     public SubscriptionBuilder subscription(Exchange exchange, List<String> patterns) {
@@ -62,7 +65,7 @@ public final class Dispatcher {
                 lane.watch.check(interval);
             }
         }
-        feeds.values().forEach(feed -> feed.reportStall(interval));
+        feeds.values().forEach(reportStall);
     }
 
     /** Tells whether the mailboxes leave the engine's threads nothing to do. */

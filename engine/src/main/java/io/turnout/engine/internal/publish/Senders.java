@@ -8,9 +8,10 @@ import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.Router;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.Inlet;
-import java.util.Iterator;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import org.agrona.collections.ArrayListUtil;
 
 /**
  * Makes publishers and inlets, and keeps each thread's {@link Sender}. Not a {@code ThreadLocal}: that would keep a
@@ -23,6 +24,9 @@ public final class Senders {
     private final Topology topology;
     private final int maxBodyBytes;
     private final Map<Thread, Sender> byThread = new ConcurrentHashMap<>();
+    /** The same senders, to go through without garbage. */
+    private final ArrayList<Sender> all = new ArrayList<>();
+
     private int nextSweep = FIRST_SWEEP;
 
     public Senders(Ring ring, Topology topology, int maxBodyBytes) {
@@ -50,10 +54,11 @@ public final class Senders {
 
     /** Takes back the memory of threads that have ended. */
     public synchronized void sweep() {
-        for (Iterator<Sender> senders = byThread.values().iterator(); senders.hasNext(); ) {
-            Sender sender = senders.next();
+        for (int i = all.size() - 1; i >= 0; i--) {
+            Sender sender = all.get(i);
             if (!sender.thread.isAlive()) {
-                senders.remove();
+                ArrayListUtil.fastUnorderedRemove(all, i);
+                byThread.remove(sender.thread);
                 sender.release();
             }
         }
@@ -70,6 +75,7 @@ public final class Senders {
         }
         Sender sender = new Sender(topology, newStaging(false));
         byThread.put(sender.thread, sender);
+        all.add(sender);
         return sender;
     }
 

@@ -1,21 +1,18 @@
 package io.turnout.engine.internal;
 
 import io.turnout.engine.internal.ring.HandlerScope;
-import java.time.Duration;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** An engine's timer thread. */
-final class Housekeeper implements AutoCloseable {
+/** The thread that times requests out. It starts with the first. */
+final class RequestTimer implements AutoCloseable {
     private static final long JOIN_MILLIS = 1000;
 
     private final ScheduledThreadPoolExecutor timer;
     private volatile @Nullable Thread thread;
 
-    Housekeeper(HandlerScope handlers) {
+    RequestTimer(HandlerScope handlers) {
         timer = new ScheduledThreadPoolExecutor(1, task -> newThread(task, handlers), (task, executor) -> {});
         timer.setRemoveOnCancelPolicy(true);
     }
@@ -23,11 +20,6 @@ final class Housekeeper implements AutoCloseable {
     /** Returns the timer, which ignores tasks once this is closed. */
     ScheduledExecutorService timer() {
         return timer;
-    }
-
-    /** Runs the task at once too, so that the classes that it needs are not loaded later, amid traffic. */
-    void repeat(Runnable task, Duration interval) {
-        Future<?> unused = timer.scheduleWithFixedDelay(task, 0, interval.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     @Override
