@@ -172,7 +172,7 @@ final class Arrivals implements RingReader.Visitor {
             for (int i = 0, count = matches.count(); i < count; i++) {
                 if (matches.attachment(i) instanceof Queue queue) {
                     if (!wrapped) {
-                        arrival.wrap(event, core.ledger.records(event, matches));
+                        arrival.wrap(event, core.ledger.records(event, matches), i + 1 < count);
                         wrapped = true;
                         concernedClients = true;
                     }
@@ -180,7 +180,7 @@ final class Arrivals implements RingReader.Visitor {
                 }
             }
             if (!wrapped && matches.tag() == tag) {
-                arrival.wrap(event, false);
+                arrival.wrap(event, false, false);
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.log(ERROR, "could not queue " + PeerText.forLog(event), e);

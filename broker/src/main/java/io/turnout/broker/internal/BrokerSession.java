@@ -162,10 +162,6 @@ final class BrokerSession implements Session {
         return open;
     }
 
-    boolean canWrite() {
-        return open && client.isWritable();
-    }
-
     /** Returns an exchange that this session may publish to. Most publish to the same one again and again. */
     ExchangeEntry exchangeToPublishTo(Slice name) {
         if (!open) {

@@ -2,6 +2,7 @@ package io.turnout.broker.internal;
 
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Memo;
 import io.turnout.engine.Slice;
 import org.jspecify.annotations.Nullable;
 
@@ -89,5 +90,10 @@ final class Envelope implements Delivery {
     @Override
     public long recordedTimeNanos() {
         return message.recordedTimeNanos;
+    }
+
+    @Override
+    public @Nullable Memo memo() {
+        return changedProperties == null ? message.memo : null;
     }
 }

@@ -42,14 +42,14 @@ final class Link {
 
     /** Tells whether the message is too large for the consumer just now, which makes the consumer unready. */
     boolean postpones(Message message) {
-        return consumer.session.client.postpones(message.properties.length() + message.body.length());
+        return consumer.client.postpones(message.properties.length() + message.body.length());
     }
 
     boolean accepts(Message message, boolean redelivered) {
         try {
             return filter == null || filter.test(envelope.wrap(message, 0, redelivered));
         } catch (RuntimeException e) {
-            consumer.session.client.fail(e);
+            consumer.client.fail(e);
             return false;
         }
     }
@@ -68,7 +68,7 @@ final class Link {
 
     private void send(Message message, long place, boolean redelivered, long offset) {
         envelope.wrap(message, consumer.takeTag(place), redelivered);
-        Tally.onDelivered(queue, consumer.session.deliveries, redelivered);
+        Tally.onDelivered(queue, consumer.deliveries, redelivered);
         if (!consumer.noAck && place != Contents.NONE) {
             queue.unacked++;
         }
@@ -81,7 +81,7 @@ final class Link {
             consumer.receiver.onDelivery(envelope);
         } catch (RuntimeException | OutOfMemoryError e) {
             // The message's other queues must still get it, and this socket may hold half a frame.
-            consumer.session.client.fail(e);
+            consumer.client.fail(e);
         }
         if (consumer.noAck && place != Contents.NONE) {
             queue.remove(place);

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** A consumer: its limit, and its link to each queue that it takes from. */
 final class QueueConsumer implements Consumer {
     final BrokerSession session;
+    final BrokerClient client;
+    final Deliveries deliveries;
     final ConsumerOptions options;
     final Receiver receiver;
     final boolean noAck;
@@ -32,12 +34,14 @@ final class QueueConsumer implements Consumer {
             Receiver receiver,
             @Nullable Predicate<String> queueNames) {
         this.session = session;
+        client = session.client;
+        deliveries = session.deliveries;
         this.options = options;
         this.priority = priority;
         this.receiver = receiver;
         this.queueNames = queueNames;
         noAck = options.noAck();
-        id = session.deliveries.register(this);
+        id = deliveries.register(this);
     }
 
     void attach(Queue queue, Feed feed) {
@@ -53,35 +57,38 @@ final class QueueConsumer implements Consumer {
                 && !queue.settings.stream
                 && !queue.settings.autoDelete
                 && queue.consumers.admits(false)
-                && session.client.access.mayRead(queue.name)
+                && client.access.mayRead(queue.name)
                 && queueNames.test(queue.name)) {
             attach(queue, Feeds.live(options));
         }
     }
 
     boolean isReady() {
-        return session.canWrite()
-                && (noAck || (unsettled < prefetch && session.deliveries.hasRoom(prefetch != Integer.MAX_VALUE)));
+        return canWrite() && (noAck || (unsettled < prefetch && deliveries.hasRoom(prefetch != Integer.MAX_VALUE)));
     }
 
     /** Keeps a link until what made this consumer unready is gone. */
     void park(Link link) {
-        if (!session.canWrite()) {
-            session.client.unwritable.add(link);
+        if (!canWrite()) {
+            client.unwritable.add(link);
         } else if (unsettled >= prefetch) {
             overPrefetch.add(link);
         } else {
-            session.deliveries.overPrefetch.add(link);
+            deliveries.overPrefetch.add(link);
         }
+    }
+
+    private boolean canWrite() {
+        return session.isOpen() && client.isWritable();
     }
 
     /** Numbers a delivery, and notes it if it must be settled. */
     long takeTag(long place) {
         if (noAck) {
-            return session.deliveries.nextTag();
+            return deliveries.nextTag();
         }
         unsettled++;
-        return session.deliveries.add(place, id);
+        return deliveries.add(place, id);
     }
 
     void onSettled() {
@@ -95,7 +102,7 @@ final class QueueConsumer implements Consumer {
     public void setPrefetch(int count) {
         prefetch = count > 0 ? count : Integer.MAX_VALUE;
         overPrefetch.release();
-        session.deliveries.overPrefetch.release();
+        deliveries.overPrefetch.release();
     }
 
     @Override
@@ -127,7 +134,7 @@ final class QueueConsumer implements Consumer {
         cancelled = true;
         session.onCancelled(this);
         if (queueNames != null) {
-            session.client.host.matchingConsumers.remove(this);
+            client.host.matchingConsumers.remove(this);
         }
         List<Link> all = List.copyOf(links);
         links.clear();
@@ -139,7 +146,7 @@ final class QueueConsumer implements Consumer {
 
     private void unregisterIfDone() {
         if (cancelled && unsettled == 0) {
-            session.deliveries.unregister(id);
+            deliveries.unregister(id);
         }
     }
 }

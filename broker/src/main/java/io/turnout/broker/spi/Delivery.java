@@ -1,6 +1,7 @@
 package io.turnout.broker.spi;
 
 import io.turnout.engine.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. It is valid during the call that it is passed to, and nothing here allocates. */
 public interface Delivery {
@@ -29,4 +30,8 @@ public interface Delivery {
 
     /** Returns when the engine accepted this message, in nanoseconds since 1970. */
     long recordedTimeNanos();
+
+    /** Returns what this delivery shares with others of the same exchange, key, properties and sequence, if any follow. */
+    @Nullable
+    Memo memo();
 }

@@ -22,6 +22,7 @@ public final class StompEncoder {
     private static final int SMALL_BODY = 256;
 
     private final Slice utf8 = new Slice();
+    private final Slice view = new Slice();
     private byte[] head = new byte[256];
     private int length;
     private int valueStart;
@@ -124,6 +125,19 @@ public final class StompEncoder {
         }
         snapshot.copyTo(head, 0);
         length = snapshot.length();
+        return this;
+    }
+
+    /** Shows what has been added to the snapshot that this frame resumed, until the next call on this encoder. */
+    public Slice since(Slice snapshot) {
+        return view.wrap(head, snapshot.length(), length - snapshot.length());
+    }
+
+    /** Adds what {@link #since} showed, on an encoder of the same version. */
+    public StompEncoder appendEncoded(Slice encoded) {
+        reserve(encoded.length());
+        encoded.copyTo(head, length);
+        length += encoded.length();
         return this;
     }
 

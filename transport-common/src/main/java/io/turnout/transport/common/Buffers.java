@@ -34,6 +34,11 @@ final class Buffers extends AbstractByteBufAllocator {
         spareLimitBytes = Math.max(LEAST_SPARE_BYTES, Math.min(MOST_SPARE_BYTES, memoryLimitBytes / 2));
     }
 
+    /** Returns the buffer for reading and writing alone, which is quicker without the wrapper that sees to its release. */
+    static ByteBuf bare(ByteBuf buffer) {
+        return buffer instanceof Reusable ? buffer.unwrap() : buffer;
+    }
+
     /** Gives every spare buffer back to Netty. */
     void releaseSpares() {
         for (ArrayDeque<Reusable> line : spares) {

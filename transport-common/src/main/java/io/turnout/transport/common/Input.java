@@ -16,7 +16,7 @@ final class Input {
     void decodeWith(Connection connection) {
         ByteBuf all = buffer;
         if (all != null) {
-            connection.decode(all);
+            connection.decode(Buffers.bare(all));
             if (all.isReadable()) {
                 all.discardSomeReadBytes();
             } else {

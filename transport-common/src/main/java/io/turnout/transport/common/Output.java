@@ -1,6 +1,7 @@
 package io.turnout.transport.common;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOutboundBuffer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,9 @@ final class Output {
 
     private final Channel channel;
     private @Nullable ByteBuf buffer;
+    /** The same, {@linkplain Buffers#bare bare}. */
+    private ByteBuf bare = Unpooled.EMPTY_BUFFER;
+
     private int nextBytes = SMALLEST_BYTES;
 
     /** The unused ends of the buffers that were handed over since none was waiting. */
@@ -26,8 +30,7 @@ final class Output {
     /** Returns the current buffer if it has this much room. */
     @Nullable
     ByteBuf withRoom(int bytes) {
-        ByteBuf current = buffer;
-        return current != null && current.writableBytes() >= bytes ? current : null;
+        return buffer != null && bare.writableBytes() >= bytes ? bare : null;
     }
 
     /** Tells whether some of what was handed over has yet to reach the kernel. */
@@ -46,6 +49,7 @@ final class Output {
     ByteBuf start(int bytes, boolean frugal) {
         ByteBuf fresh = channel.alloc().directBuffer(Math.max(bytes, frugal ? FRUGAL_BYTES : nextBytes));
         buffer = fresh;
+        bare = Buffers.bare(fresh);
         return fresh;
     }
 

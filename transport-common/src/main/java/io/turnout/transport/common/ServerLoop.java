@@ -29,9 +29,6 @@ final class ServerLoop {
     private static final System.Logger LOG = System.getLogger(WireServer.class.getName());
     private static final long NO_WAIT = -1;
 
-    /** A reply often comes within this time, and waking from sleep would add about as much again. */
-    private static final long SPIN_NANOS = MICROSECONDS.toNanos(50);
-
     /** Nothing signals room in the ring, so the loop looks this often while a publisher waits for it. */
     private static final long ROOM_CHECK_NANOS = MICROSECONDS.toNanos(200);
 
@@ -127,11 +124,13 @@ final class ServerLoop {
 
     private void serve() {
         try (broker) {
-            long lastWork = System.nanoTime();
+            Spinning spin = new Spinning();
             while (!stopping) {
-                boolean spinning = System.nanoTime() - lastWork < SPIN_NANOS;
+                long start = System.nanoTime();
+                boolean spinning = spin.isDue(start);
                 if (turn(spinning ? NO_WAIT : sleepNanos())) {
-                    lastWork = System.nanoTime();
+                    long end = System.nanoTime();
+                    spin.onWork(spinning ? start : end, end); // a turn that slept does not tell when it woke
                 } else if (spinning) {
                     giveWay();
                 }

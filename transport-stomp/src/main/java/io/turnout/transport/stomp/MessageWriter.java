@@ -1,6 +1,7 @@
 package io.turnout.transport.stomp;
 
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Memo;
 import io.turnout.codec.stomp.HeaderWriter;
 import io.turnout.codec.stomp.StompCommand;
 import io.turnout.codec.stomp.StompEncoder;
@@ -20,43 +21,60 @@ final class MessageWriter {
     private final Outbox outbox;
     private final StompEncoder encoder;
     private final HeaderWriter headers = new HeaderWriter();
-    private final boolean hasAckHeader;
+    private final StompVersion version;
 
     /**
      * How a subscription's frames start, encoded once.
      *
      * @param fresh up to the destination's name, for a first delivery
      * @param namesDestination whether the destination is already whole
+     * @param form equal for those that can share the rest of a message's headers, but for an id to acknowledge
      */
-    record Template(Slice fresh, Slice redelivered, boolean namesDestination, AckMode ackMode) {}
+    record Template(Slice fresh, Slice redelivered, boolean namesDestination, AckMode ackMode, int form) {}
 
     MessageWriter(Outbox outbox, StompVersion version) {
         this.outbox = outbox;
         encoder = outbox.encoder();
-        hasAckHeader = version == StompVersion.V1_2;
+        this.version = version;
     }
 
     /** Prepares for a subscription. Without a fixed destination, each message names where it was sent. */
+    @SuppressWarnings("EnumOrdinal") // never stored
     Template template(@Nullable String id, @Nullable String destination, AckMode ackMode) {
-        return new Template(start(id, destination, false), start(id, destination, true), destination != null, ackMode);
+        int form = version.ordinal() << 2 | (destination == null ? 0 : 2) | (ackMode == AckMode.AUTO ? 0 : 1);
+        return new Template(
+                start(id, destination, false), start(id, destination, true), destination != null, ackMode, form);
     }
 
     void write(Template template, Delivery delivery) {
-        encoder.resume(delivery.redelivered() ? template.redelivered() : template.fresh());
+        Slice start = delivery.redelivered() ? template.redelivered() : template.fresh();
+        encoder.resume(start);
+        Memo memo = delivery.memo();
+        Slice known = memo == null ? null : memo.find(template.form());
+        if (known != null) {
+            encoder.appendEncoded(known);
+        } else {
+            writeCommonHeaders(template, delivery);
+            if (memo != null) {
+                memo.keep(template.form(), encoder.since(start));
+            }
+        }
+        if (template.ackMode() != AckMode.AUTO) {
+            writeAckId(template.ackMode(), delivery);
+        }
+        outbox.send(delivery.body());
+    }
+
+    /** Writes what is the same for every subscription of the template's form. */
+    private void writeCommonHeaders(Template template, Delivery delivery) {
         if (!template.namesDestination()) {
             appendDestination(delivery);
         }
-        encoder.endHeader().name(StompHeader.MESSAGE_ID);
+        encoder.endHeader();
         if (template.ackMode() == AckMode.AUTO) {
-            encoder.append(delivery.sequence()).endHeader();
-        } else {
-            appendAckId(template.ackMode(), delivery);
-            if (hasAckHeader) {
-                encoder.repeatAs(StompHeader.ACK);
-            }
+            encoder.header(StompHeader.MESSAGE_ID, delivery.sequence());
         }
         headers.write(delivery.properties(), encoder);
-        outbox.send(delivery.body());
     }
 
     /** The encoder copies a short text in one step if its array holds a whole word. */
@@ -85,10 +103,14 @@ final class MessageWriter {
         encoder.append(delivery.key());
     }
 
-    private void appendAckId(AckMode mode, Delivery delivery) {
-        encoder.append(delivery.sequence())
+    private void writeAckId(AckMode mode, Delivery delivery) {
+        encoder.name(StompHeader.MESSAGE_ID)
+                .append(delivery.sequence())
                 .append(mode == AckMode.CLIENT ? CUMULATIVE : INDIVIDUAL)
                 .append(delivery.tag())
                 .endHeader();
+        if (version == StompVersion.V1_2) {
+            encoder.repeatAs(StompHeader.ACK);
+        }
     }
 }

@@ -16,24 +16,22 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.util.List;
 
 /**
- * Joins the payloads of ordinary messages into one buffer, without garbage. Those are valid, in one frame and under
- * 64 KiB. Every other frame, and so every refusal, is left to Netty.
+ * Joins the payloads of ordinary messages into one buffer, without garbage. Those are valid and in one frame.
+ * Every other frame, and so every refusal, is left to Netty.
  */
 final class WebSocketDecoder extends WebSocket13FrameDecoder {
     private static final int MASKED = 0x80;
     private static final int MASK_BYTES = 4;
+    private static final int INCOMPLETE = -1;
+    private static final int FOR_NETTY = -2;
 
-    private enum Next {
-        TAKEN,
-        INCOMPLETE,
-        FOR_NETTY
-    }
-
+    private final int maxPayloadBytes;
     private boolean nettyIsReading;
     private boolean inFragments;
 
     WebSocketDecoder(WebSocketDecoderConfig config) {
         super(config);
+        maxPayloadBytes = config.maxFramePayloadLength();
     }
 
     @Override
@@ -52,51 +50,58 @@ final class WebSocketDecoder extends WebSocket13FrameDecoder {
     }
 
     /** Returns false if the very first frame is for Netty. */
-    private static boolean takeOrdinary(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
-        ByteBuf joined = context.alloc().directBuffer(Math.min(in.readableBytes(), 1 << 20));
+    private boolean takeOrdinary(ChannelHandlerContext context, ByteBuf in, List<Object> out) {
+        int length = nextLength(in);
+        if (length < 0) {
+            return length == INCOMPLETE;
+        }
+        ByteBuf joined = context.alloc().directBuffer(in.readableBytes());
         int start = in.readerIndex();
-        Next next;
-        do {
-            next = takeOne(in, joined);
-        } while (next == Next.TAKEN);
+        while (length >= 0 && take(in, length, joined)) {
+            length = nextLength(in);
+        }
         if (joined.isReadable()) {
             out.add(joined);
         } else {
             joined.release();
         }
-        return next == Next.INCOMPLETE || in.readerIndex() > start;
+        return in.readerIndex() > start;
     }
 
-    private static Next takeOne(ByteBuf in, ByteBuf joined) {
+    /** Returns the length of the next frame's payload, if it is ordinary and all there. */
+    private int nextLength(ByteBuf in) {
         int start = in.readerIndex();
         if (in.readableBytes() < 2) {
-            return Next.INCOMPLETE;
+            return INCOMPLETE;
         }
         int kind = in.getUnsignedByte(start);
         int code = in.getUnsignedByte(start + 1) - MASKED;
-        if ((kind != WHOLE_TEXT && kind != WHOLE_BINARY) || code < 0 || code == LENGTH_IN_64_BITS) {
-            return Next.FOR_NETTY;
+        if ((kind != WHOLE_TEXT && kind != WHOLE_BINARY) || code < 0) {
+            return FOR_NETTY;
         }
-        int header = WebSocketLayout.headerBytes(code);
+        int header = 2 + (code == LENGTH_IN_64_BITS ? Long.BYTES : code == LENGTH_IN_16_BITS ? Short.BYTES : 0);
         if (in.readableBytes() < header) {
-            return Next.INCOMPLETE;
+            return INCOMPLETE;
         }
-        int length = code == LENGTH_IN_16_BITS ? in.getUnsignedShort(start + 2) : code;
-        if (length < code) {
-            return Next.FOR_NETTY; // not in the fewest bytes
+        long length = header == 2 ? code : header == 4 ? in.getUnsignedShort(start + 2) : in.getLong(start + 2);
+        if (length < 0 || length > maxPayloadBytes || WebSocketLayout.headerBytes((int) length) != header) {
+            return FOR_NETTY;
         }
-        int payload = start + header + MASK_BYTES;
-        if (payload + length > in.writerIndex()) {
-            return Next.INCOMPLETE;
-        }
+        return in.readableBytes() < header + MASK_BYTES + length ? INCOMPLETE : (int) length;
+    }
+
+    /** Returns false, and takes nothing, if the frame is text but not UTF-8. */
+    private static boolean take(ByteBuf in, int length, ByteBuf joined) {
+        int start = in.readerIndex();
+        int payload = start + WebSocketLayout.headerBytes(length) + MASK_BYTES;
         int before = joined.writerIndex();
         boolean ascii = unmask(in, payload, length, joined);
-        if (kind == WHOLE_TEXT && !ascii && !WebSocketLayout.isText(joined, before, length)) {
+        if (!ascii && in.getUnsignedByte(start) == WHOLE_TEXT && !WebSocketLayout.isText(joined, before, length)) {
             joined.writerIndex(before);
-            return Next.FOR_NETTY;
+            return false;
         }
         in.readerIndex(payload + length);
-        return Next.TAKEN;
+        return true;
     }
 
     /** Tells whether the payload is all ASCII. */

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.broker.spi.Memo;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.spi.EventView;
@@ -24,6 +25,8 @@ public final class Arrival {
     /** The one copy off the heap that all queues share, once one has needed it. */
     int firstBlock = Blocks.NONE;
 
+    private final Memo memo = new Memo();
+
     /** Returns the milliseconds that an expiration property stands for, or a negative number if it is not valid. */
     public static long parseExpiration(Slice text) {
         int start = text.length() > 1 && text.getByte(0) == '+' ? 1 : 0;
@@ -38,8 +41,8 @@ public final class Arrival {
         return millis;
     }
 
-    public void wrap(EventView event, boolean isRecorded) {
-        message.wrap(event);
+    public void wrap(EventView event, boolean isRecorded, boolean fansOut) {
+        message.wrap(event).memo = fansOut ? memo.clear() : null;
         recorded = isRecorded;
         storedDurably = false;
         properties.wrap(message.properties);

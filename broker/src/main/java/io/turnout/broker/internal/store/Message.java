@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.broker.spi.Memo;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.PropertiesBuilder;
@@ -39,6 +40,9 @@ public final class Message {
     public final Slice body = new Slice();
     public long sequence;
     public long recordedTimeNanos;
+
+    /** Only an {@link Arrival} that goes to several queues has one. */
+    public @Nullable Memo memo;
 
     private final byte[] exchangeBytes = new byte[MAX_NAME_BYTES * Utf8.MAX_BYTES_PER_CHAR];
     private final EventProperties parsed = new EventProperties();
