@@ -3,6 +3,7 @@ package io.turnout.bus.internal;
 import io.turnout.bus.spi.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,17 @@ public final class CoalescingOutput extends OutputStream {
     private static final int BUFFER_BYTES = 128 * 1024;
     private static final long PAUSE_NS = 20_000;
 
+    /** After this many writes on end, more are likely, and a nap gathers them more cheaply than a wake-up for each few. */
+    private static final int STREAM = 32;
+
+    private static final long GATHER_NS = 50_000;
+    private static final int ENOUGH_BYTES = 16 * 1024;
+
     private final OutputStream socket;
     private byte[] filling = new byte[BUFFER_BYTES];
     private byte[] leaving = new byte[BUFFER_BYTES];
     private int filled;
+    private long streak;
     private boolean writing;
     private long lastWrite = System.nanoTime();
     private @Nullable IOException failure;
@@ -63,11 +71,13 @@ public final class CoalescingOutput extends OutputStream {
         }
         System.arraycopy(bytes, offset, filling, filled, length);
         filled += length;
+        streak++;
         if (writing) {
             return false;
         }
         writing = true;
         if (System.nanoTime() - lastWrite > PAUSE_NS) {
+            streak = 0;
             return true;
         }
         Threads.POOL.execute(this::writeAll);
@@ -75,10 +85,15 @@ public final class CoalescingOutput extends OutputStream {
     }
 
     private void writeAll() {
-        boolean more = true;
-        while (more) {
-            more = writeOnce();
-        }
+        do {
+            if (isWorthGathering()) {
+                LockSupport.parkNanos(GATHER_NS);
+            }
+        } while (writeOnce());
+    }
+
+    private synchronized boolean isWorthGathering() {
+        return streak >= STREAM && filled < ENOUGH_BYTES;
     }
 
     /** Writes what waits, and returns whether more has come meanwhile. */
