@@ -1,13 +1,10 @@
 package io.turnout.codec.amqp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.turnout.engine.Slice;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.MalformedPropertiesException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -70,23 +67,15 @@ public final class Arguments {
 
     /** Copies a short string, which must be UTF-8: replacing bad bytes would make different names equal. */
     public String text() {
-        Slice text = shortString(new Slice());
-        try {
-            return UTF_8.newDecoder()
-                    .decode(ByteBuffer.wrap(bytes, text.offset(), text.length()))
-                    .toString();
-        } catch (CharacterCodingException e) {
-            throw FrameException.malformed("'" + text + "' is not UTF-8");
-        }
+        return decode(shortString(new Slice()));
     }
 
     /** Copies a field table, whose names must be UTF-8 for the same reason. */
     public Map<String, @Nullable Object> table() {
         try {
-            Map<String, @Nullable Object> table =
-                    new FieldTable().wrap(longString(new Slice())).toMap();
+            FieldTable table = new FieldTable().wrap(longString(new Slice())).validate();
             checkNames(table);
-            return table;
+            return table.toMap();
         } catch (MalformedPropertiesException e) {
             throw FrameException.malformed("bad field table: " + e.getMessage());
         }
@@ -97,17 +86,23 @@ public final class Arguments {
         System.arraycopy(bytes, position, target, 0, limit - position);
     }
 
-    private static void checkNames(@Nullable Object value) {
-        if (value instanceof List<?> elements) {
-            elements.forEach(Arguments::checkNames);
-        } else if (value instanceof Map<?, ?> table) {
-            table.forEach((name, inner) -> {
-                if (String.valueOf(name).contains("\uFFFD")) {
-                    throw FrameException.malformed("the field name '" + name + "' is not UTF-8");
-                }
-                checkNames(inner);
-            });
+    private static void checkNames(Iterable<Field> fields) {
+        for (Field field : fields) {
+            decode(field.name());
+            if (field.type() == FieldType.TABLE) {
+                checkNames(field.asTable());
+            } else if (field.type() == FieldType.ARRAY) {
+                checkNames(field.asArray());
+            }
         }
+    }
+
+    private static String decode(Slice text) {
+        String decoded = text.toString();
+        if (!text.contentEquals(decoded)) {
+            throw FrameException.malformed("'" + decoded + "' is not UTF-8");
+        }
+        return decoded;
     }
 
     private int advance(int count) {

@@ -15,7 +15,9 @@ import io.turnout.codec.stomp.StompHeader;
 import io.turnout.codec.stomp.StompLimits;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.MalformedPropertiesException;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.server.jsonl.EventLine;
@@ -63,7 +65,7 @@ class PropertiesFuzzTest extends FuzzTarget {
         }
         assertThat(new PropertiesBuilder().from(properties).encoded().toArray()).isEqualTo(input);
         Map<String, Object> headers = properties.headers().toMap();
-        if (!headers.toString().contains("\uFFFD")) { // a map cannot hold a name that is not UTF-8
+        if (namesAreText(properties.headers())) { // a map cannot hold a name that is not UTF-8
             byte[] table = FieldTable.encode(headers);
             assertThat(FieldTable.encode(new FieldTable().wrap(Slice.of(table)).toMap()))
                     .isEqualTo(table);
@@ -73,6 +75,17 @@ class PropertiesFuzzTest extends FuzzTarget {
         Slice empty = new Slice();
         JsonLinesFuzzTest.checkRoundTrip(
                 new EventLine("/", "", OptionalLong.empty(), false, empty, Slice.of(input), empty));
+        return true;
+    }
+
+    private static boolean namesAreText(Iterable<Field> fields) {
+        for (Field field : fields) {
+            if (!field.name().contentEquals(field.name().toString())
+                    || (field.type() == FieldType.TABLE && !namesAreText(field.asTable()))
+                    || (field.type() == FieldType.ARRAY && !namesAreText(field.asArray()))) {
+                return false;
+            }
+        }
         return true;
     }
 

@@ -79,6 +79,21 @@ class LimitsTest {
     }
 
     @Test
+    void aNameInATableInAnArrayMustBeUtf8Too() throws IOException {
+        client.open(131_072, 0)
+                .hex("01 0001 0000001b 0032000a 0000 00 00 0000000f 0161 41 00000008 46 00000003 01ff56 ce");
+
+        assertClosed(501, "is not UTF-8");
+    }
+
+    @Test
+    void aNameMayHoldTheReplacementCharacter() throws IOException {
+        client.open(131_072, 0).hex("01 0001 00000011 0032000a 0000 00 00 00000005 03efbfbd56 ce");
+
+        assertThat(client.expect(AMQP.Queue.DeclareOk.class).getQueue()).isNotEmpty();
+    }
+
+    @Test
     void theLargestBodyPassesAndALargerOneIsRefusedAtItsHeader() throws IOException {
         client.open(131_072, 0).send(1, new AMQImpl.Confirm.Select(true));
         client.send(1, PUBLISH).content(1, Contract.properties().build(), new byte[MAX_BODY_BYTES]);
