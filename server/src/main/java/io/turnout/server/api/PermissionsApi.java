@@ -45,10 +45,10 @@ record PermissionsApi(Desk desk, Accounts accounts) {
                         ONE,
                         Role.ADMINISTRATOR,
                         request -> Listing.one(request, find(request, plain).findAny()))
-                .put(ONE, Role.ADMINISTRATOR, request -> grant(request, plain, AccountsReader::permissions))
+                .put(ONE, Role.ADMINISTRATOR, request -> grant(request, plain, PermissionsApi::readPlain))
                 .delete(ONE, Role.ADMINISTRATOR, request -> revoke(request, plain, this::revokeHost))
                 .get(TOPICS, Role.ADMINISTRATOR, request -> Response.json(require(request, topic)))
-                .put(TOPICS, Role.ADMINISTRATOR, request -> grant(request, topic, AccountsReader::topicPermissions))
+                .put(TOPICS, Role.ADMINISTRATOR, request -> grant(request, topic, PermissionsApi::readTopic))
                 .delete(TOPICS, Role.ADMINISTRATOR, request -> revoke(request, topic, PermissionsApi::revokeTopics))
                 .delete(
                         TOPICS + "/{exchange}",
@@ -66,6 +66,17 @@ record PermissionsApi(Desk desk, Accounts accounts) {
             roster.put(grant.apply(user, host, given));
             return Desk.createdUnless(kind.apply(user, List.of(host)).findAny().isPresent());
         });
+    }
+
+    /** RabbitMQ's tools repeat in the body whom the path names. */
+    private static User readPlain(User user, String virtualHost, Fields given) {
+        given.allowOnly("configure", "write", "read", "replay", "vhost", "user", "username");
+        return AccountsReader.permissions(user, virtualHost, given);
+    }
+
+    private static User readTopic(User user, String virtualHost, Fields given) {
+        given.allowOnly("exchange", "write", "read", "vhost", "user", "username");
+        return AccountsReader.topicPermissions(user, virtualHost, given);
     }
 
     private Response revoke(Request request, Kind kind, BiConsumer<Request, Roster> edit) throws IOException {

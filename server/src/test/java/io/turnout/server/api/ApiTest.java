@@ -83,6 +83,23 @@ class ApiTest extends ApiContract {
     }
 
     @Test
+    void aMisspeltFieldOfAPermissionIsRefusedAndChangesNothing() {
+        api().call("PUT", "users/typist", "{'tags':'','password':'p'}");
+
+        assertThat(api().send("PUT", "permissions/%2F/typist", "{'configure':'','write':'','read':'','replai':false}")
+                        .body())
+                .contains("replai");
+        assertThat(api().send(
+                                "PUT",
+                                "topic-permissions/%2F/typist",
+                                "{'exchange':'amq.topic','write':'','read':'','configure':''}")
+                        .body())
+                .contains("configure");
+        assertThat(api().status("permissions/%2F/typist")).isEqualTo(404);
+        assertThat(api().status("topic-permissions/%2F/typist")).isEqualTo(404);
+    }
+
+    @Test
     void textPastTheLimitIsRefusedBeforeAPermissionIsMatchedWithIt() {
         api().call("PUT", "users/wordy", "{'tags':'management','password':'p'}");
         api().call("PUT", "permissions/%2F/wordy", "{'configure':'','write':'^amq','read':'^amq'}");
