@@ -25,7 +25,13 @@ abstract class Converter<T> implements ITypeConverter<T> {
     }
 
     /** A listener's address, which is empty for {@code off}. */
-    record Listen(Optional<InetSocketAddress> address) {}
+    record Listen(Optional<InetSocketAddress> address) {
+        /** Picocli asks, and a record's own takes a hundredth of a second to set up. */
+        @Override
+        public String toString() {
+            return address.toString();
+        }
+    }
 
     static final class ToListen extends Converter<Listen> {
         @Override
