@@ -4,12 +4,15 @@ import static io.turnout.bridge.Site.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.bus.BusSettings;
+import io.turnout.journal.spi.JournalAccess;
 import io.turnout.testsupport.Program;
 import io.turnout.transport.amqp.Amqp;
 import io.turnout.transport.common.WireServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,12 +30,9 @@ class BridgeCrashTest {
                         .start()) {
             String address = "amqp://127.0.0.1:" + server.address("amqp").getPort();
             Path journal = directory.resolve("sender");
-            try (Program sender = Program.java(
-                    "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-                    "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-                    Sender.class.getName(),
-                    journal,
-                    address)) {
+            List<Object> command = new ArrayList<>(JournalAccess.JVM_FLAGS);
+            command.addAll(List.of(Sender.class.getName(), journal, address));
+            try (Program sender = Program.java(command.toArray())) {
                 sender.awaitLine("synced");
                 eventually(() -> hub.idsByBody.size() > 100);
                 sender.process().destroyForcibly().waitFor();

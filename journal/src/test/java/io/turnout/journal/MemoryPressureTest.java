@@ -9,18 +9,14 @@ import io.turnout.journal.spi.JournalAccess;
 import io.turnout.testsupport.Program;
 import java.lang.ref.SoftReference;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MemoryPressureTest {
     @Test
     void publishingAndReadingGoOnAfterTheCollectorTakesTheirBuffers(@TempDir Path directory) {
-        List<Object> command = new ArrayList<>(JournalAccess.JVM_FLAGS);
-        command.addAll(List.of("-Xmx128m", Squeezed.class.getName(), directory));
-        try (Program program = Program.java(command.toArray())) {
+        try (Program program = Program.java(Samples.commandInHeap(128, Squeezed.class, directory))) {
             assertThat(program.output()).contains("read 24");
         }
     }

@@ -7,6 +7,7 @@ import io.turnout.engine.Event;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.EventView;
+import io.turnout.journal.spi.JournalAccess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -23,11 +24,6 @@ import java.util.stream.Stream;
 /** Events whose key and body follow from their sequence, so that any that is read back can be checked. */
 final class Samples {
     static final int MIB = 1 << 20;
-    static final String[] FLAGS = {
-        "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-        "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-        "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED"
-    };
 
     private Samples() {}
 
@@ -127,7 +123,12 @@ final class Samples {
 
     /** Returns the arguments that run a class of the tests in a JVM that can open a journal. */
     static Object[] command(Class<?> main, Object... arguments) {
-        return Stream.of(FLAGS, new Object[] {"-Xmx64m", "-XX:TieredStopAtLevel=1", main.getName()}, arguments)
+        return commandInHeap(64, main, arguments);
+    }
+
+    static Object[] commandInHeap(int mebibytes, Class<?> main, Object... arguments) {
+        Object[] own = {"-Xmx" + mebibytes + "m", "-XX:TieredStopAtLevel=1", main.getName()};
+        return Stream.of(JournalAccess.JVM_FLAGS.toArray(), own, arguments)
                 .flatMap(Arrays::stream)
                 .toArray();
     }
