@@ -51,8 +51,8 @@ public @interface Row {
     /** Limits the row to these parameter values, each written {@code name=value}. A name may be repeated. */
     String[] params() default {};
 
-    /** For {@code Mode.SampleTime}: the percentile to compare, in place of the mean. */
-    double percentile() default 0;
+    /** The percentile to compare in place of the mean, which the class reports as a counter such as {@code p99}. */
+    int percentile() default 0;
 
     /** Holds a class's rows. */
     @Retention(RetentionPolicy.RUNTIME)

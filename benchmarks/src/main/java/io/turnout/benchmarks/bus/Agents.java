@@ -12,9 +12,11 @@ import java.util.Set;
 
 /** {@link Traffic} as VOLTTRON's publications, between two agents on ZeroMQ. */
 final class Agents {
-    static final String ENVELOPE = "{\"bus\":\"\",\"headers\":{},\"message\":\"" + "x".repeat(64) + "\"}";
-
     private Agents() {}
+
+    static String envelope(Traffic traffic) {
+        return "{\"bus\":\"\",\"headers\":{},\"message\":\"" + "x".repeat(traffic.body.length) + "\"}";
+    }
 
     /** Returns a new platform, which has no router yet. */
     static PlatformConfig platform(Traffic traffic, boolean curve) {
@@ -29,6 +31,7 @@ final class Agents {
         traffic.own(VipConnection.open(platform.agent("subscriber")))
                 .subscribe(VipSource.publications("psim"), message -> traffic.onReceived());
         VipConnection publisher = traffic.own(VipConnection.open(platform.agent("publisher")));
-        return key -> publisher.send(VipMessage.of("", "", "pubsub", "publish", Traffic.KEYS[key], ENVELOPE));
+        String envelope = envelope(traffic);
+        return key -> publisher.send(VipMessage.of("", "", "pubsub", "publish", Traffic.KEYS[key], envelope));
     }
 }

@@ -64,7 +64,7 @@ public final class BridgeSuite {
         Engine engine = traffic.own(Engine.start());
         Bridge.to(address).outbound(Traffic.PATTERN).start(engine, Journal.attach(engine, scratch.path()));
         Publisher publisher = engine.publisher();
-        return key -> publisher.publish(Traffic.KEYS[key], Traffic.BODY);
+        return key -> publisher.publish(Traffic.KEYS[key], traffic.body);
     }
 
     private static Line line(Figure bridge, Figure generator) {

@@ -13,8 +13,10 @@ import org.openjdk.jmh.infra.Blackhole;
  * The embedded plugin, beside a handler on the engine with the same ring of its own. One reads each event in place. The
  * other makes a string of the key and a copy of the body, which is what a message that outlives its handler must cost.
  */
-@Row(name = "Plugin, embedded", target = 0.9, allocates = true)
-@Row(name = "Plugin, embedded, on lanes", turnout = "turnoutOnLanes", allocates = true)
+@Row(name = "Plugin, embedded", params = "shape=SMALL", target = 0.9, allocates = true)
+@Row(name = "Plugin, embedded, 16 KiB", params = "shape=LARGE", target = 0.9, allocates = true)
+@Row(name = "Plugin, embedded, one in flight", params = "shape=ONE_AT_A_TIME", allocates = true)
+@Row(name = "Plugin, embedded, on lanes", turnout = "turnoutOnLanes", params = "shape=SMALL", allocates = true)
 @Warmup(iterations = 2, time = 1)
 public class EmbeddedPluginBenchmark extends PluginBenchmark {
     @Benchmark
@@ -46,6 +48,6 @@ public class EmbeddedPluginBenchmark extends PluginBenchmark {
         Engine engine = traffic.own(Engine.start());
         engine.subscription(Traffic.PATTERN).capacity(PREFETCH).start(handler);
         Publisher publisher = engine.publisher();
-        return key -> publisher.publish(Traffic.KEYS[key], Traffic.BODY);
+        return key -> publisher.publish(Traffic.KEYS[key], traffic.body);
     }
 }

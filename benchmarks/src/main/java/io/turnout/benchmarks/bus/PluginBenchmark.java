@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
@@ -21,14 +23,23 @@ import org.openjdk.jmh.annotations.Warmup;
 /** The same {@link Traffic} through a plugin, and through its bus's bare client. */
 @State(Scope.Benchmark)
 @Fork(1)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 2, time = 1)
+@Warmup(iterations = 5, time = 1)
+@Measurement(iterations = 3, time = 1)
 @OperationsPerInvocation(Traffic.BATCH)
+@SuppressWarnings("NullAway.Init") // JMH runs the set-up first
 public abstract class PluginBenchmark {
     /** The plugins' default receive buffer. */
     static final int PREFETCH = 2_048;
 
-    final Traffic traffic = new Traffic();
+    @Param
+    public Shape shape;
+
+    Traffic traffic;
+
+    @Setup
+    public void open() {
+        traffic = new Traffic(shape);
+    }
 
     @TearDown
     public void closeAll() throws Exception {
@@ -49,6 +60,6 @@ public abstract class PluginBenchmark {
                 .subscribe(Source.topic(Traffic.PATTERN), message -> traffic.onReceived());
         BrokerConnection publisher = traffic.own(BrokerConnection.open(address));
         Destination[] topics = Stream.of(Traffic.KEYS).map(Destination::topic).toArray(Destination[]::new);
-        return key -> publisher.send(Message.of(topics[key], Traffic.BODY));
+        return key -> publisher.send(Message.of(topics[key], traffic.body));
     }
 }

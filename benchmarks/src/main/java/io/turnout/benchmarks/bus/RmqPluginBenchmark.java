@@ -9,7 +9,9 @@ import io.turnout.transport.amqp.Amqp;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The rmq plugin, beside RabbitMQ's client with no acknowledgements, and no thread between its reader and the consumer. */
-@Row(name = "Plugin, rmq", target = 0.9, allocates = true)
+@Row(name = "Plugin, rmq", params = "shape=SMALL", target = 0.9, allocates = true)
+@Row(name = "Plugin, rmq, 16 KiB", params = "shape=LARGE", target = 0.9, allocates = true)
+@Row(name = "Plugin, rmq, one in flight", params = "shape=ONE_AT_A_TIME", allocates = true)
 public class RmqPluginBenchmark extends PluginBenchmark {
     @Benchmark
     public void turnout() throws Exception {
@@ -29,7 +31,7 @@ public class RmqPluginBenchmark extends PluginBenchmark {
             consumer.queueBind(queue, Destination.TOPICS, Traffic.PATTERN);
             consumer.basicConsume(queue, true, (tag, delivery) -> traffic.onReceived(), tag -> {});
             Channel publisher = traffic.own(factory.newConnection()).createChannel();
-            return key -> publisher.basicPublish(Destination.TOPICS, Traffic.KEYS[key], null, Traffic.BODY);
+            return key -> publisher.basicPublish(Destination.TOPICS, Traffic.KEYS[key], null, traffic.body);
         });
     }
 }

@@ -21,7 +21,9 @@ import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;
 
 /** The stomp plugin, beside its codec on plain sockets: the same frames, written a batch at a time and read in place. */
-@Row(name = "Plugin, stomp", target = 0.9, allocates = true)
+@Row(name = "Plugin, stomp", params = "shape=SMALL", target = 0.9, allocates = true)
+@Row(name = "Plugin, stomp, 16 KiB", params = "shape=LARGE", target = 0.9, allocates = true)
+@Row(name = "Plugin, stomp, one in flight", params = "shape=ONE_AT_A_TIME", allocates = true)
 public class StompPluginBenchmark extends PluginBenchmark {
     @Benchmark
     public void turnout() throws Exception {
@@ -40,7 +42,7 @@ public class StompPluginBenchmark extends PluginBenchmark {
             Client publisher = traffic.own(new Client(port));
             StompEncoder encoder = new StompEncoder();
             ByteBuf out = Unpooled.buffer();
-            Slice body = Slice.of(Traffic.BODY);
+            Slice body = Slice.of(traffic.body);
             String[] topics =
                     Stream.of(Traffic.KEYS).map(key -> "/topic/" + key).toArray(String[]::new);
             return new Traffic.Sender() {

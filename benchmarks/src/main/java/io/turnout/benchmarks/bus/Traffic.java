@@ -17,11 +17,13 @@ final class Traffic {
             .mapToObj(i -> "psim.event.CAM." + i + ".MD_START")
             .toArray(String[]::new);
     static final String PATTERN = "psim.event.#";
-    static final byte[] BODY = new byte[64];
 
     private static final int WINDOW = 5;
     private static final Duration LIMIT = Duration.ofSeconds(60);
 
+    final byte[] body;
+    private final boolean oneAtATime;
+    private final Semaphore arrival = new Semaphore(0);
     private final Deque<AutoCloseable> opened = new ArrayDeque<>();
     private final Semaphore room = new Semaphore(WINDOW);
     private @Nullable Sender sender;
@@ -41,12 +43,17 @@ final class Traffic {
         default void flush() throws Exception {}
     }
 
+    Traffic(Shape shape) {
+        body = new byte[shape.bodyBytes];
+        oneAtATime = shape == Shape.ONE_AT_A_TIME;
+    }
+
     /** Measures a route without JMH, which cannot leave out a peer that is not installed. */
     static Figure rate(Route route, Duration warmUp, Duration measured) {
         return Attempt.<Figure>within(
                 LIMIT,
                 () -> {
-                    Traffic traffic = new Traffic();
+                    Traffic traffic = new Traffic(Shape.SMALL);
                     try {
                         traffic.sendBatch(route);
                         traffic.sendFor(route, warmUp);
@@ -67,12 +74,19 @@ final class Traffic {
         Sender connected = sender;
         for (int i = 0; i < BATCH; i++) {
             connected.send(i % KEYS.length);
+            if (oneAtATime) {
+                connected.flush();
+                await(arrival, 1);
+            }
         }
         connected.flush();
     }
 
     /** Counts a message, on the subscriber's thread. */
     void onReceived() {
+        if (oneAtATime) {
+            arrival.release();
+        }
         if (++received[16] % BATCH == 0) {
             room.release();
         }
@@ -109,7 +123,11 @@ final class Traffic {
     }
 
     private void awaitRoom(int batches) throws InterruptedException {
-        if (!room.tryAcquire(batches, 10, TimeUnit.SECONDS)) {
+        await(room, batches);
+    }
+
+    private static void await(Semaphore permits, int count) throws InterruptedException {
+        if (!permits.tryAcquire(count, 10, TimeUnit.SECONDS)) {
             throw new IllegalStateException("messages were lost");
         }
     }

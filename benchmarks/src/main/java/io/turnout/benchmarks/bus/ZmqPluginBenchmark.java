@@ -14,7 +14,9 @@ import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 
 /** The zmq plugin, beside JeroMQ sockets that exchange the same frames, built beforehand, with the same router. */
-@Row(name = "Plugin, zmq", target = 0.9, allocates = true)
+@Row(name = "Plugin, zmq", params = "shape=SMALL", target = 0.9, allocates = true)
+@Row(name = "Plugin, zmq, 16 KiB", params = "shape=LARGE", target = 0.9, allocates = true)
+@Row(name = "Plugin, zmq, one in flight", params = "shape=ONE_AT_A_TIME", allocates = true)
 public class ZmqPluginBenchmark extends PluginBenchmark {
     private static final int OPERATION = 5;
     private static final int POLL_MS = 100;
@@ -34,7 +36,7 @@ public class ZmqPluginBenchmark extends PluginBenchmark {
             ZMQ.Socket publisher = dealer(platform, "publisher");
             subscribe(dealer(platform, "subscriber"));
             List<byte[][]> publications = Stream.of(Traffic.KEYS)
-                    .map(key -> frames("publish", key, Agents.ENVELOPE))
+                    .map(key -> frames("publish", key, Agents.envelope(traffic)))
                     .toList();
             return key -> {
                 send(publisher, publications.get(key));

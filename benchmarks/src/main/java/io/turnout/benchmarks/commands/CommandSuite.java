@@ -77,10 +77,8 @@ public final class CommandSuite {
     }
 
     private Figure time(long expectedLines, Object... arguments) throws IOException {
-        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         List<Object> command = new ArrayList<>(List.of("sh", "-c", "exec \"$@\" >\"$0\"", output));
-        command.addAll(List.of(java, "-jar", ServerJar.path()));
-        command.addAll(List.of(arguments));
+        command.addAll(ServerJar.command(arguments));
         long start = System.nanoTime();
         Program.start(command.toArray()).output();
         double rate = events * 1e9 / (System.nanoTime() - start);

@@ -37,17 +37,21 @@ final class Arrivals implements EventHandler {
         cells.setPlain(COUNT, count);
     }
 
+    long rounds() {
+        return cells.getAcquire(ROUNDS);
+    }
+
     void awaitRound() {
         long awaited = cells.getPlain(AWAITED) + 1;
         cells.setPlain(AWAITED, awaited);
-        while (cells.getAcquire(ROUNDS) < awaited) {
+        while (rounds() < awaited) {
             Thread.onSpinWait();
         }
     }
 
     /** As {@link #awaitRound}, but leaves the core to others, for when there are more threads than cores. */
     void sleepThroughRound() {
-        while (cells.getAcquire(ROUNDS) <= cells.getPlain(AWAITED)) {
+        while (rounds() <= cells.getPlain(AWAITED)) {
             LockSupport.parkNanos(50_000);
         }
         awaitRound();

@@ -13,9 +13,9 @@ import org.openjdk.jmh.annotations.State;
 /** Events a second from one publisher to one handler. A round ends when the handler has had all of it. */
 @Row(
         name = "Publish to handler, key as text",
-        peers = {"vertx", "guava", "artemis"},
-        target = 2,
-        targets = "artemis=40")
+        peers = {"clockAndClaimAlone", "vertx", "guava", "artemis"},
+        targets = {"vertx=2", "guava=2", "artemis=40"})
+@Row(name = "Publish to handler, key as text, clock off", turnout = "turnoutTextNoClock", peers = "vertx")
 @Row(
         name = "Publish to handler, pre-resolved key",
         turnout = "turnoutResolved",
@@ -58,6 +58,16 @@ public class PublishBenchmark extends RouteContest {
 
     @Benchmark
     public void turnoutNoClock() throws Exception {
+        round();
+    }
+
+    @Benchmark
+    public void turnoutTextNoClock() throws Exception {
+        round();
+    }
+
+    @Benchmark
+    public void clockAndClaimAlone() throws Exception {
         round();
     }
 

@@ -39,6 +39,8 @@ public abstract class RouteContest {
             case "turnoutSpinning" -> waiting(WaitStrategy.BUSY_SPIN);
             case "turnoutYielding" -> waiting(WaitStrategy.YIELDING);
             case "turnoutSleeping" -> waiting(WaitStrategy.SLEEPING);
+            case "turnoutTextNoClock" -> new TurnoutRoute(Engine.builder().clock(() -> 0), false, arrivals);
+            case "clockAndClaimAlone" -> new FloorRoute(arrivals);
             case "vertx" -> new VertxRoute(arrivals);
             case "guava" -> new GuavaRoute(arrivals);
             case "artemis" -> new ArtemisRoute(arrivals);

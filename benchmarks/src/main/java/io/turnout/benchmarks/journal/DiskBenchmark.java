@@ -1,10 +1,12 @@
 package io.turnout.benchmarks.journal;
 
+import com.sun.nio.file.ExtendedOpenOption;
 import io.turnout.benchmarks.Row;
 import io.turnout.testsupport.Scratch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.file.OpenOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -37,7 +39,10 @@ public class DiskBenchmark {
     @State(Scope.Thread)
     public static class Plain {
         final Scratch scratch = Scratch.create();
-        final ByteBuffer body = ByteBuffer.allocateDirect(1 << 20).put(Traffic.body(1 << 20));
+        final ByteBuffer body = ByteBuffer.allocateDirect(2 << 20)
+                .alignedSlice(1 << 20)
+                .put(Traffic.body(1 << 20))
+                .flip();
         int files;
 
         @TearDown
@@ -57,12 +62,23 @@ public class DiskBenchmark {
 
     @Benchmark
     public void plainFile(Plain state) throws IOException {
+        write(state, StandardOpenOption.WRITE);
+    }
+
+    /** Past the page cache, which no file that is also mapped can safely be. */
+    @Benchmark
+    public void directWrites(Plain state) throws IOException {
+        write(state, ExtendedOpenOption.DIRECT);
+    }
+
+    private static void write(Plain state, OpenOption manner) throws IOException {
         try (FileChannel file = FileChannel.open(
                 state.scratch.path().resolve("file" + state.files++),
                 StandardOpenOption.CREATE,
-                StandardOpenOption.WRITE)) {
+                StandardOpenOption.WRITE,
+                manner)) {
             for (int i = 0; i < EVENTS_IN_FILE; i++) {
-                for (state.body.clear(); state.body.hasRemaining(); ) {
+                for (state.body.rewind(); state.body.hasRemaining(); ) {
                     file.write(state.body);
                 }
             }

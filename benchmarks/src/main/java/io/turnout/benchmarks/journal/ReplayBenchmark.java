@@ -47,6 +47,8 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 2, time = 1)
 public class ReplayBenchmark {
     static final int EVENTS = 10_000_000;
+    /** Fixed by the journal's format. */
+    private static final int CHECKED_BLOCK_BYTES = 2048;
 
     /** A recorded journal, and the handler of its events. */
     @State(Scope.Thread)
@@ -112,7 +114,7 @@ public class ReplayBenchmark {
     @Benchmark
     public long checksumsAlone(Recorded state) throws IOException {
         CRC32C crc = new CRC32C();
-        byte[] block = new byte[2048];
+        byte[] block = new byte[CHECKED_BLOCK_BYTES];
         try (Stream<Path> tree = Files.walk(state.scratch.path())) {
             for (Path path :
                     tree.filter(file -> file.toString().endsWith(".cq4")).toList()) {

@@ -14,8 +14,8 @@ public record Address(Protocol protocol, int port, @Nullable SSLContext trust) {
     Link connect(Pump pump, Load load) throws IOException {
         Link link = switch (protocol) {
             case AMQP, AMQP_TLS -> new AmqpLink(pump, load, this);
-            case STOMP -> new StompLink(pump, load, this);
-            case STOMP_WEBSOCKET -> new WebSocketLink(pump, load, this);
+            case STOMP, STOMP_TLS -> new StompLink(pump, load, this);
+            case STOMP_WEBSOCKET, STOMP_WEBSOCKET_TLS -> new WebSocketLink(pump, load, this);
             case NATS -> new NatsLink(pump, load, this);
         };
         pump.links.add(link);

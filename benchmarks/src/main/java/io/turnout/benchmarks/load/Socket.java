@@ -29,7 +29,7 @@ final class Socket implements Closeable {
         raw = SocketChannel.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), address.port()));
         raw.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
         key = raw.register(selector, SelectionKey.OP_READ, owner);
-        channel = address.protocol() != Protocol.AMQP_TLS
+        channel = !address.protocol().isTls()
                 ? raw
                 : ClientTlsChannel.newBuilder(raw, requireNonNull(address.trust(), "TLS needs a certificate to trust"))
                         .withReleaseBuffers(false)

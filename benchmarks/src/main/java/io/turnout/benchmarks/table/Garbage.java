@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.turnout.benchmarks.Allocations;
 import java.util.List;
-import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.infra.BenchmarkParams;
 import org.openjdk.jmh.infra.IterationParams;
 import org.openjdk.jmh.profile.InternalProfiler;
@@ -38,11 +37,7 @@ public final class Garbage implements InternalProfiler {
                 new ScalarResult(LABEL, bytes / result.getMetadata().getAllOps(), "B/op", AggregationPolicy.AVG));
     }
 
-    /** Returns the bytes, or NaN where JMH's own samples would hide them. */
     static double perOperation(RunResult run) {
-        if (run.getParams().getMode() == Mode.SampleTime) {
-            return Double.NaN;
-        }
         List<IterationResult> iterations =
                 List.copyOf(run.getBenchmarkResults().iterator().next().getIterationResults());
         return iterations.stream()

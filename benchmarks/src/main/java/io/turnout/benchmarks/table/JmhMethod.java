@@ -1,5 +1,7 @@
 package io.turnout.benchmarks.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.turnout.benchmarks.Jmh;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -7,10 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.DoubleFunction;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.BenchmarkListEntry;
 import org.openjdk.jmh.runner.Runner;
@@ -25,7 +26,7 @@ final class JmhMethod {
 
     private final BenchmarkListEntry entry;
     private final Map<String, String[]> parameters;
-    private final Map<Map<String, String>, DoubleFunction<Figure>> runs = new HashMap<>();
+    private final Map<Map<String, String>, IntFunction<Figure>> runs = new HashMap<>();
 
     JmhMethod(BenchmarkListEntry entry) {
         this.entry = entry;
@@ -63,11 +64,11 @@ final class JmhMethod {
     }
 
     /** Returns the given percentile, or for 0 the mean. */
-    Figure measure(Map<String, String> combination, double percentile) {
+    Figure measure(Map<String, String> combination, int percentile) {
         return runs.computeIfAbsent(combination, this::run).apply(percentile);
     }
 
-    private DoubleFunction<Figure> run(Map<String, String> combination) {
+    private IntFunction<Figure> run(Map<String, String> combination) {
         Progress.say(entry.getUsername().replace("io.turnout.benchmarks.", "") + " " + combination);
         ChainedOptionsBuilder options = new OptionsBuilder()
                 .include("^" + Pattern.quote(entry.getUsername()) + "$")
@@ -90,14 +91,24 @@ final class JmhMethod {
                 missing -> percentile -> missing);
     }
 
-    private static Figure score(RunResult run, double percentile) {
-        Result<?> result = run.getPrimaryResult();
+    private static Figure score(RunResult run, int percentile) {
         double bytes = Garbage.perOperation(run);
-        double value =
-                percentile == 0 ? result.getScore() : result.getStatistics().getPercentile(percentile);
+        double value = percentile == 0 ? run.getPrimaryResult().getScore() : median(run, "p" + percentile);
         double nanosPerUnit = run.getParams().getTimeUnit().toNanos(1);
         return run.getParams().getMode() == Mode.Throughput
                 ? new Figure.Score(value * 1e9 / nanosPerUnit, "/s", bytes)
                 : new Figure.Score(value * nanosPerUnit, "ns", bytes);
+    }
+
+    /** JMH itself would add up the iterations' counters. */
+    private static double median(RunResult run, String counter) {
+        double[] scores = run.getBenchmarkResults().stream()
+                .flatMap(fork -> fork.getIterationResults().stream())
+                .mapToDouble(iteration -> requireNonNull(
+                                iteration.getSecondaryResults().get(counter))
+                        .getScore())
+                .sorted()
+                .toArray();
+        return scores[scores.length / 2];
     }
 }

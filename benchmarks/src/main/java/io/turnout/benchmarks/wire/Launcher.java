@@ -4,7 +4,9 @@ import static io.turnout.benchmarks.load.Protocol.AMQP;
 import static io.turnout.benchmarks.load.Protocol.AMQP_TLS;
 import static io.turnout.benchmarks.load.Protocol.NATS;
 import static io.turnout.benchmarks.load.Protocol.STOMP;
+import static io.turnout.benchmarks.load.Protocol.STOMP_TLS;
 import static io.turnout.benchmarks.load.Protocol.STOMP_WEBSOCKET;
+import static io.turnout.benchmarks.load.Protocol.STOMP_WEBSOCKET_TLS;
 
 import io.turnout.benchmarks.Jmh;
 import io.turnout.benchmarks.ServerJar;
@@ -19,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -35,6 +38,16 @@ final class Launcher {
             "-Xmx" + HEAP_WITHOUT_GC_MIB + "m");
     private static final List<String> TUNED =
             List.of("-XX:+UseParallelGC", "-Xms2g", "-Dio.netty.leakDetection.level=disabled");
+
+    private static final Map<Protocol, String> OPTIONS = Map.of(
+            AMQP_TLS,
+            "--amqps",
+            STOMP_TLS,
+            "--stomps",
+            STOMP_WEBSOCKET,
+            "--stomp-ws",
+            STOMP_WEBSOCKET_TLS,
+            "--stomp-wss");
 
     private final int[] ports = Ports.free(Protocol.values().length + 1);
     private final Path directory;
@@ -75,11 +88,10 @@ final class Launcher {
     private Running turnout(List<String> flags, String storage) {
         List<Object> words = new ArrayList<>(List.of("serve", storage, "--http=127.0.0.1:" + ports[ports.length - 1]));
         words.addAll(List.of("--amqp", port(AMQP), "--stomp", port(STOMP)));
-        if (wanted.contains(STOMP_WEBSOCKET)) {
-            words.addAll(List.of("--stomp-ws", port(STOMP_WEBSOCKET)));
-        }
-        if (wanted.contains(AMQP_TLS)) {
-            words.addAll(List.of("--amqps", port(AMQP_TLS)));
+        wanted.stream()
+                .filter(OPTIONS::containsKey)
+                .forEach(protocol -> words.add(OPTIONS.get(protocol) + "=" + port(protocol)));
+        if (wanted.stream().anyMatch(Protocol::isTls)) {
             words.addAll(List.of("--tls-cert", certificate.file(), "--tls-key", certificate.keyFile()));
         }
         return java(onServerJar(flags), Turnout.class, words.toArray());
@@ -101,12 +113,19 @@ final class Launcher {
     private Running rabbitMq() {
         List<String> plugins = new ArrayList<>();
         List<String> settings = new ArrayList<>();
-        if (wanted.contains(STOMP_WEBSOCKET)) {
+        if (wanted.contains(STOMP_WEBSOCKET) || wanted.contains(STOMP_WEBSOCKET_TLS)) {
             plugins.add("rabbitmq_web_stomp");
             settings.addAll(List.of("web_stomp.tcp.ip = 127.0.0.1", "web_stomp.tcp.port = " + port(STOMP_WEBSOCKET)));
         }
-        if (wanted.contains(AMQP_TLS)) {
+        if (wanted.contains(STOMP_WEBSOCKET_TLS)) {
+            settings.addAll(
+                    List.of("web_stomp.ssl.ip = 127.0.0.1", "web_stomp.ssl.port = " + port(STOMP_WEBSOCKET_TLS)));
+            settings.add("web_stomp.ssl.certfile = " + certificate.file());
+            settings.add("web_stomp.ssl.keyfile = " + certificate.keyFile());
+        }
+        if (wanted.contains(AMQP_TLS) || wanted.contains(STOMP_TLS)) {
             settings.add("listeners.ssl.1 = 127.0.0.1:" + port(AMQP_TLS));
+            settings.add("stomp.listeners.ssl.1 = 127.0.0.1:" + port(STOMP_TLS));
             settings.add("ssl_options.certfile = " + certificate.file());
             settings.add("ssl_options.keyfile = " + certificate.keyFile());
         }

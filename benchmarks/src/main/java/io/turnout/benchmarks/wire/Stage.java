@@ -52,8 +52,7 @@ final class Stage implements AutoCloseable {
     /** Runs a client as soon as the broker accepts connections. */
     <T> T connect(Protocol protocol, Client<T> client) throws IOException {
         Running process = running();
-        Address address = new Address(
-                protocol, process.port(protocol), protocol == Protocol.AMQP_TLS ? certificate.trust() : null);
+        Address address = new Address(protocol, process.port(protocol), protocol.isTls() ? certificate.trust() : null);
         long deadline = System.nanoTime() + START_TIMEOUT.toNanos();
         while (true) {
             try {

@@ -46,7 +46,10 @@ final class WideRows {
                 rate("wire, features: STOMP selector", turnout(STOMP), PLAIN.with(Feature.SELECTOR))
                         .against(1, ARTEMIS),
                 feature(Protocol.STOMP_WEBSOCKET.label(), Protocol.STOMP_WEBSOCKET, PLAIN),
-                feature(Protocol.AMQP_TLS.label(), Protocol.AMQP_TLS, PLAIN).allocating());
+                feature(Protocol.AMQP_TLS.label(), Protocol.AMQP_TLS, PLAIN).allocating(),
+                feature(Protocol.STOMP_TLS.label(), Protocol.STOMP_TLS, PLAIN).allocating(),
+                feature(Protocol.STOMP_WEBSOCKET_TLS.label(), Protocol.STOMP_WEBSOCKET_TLS, PLAIN)
+                        .allocating());
     }
 
     static List<WireRow> bodySizes() {
@@ -120,6 +123,18 @@ final class WideRows {
             rows.add(new WireRow(work + "drained", turnout(AMQP), scenario, Metric.DRAIN_RATE).against(1, peer));
         }
         return rows;
+    }
+
+    static List<WireRow> clientCommands() {
+        return List.of(
+                new WireRow(
+                        "command line: `listen`, 100,000 messages", turnout(AMQP), new Listening(100_000), Metric.RATE),
+                new WireRow(
+                        "command line: `listen`, 1,000,000 messages",
+                        turnout(AMQP),
+                        new Listening(1_000_000),
+                        Metric.RATE),
+                new WireRow("command line: `send`", turnout(AMQP), new Sending(), Metric.START));
     }
 
     private static WireRow mebibyte(Protocol protocol) {

@@ -35,7 +35,8 @@ public final class WireSuite {
                         WideRows.scale(),
                         WideRows.scaleWithTheJournal(),
                         WideRows.backlogs(),
-                        TargetRows.start())
+                        TargetRows.start(),
+                        WideRows.clientCommands())
                 .flatMap(List::stream)
                 .filter(row -> selection.includes(row.work))
                 .toList();
