@@ -32,7 +32,7 @@ class BrokerContractTest {
     }
 
     @Nested
-    class RmqOnTurnout extends BrokerContract.OverSockets {
+    class RmqOnTurnout extends AmqpContract {
         @Override
         String address() {
             return closing.add(new TurnoutBroker()).address("amqp");
@@ -50,7 +50,7 @@ class BrokerContractTest {
     @Nested
     @Tag("interop")
     @ExtendWith(SharedRabbitMq.class)
-    class RmqOnRabbitMq extends BrokerContract.OverSockets {
+    class RmqOnRabbitMq extends AmqpContract {
         private final RabbitMqNode node;
 
         RmqOnRabbitMq(RabbitMqNode node) {
