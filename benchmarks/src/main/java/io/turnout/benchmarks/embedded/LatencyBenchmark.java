@@ -12,8 +12,9 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** The time from when an event is due until the publisher sees that the handler has it. See the {@link Timetable}'s p50 and p99. */
+/** The time from when an event is due until the publisher sees that the handler has it. The {@link Timetable} has the figures. */
 @Row(name = "Latency p50, default wait", peers = "vertx", params = "rate=100000", percentile = 50, target = 2)
+@Row(name = "Latency p90, default wait", peers = "vertx", params = "rate=100000", percentile = 90)
 @Row(name = "Latency p99, default wait", peers = "vertx", params = "rate=100000", percentile = 99, target = 2)
 @Row(
         name = "Latency p50, spinning, pre-resolved key",

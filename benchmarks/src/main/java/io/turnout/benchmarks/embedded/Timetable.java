@@ -35,6 +35,10 @@ public class Timetable {
         return latencies.getValueAtPercentile(50);
     }
 
+    public long p90() {
+        return latencies.getValueAtPercentile(90);
+    }
+
     public long p99() {
         return latencies.getValueAtPercentile(99);
     }
