@@ -30,13 +30,12 @@ final class RmqDialer {
 
     static RmqLink dial(BusSettings settings, Consumer<Throwable> onLost) throws IOException {
         int timeout = (int) Math.min(Integer.MAX_VALUE, settings.timeout().toMillis());
-        ConnectionFactory factory = new ConnectionFactory();
+        ConnectionFactory factory = new WrappingFactory(MAX_BODY_BYTES);
         factory.setAutomaticRecoveryEnabled(false);
         factory.setConnectionTimeout(timeout);
         factory.setHandshakeTimeout(timeout);
         factory.setChannelRpcTimeout(timeout);
         factory.setRequestedHeartbeat(HEARTBEAT_SECONDS);
-        factory.setMaxInboundMessageBodySize(MAX_BODY_BYTES);
         factory.setThreadFactory(Threads.named("turnout-rmq"));
         factory.setExceptionHandler(new ForgivingExceptionHandler() {
             @Override

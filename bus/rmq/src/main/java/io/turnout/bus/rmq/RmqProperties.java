@@ -2,18 +2,22 @@ package io.turnout.bus.rmq;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AMQP.BasicProperties;
-import com.rabbitmq.client.LongString;
 import com.rabbitmq.client.impl.Frame;
-import io.turnout.bus.Message;
 import io.turnout.bus.spi.Failures;
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.MalformedPropertiesException;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.HashMap;
+import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.Objects;
 
-/** Moves properties between their encoding and the client library's objects. */
+/**
+ * Takes encoded properties past the client library's codec. That is slow, alters a correlation id that is not UTF-8,
+ * and ends the connection at a number tagged {@code L}, as py-amqp sends large ones.
+ */
 final class RmqProperties {
     private static final BasicProperties NONE = new BasicProperties();
     private static final byte[] NO_BYTES = {};
@@ -21,43 +25,62 @@ final class RmqProperties {
     /** A content header starts with its class, its weight and the body's size. */
     private static final int PREFIX_BYTES = Short.BYTES + Short.BYTES + Long.BYTES;
 
+    private static final short HEADERS_ONLY = 0x2000;
+
+    /** An entry's empty name, its tag and its value's length. */
+    private static final int ENTRY_BYTES = 1 + 1 + Integer.BYTES;
+
     private RmqProperties() {}
 
     /** Returns properties that are good only for publishing. */
-    static BasicProperties toSend(Message message) {
-        if (message.encodedProperties().length == 0) {
+    static BasicProperties toSend(byte[] encoded) {
+        if (encoded.length == 0) {
             return NONE;
         }
+        byte[] copy = encoded.clone();
         try {
-            message.properties().validate();
+            retagLongs(EventProperties.of(Slice.of(copy)).validate().headers());
         } catch (MalformedPropertiesException e) {
             throw Failures.of("the message's properties are malformed", e);
         }
-        return new Verbatim(message.encodedProperties());
+        return new Verbatim(copy);
     }
 
-    static byte[] encode(BasicProperties properties) throws IOException {
-        if (NONE.equals(properties)) {
-            return NO_BYTES;
+    /** Returns a frame as the library should see it: a content header's properties become one nameless byte array. */
+    static Frame wrap(Frame frame) {
+        int length = frame.getType() == AMQP.FRAME_HEADER ? frame.getPayload().length - PREFIX_BYTES : 0;
+        if (length <= Short.BYTES) { // no more than the flags
+            return frame;
         }
-        byte[] header = withPlainStrings(properties).toFrame(0, 0).getPayload();
-        return Arrays.copyOfRange(header, PREFIX_BYTES, header.length);
+        ByteBuffer wrapped = ByteBuffer.allocate(PREFIX_BYTES + Short.BYTES + Integer.BYTES + ENTRY_BYTES + length)
+                .put(frame.getPayload(), 0, PREFIX_BYTES)
+                .putShort(HEADERS_ONLY)
+                .putInt(ENTRY_BYTES + length)
+                .put((byte) 0)
+                .put((byte) 'x')
+                .putInt(length)
+                .put(frame.getPayload(), PREFIX_BYTES, length);
+        return new Frame(AMQP.FRAME_HEADER, frame.getChannel(), wrapped.array());
     }
 
-    /** The library writes each {@code LongString} through 4 KiB of its own, and a {@code String} directly. */
-    private static BasicProperties withPlainStrings(BasicProperties properties) {
-        if (properties.getHeaders() == null) {
-            return properties;
+    static byte[] unwrap(BasicProperties properties) {
+        Map<String, Object> headers = properties.getHeaders();
+        return headers == null ? NO_BYTES : (byte[]) Objects.requireNonNull(headers.get(""));
+    }
+
+    /** Gives each long the tag that every client reads, for the sake of the broker's other consumers. */
+    private static void retagLongs(Iterable<Field> fields) {
+        for (Field field : fields) {
+            Slice name = field.name();
+            switch (field.type()) {
+                case LONG -> name.array()[name.offset() + name.length()] = 'l';
+                case TABLE -> retagLongs(field.asTable());
+                case ARRAY -> retagLongs(field.asArray());
+                default -> {}
+            }
         }
-        Map<String, Object> headers = new HashMap<>(properties.getHeaders());
-        headers.replaceAll((name, value) -> {
-            String text = value instanceof LongString ? value.toString() : null;
-            return text == null || text.contains("\uFFFD") ? value : text;
-        });
-        return properties.builder().headers(headers).build();
     }
 
-    /** Spares the library from decoding properties only to encode them again. */
     private static final class Verbatim extends BasicProperties {
         private final byte[] encoded;
 

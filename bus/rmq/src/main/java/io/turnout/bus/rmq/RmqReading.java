@@ -33,12 +33,11 @@ final class RmqReading extends DefaultConsumer {
     }
 
     @Override
-    public void handleDelivery(String consumer, Envelope envelope, AMQP.BasicProperties properties, byte[] body)
-            throws IOException {
+    public void handleDelivery(String consumer, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
         long tag = envelope.getDeliveryTag();
         Destination destination = new Destination(envelope.getExchange(), envelope.getRoutingKey());
         try {
-            inbox.put(new Message(destination, RmqProperties.encode(properties), body), last -> acknowledge(tag, last));
+            inbox.put(new Message(destination, RmqProperties.unwrap(properties), body), last -> acknowledge(tag, last));
         } catch (InterruptedException e) {
             onLost.accept(e);
         }

@@ -32,7 +32,7 @@ final class RmqSender {
 
     /** Publishes, and completes {@code confirm}, if there is one, with the broker's answer. */
     synchronized void publish(Message message, @Nullable CompletableFuture<Void> confirm) throws IOException {
-        BasicProperties properties = RmqProperties.toSend(message);
+        BasicProperties properties = RmqProperties.toSend(message.encodedProperties());
         Destination to = message.destination();
         // The library counts a publish before it checks it, which would put later confirms out of step.
         Refusals.requireShort(to.key());
