@@ -25,6 +25,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 @Row(name = "Plugin, stomp, 16 KiB", params = "shape=LARGE", target = 0.9, allocates = true)
 @Row(name = "Plugin, stomp, one in flight", params = "shape=ONE_AT_A_TIME", allocates = true)
 public class StompPluginBenchmark extends PluginBenchmark {
+    private static final int BUFFER_BYTES = 128 * 1024;
+
     @Benchmark
     public void turnout() throws Exception {
         traffic.sendBatch(unused -> throughPlugin("stomp://guest:guest@127.0.0.1:" + serve(Stomp.protocol())));
@@ -47,10 +49,13 @@ public class StompPluginBenchmark extends PluginBenchmark {
                     Stream.of(Traffic.KEYS).map(key -> "/topic/" + key).toArray(String[]::new);
             return new Traffic.Sender() {
                 @Override
-                public void send(int key) {
+                public void send(int key) throws IOException {
                     encoder.begin(StompCommand.SEND)
                             .header(StompHeader.DESTINATION, topics[key])
                             .end(out, body);
+                    if (out.readableBytes() >= BUFFER_BYTES) {
+                        flush();
+                    }
                 }
 
                 @Override
@@ -65,7 +70,7 @@ public class StompPluginBenchmark extends PluginBenchmark {
     private final class Client implements AutoCloseable {
         private final Socket socket;
         private final StompDecoder decoder = new StompDecoder(StompLimits.DEFAULT);
-        private final ByteBuf in = Unpooled.buffer(128 * 1024);
+        private final ByteBuf in = Unpooled.buffer(BUFFER_BYTES);
 
         Client(int port) throws IOException {
             socket = new Socket(InetAddress.getLoopbackAddress(), port);

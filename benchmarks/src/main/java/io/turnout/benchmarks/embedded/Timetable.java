@@ -61,7 +61,7 @@ public class Timetable {
 
     /** Reading the clock takes longer than a look, and would blur the shortest times. */
     private void awaitBriefly(Arrivals arrivals) {
-        for (int looks = 0; looks < 1000 && arrivals.rounds() <= timed; looks++) {
+        for (int looks = 0; looks < 50 && arrivals.rounds() <= timed; looks++) {
             Thread.onSpinWait();
         }
     }

@@ -9,6 +9,7 @@ import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** {@code turnout listen} beside the generator's own subscriber, from the first publish until it has printed them all. */
 record Listening(int messages) implements Scenario {
@@ -22,7 +23,7 @@ record Listening(int messages) implements Scenario {
             listener.awaitLine("listening");
             long start = System.nanoTime();
             generator.drive(Duration.ofMinutes(1), messages);
-            listener.process().onExit().join();
+            listener.process().onExit().orTimeout(1, TimeUnit.MINUTES).join();
             double rate = messages * 1e9 / (System.nanoTime() - start);
             if (listener.output().lines().count() != messages) {
                 throw new IOException("listen did not print every message");
