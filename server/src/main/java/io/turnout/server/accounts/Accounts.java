@@ -27,6 +27,7 @@ public final class Accounts implements AutoCloseable {
     private volatile Roster roster;
     private @Nullable List<?> stamp;
     private @Nullable String reportedFault;
+    private boolean closed;
 
     private Accounts(Engine engine, Roster configured, @Nullable Store store) {
         this.engine = engine;
@@ -87,6 +88,7 @@ public final class Accounts implements AutoCloseable {
         if (store != null) {
             store.watcher().close();
             synchronized (this) {
+                closed = true;
                 store.lock().close();
             }
         }
@@ -94,14 +96,14 @@ public final class Accounts implements AutoCloseable {
 
     private synchronized void watch(Store watched) {
         try {
-            if (watched.file().mayHaveChanged() || reportedFault != null) {
+            if (!closed && (watched.file().mayHaveChanged() || reportedFault != null)) {
                 reload(watched);
                 reportedFault = null;
             }
         } catch (IOException | RuntimeException e) {
             if (!e.toString().equals(reportedFault)) {
                 reportedFault = e.toString();
-                LOG.log(WARNING, "keeping the users as they were: {0}", e);
+                LOG.log(WARNING, "keeping the users as they were: {0}", reportedFault);
             }
         }
     }
@@ -110,6 +112,7 @@ public final class Accounts implements AutoCloseable {
         List<?> now = from.file().stamp();
         if (!now.equals(stamp)) {
             byte[] content = from.file().read();
+            from.lock().requireNoneGone(content);
             Roster read = roster.storing(from.file().parse(content));
             read.storedUsers.keySet().stream()
                     .filter(name -> read.sourceOf(name) == Roster.Source.CONFIG)

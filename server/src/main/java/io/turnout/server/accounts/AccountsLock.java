@@ -21,13 +21,18 @@ final class AccountsLock implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration RETRY = Duration.ofMillis(10);
 
+    /** The byte that stands for having no file. */
+    private static final long NO_FILE = placeOf(new byte[0]);
+
     private final Path path;
+    private final Path accountsPath;
     private final FileChannel file;
     private @Nullable FileLock inUse;
 
     AccountsLock(AccountsFile accounts) throws IOException {
+        accountsPath = accounts.path;
         path = AccountsFile.createPrivate(accounts.path.resolveSibling("accounts.lock"));
-        file = FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+        file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
     }
 
     FileLock forChange() throws IOException {
@@ -45,6 +50,14 @@ final class AccountsLock implements AutoCloseable {
         }
     }
 
+    /** Refuses to take a missing file for an empty one while a server has its users: that would bring guest back. */
+    void requireNoneGone(byte[] content) throws IOException {
+        if (content.length == 0 && (inUse == null ? isAFileInUse() : inUse.position() != NO_FILE)) {
+            throw new IOException(
+                    accountsPath + ": the file is gone while a server runs; put it back, or restart to begin afresh");
+        }
+    }
+
     /** Returns once no server is using this content. */
     void awaitDisuse(byte[] content) throws IOException {
         await(placeOf(content), "the change is saved, but the running server has ignored it")
@@ -54,6 +67,14 @@ final class AccountsLock implements AutoCloseable {
     @Override
     public void close() throws IOException {
         file.close();
+    }
+
+    private boolean isAFileInUse() throws IOException {
+        try (FileLock allOthers = file.tryLock(NO_FILE + 1, 1L << Integer.SIZE, true)) {
+            return allOthers == null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return true;
+        }
     }
 
     private FileLock await(long place, String problem) throws IOException {

@@ -84,6 +84,7 @@ public final class AccountsReader {
 
     /** RabbitMQ's tools know nothing of replay, so where it is not given it stays as it was. */
     public static User permissions(User user, String virtualHost, Fields grant) {
+        grant.allowOnly("configure", "write", "read", "replay", "vhost", "user", "username");
         Permissions earlier = user.permissionsIn(virtualHost);
         return user.with(
                 virtualHost,
@@ -95,6 +96,7 @@ public final class AccountsReader {
     }
 
     public static User topicPermissions(User user, String virtualHost, Fields grant) {
+        grant.allowOnly("exchange", "write", "read", "vhost", "user", "username");
         UnaryOperator<String> checked = keys -> new TopicPermissions(keys, keys).write();
         return user.withTopic(
                 virtualHost,

@@ -50,6 +50,7 @@ public final class StoredAccounts {
             FileLock turn = lock.forChange();
             try (turn) {
                 before = file.read();
+                lock.requireNoneGone(before);
                 Roster roster = configured.storing(file.parse(before));
                 edit.accept(roster);
                 after = file.write(roster);

@@ -45,10 +45,10 @@ record PermissionsApi(Desk desk, Accounts accounts) {
                         ONE,
                         Role.ADMINISTRATOR,
                         request -> Listing.one(request, find(request, plain).findAny()))
-                .put(ONE, Role.ADMINISTRATOR, request -> grant(request, plain, PermissionsApi::readPlain))
+                .put(ONE, Role.ADMINISTRATOR, request -> grant(request, plain, AccountsReader::permissions))
                 .delete(ONE, Role.ADMINISTRATOR, request -> revoke(request, plain, this::revokeHost))
                 .get(TOPICS, Role.ADMINISTRATOR, request -> Response.json(require(request, topic)))
-                .put(TOPICS, Role.ADMINISTRATOR, request -> grant(request, topic, PermissionsApi::readTopic))
+                .put(TOPICS, Role.ADMINISTRATOR, request -> grant(request, topic, AccountsReader::topicPermissions))
                 .delete(TOPICS, Role.ADMINISTRATOR, request -> revoke(request, topic, PermissionsApi::revokeTopics))
                 .delete(
                         TOPICS + "/{exchange}",
@@ -59,6 +59,9 @@ record PermissionsApi(Desk desk, Accounts accounts) {
     private Response grant(Request request, Kind kind, Grant grant) throws IOException {
         Fields given = request.json();
         String host = request.path(Desk.VHOST);
+        requireSame(given, "vhost", host);
+        requireSame(given, "user", request.path("user"));
+        requireSame(given, "username", request.path("user"));
         return accounts.change(roster -> {
             User user = roster.find(request.path("user"))
                     .filter(found -> desk.allHosts().contains(host))
@@ -68,15 +71,11 @@ record PermissionsApi(Desk desk, Accounts accounts) {
         });
     }
 
-    /** RabbitMQ's tools repeat in the body whom the path names. */
-    private static User readPlain(User user, String virtualHost, Fields given) {
-        given.allowOnly("configure", "write", "read", "replay", "vhost", "user", "username");
-        return AccountsReader.permissions(user, virtualHost, given);
-    }
-
-    private static User readTopic(User user, String virtualHost, Fields given) {
-        given.allowOnly("exchange", "write", "read", "vhost", "user", "username");
-        return AccountsReader.topicPermissions(user, virtualHost, given);
+    /** RabbitMQ's tools repeat in the body what the path names. */
+    private static void requireSame(Fields given, String field, String inPath) {
+        if (!given.text(field, inPath).equals(inPath)) {
+            throw given.fault(field, "the path names '" + inPath + "'");
+        }
     }
 
     private Response revoke(Request request, Kind kind, BiConsumer<Request, Roster> edit) throws IOException {

@@ -83,7 +83,7 @@ class ApiTest extends ApiContract {
     }
 
     @Test
-    void aMisspeltFieldOfAPermissionIsRefusedAndChangesNothing() {
+    void aMisspeltOrContraryFieldOfAPermissionIsRefusedAndChangesNothing() {
         api().call("PUT", "users/typist", "{'tags':'','password':'p'}");
 
         assertThat(api().send("PUT", "permissions/%2F/typist", "{'configure':'','write':'','read':'','replai':false}")
@@ -95,6 +95,13 @@ class ApiTest extends ApiContract {
                                 "{'exchange':'amq.topic','write':'','read':'','configure':''}")
                         .body())
                 .contains("configure");
+        String grant = "'vhost':'/','configure':'','write':'','read':''";
+        assertThat(api().send("POST", "definitions", "{'permissions':[{'user':'typist','replai':false," + grant + "}]}")
+                        .body())
+                .contains("replai");
+        assertThat(api().send("PUT", "permissions/%2F/typist", "{'user':'other'," + grant + "}")
+                        .body())
+                .contains("the path names 'typist'");
         assertThat(api().status("permissions/%2F/typist")).isEqualTo(404);
         assertThat(api().status("topic-permissions/%2F/typist")).isEqualTo(404);
     }

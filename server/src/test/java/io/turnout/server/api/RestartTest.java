@@ -2,14 +2,19 @@ package io.turnout.server.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.turnout.broker.User;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
+import io.turnout.server.accounts.Roster;
+import io.turnout.server.accounts.StoredAccounts;
+import io.turnout.server.security.Logs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,6 +105,36 @@ class RestartTest {
         Path file = Files.writeString(directory.resolve("accounts.json"), Api.quoted(content));
 
         assertThatThrownBy(() -> serve(new ServerSettings(), "")).hasMessageContainingAll(file.toString(), problem);
+    }
+
+    @Test
+    void aFileThatVanishesUnderARunningServerDoesNotBringGuestBack() throws IOException {
+        Path file = directory.resolve("accounts.json");
+        Path aside = directory.resolve("aside.json");
+        serve(new ServerSettings(), """
+                PUT users/boss {'password':'boss','tags':'administrator'} -> 201
+                DELETE users/guest -> 204
+                """);
+        try (Logs logs = new Logs();
+                TurnoutServer server = Servers.start(new ServerSettings().data(directory))) {
+            Api guest = Servers.guest(server);
+
+            Files.move(file, aside);
+
+            await().until(() -> logs.text().contains("as they were: java.io.IOException: " + file));
+            Script.run(guest, """
+                    GET whoami -> 401
+                    boss GET users -> 200 [{'name':'boss'}]
+                    boss PUT vhosts/shop {} -> 500
+                    """);
+            assertThatThrownBy(
+                            () -> new StoredAccounts(directory, Roster.of(List.of(), List.of())).change(roster -> {}))
+                    .hasMessageContaining("the file is gone while a server runs");
+
+            Files.move(aside, file);
+
+            Script.run(guest, "boss PUT vhosts/shop {} -> 201");
+        }
     }
 
     private void serve(ServerSettings settings, String script) {
