@@ -168,4 +168,28 @@ class LifecycleTest {
                 .anyMatch(line -> line.startsWith("lane 0") && line.contains("'slow?writer'"))
                 .anyMatch(line -> line.contains("'forgotten' is full"));
     }
+
+    @Test
+    void aStallWarningCanBePublishedToTheFullRing() {
+        Logger logger = Logger.getLogger("io.turnout.engine");
+        Collector stuck = Collector.stuck();
+        CompletableFuture<Void> published = new CompletableFuture<>();
+        try (Engine engine = Engine.builder()
+                .ringSize(64)
+                .stallWarning(Duration.ofMillis(10))
+                .start()) {
+            logger.setFilter(line -> {
+                range(0, 200).forEach(i -> engine.publisher().publish("log", EMPTY));
+                return !published.complete(null);
+            });
+            engine.subscribe("#", stuck);
+            engine.publisher().publish("k", EMPTY);
+            try {
+                assertThat(published).succeedsWithin(Duration.ofSeconds(30));
+            } finally {
+                logger.setFilter(null);
+                stuck.release();
+            }
+        }
+    }
 }

@@ -9,6 +9,7 @@ import io.turnout.engine.VirtualHost;
 import io.turnout.engine.internal.dispatch.Dispatcher;
 import io.turnout.engine.internal.publish.Requests;
 import io.turnout.engine.internal.publish.Senders;
+import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.internal.route.Topology;
@@ -51,7 +52,7 @@ public final class RunningEngine implements Engine, EngineAccess {
         shutdown.attach(new Chores("turnout-chores")
                 .every(Duration.ofSeconds(1), wallClock::follow)
                 .every(Duration.ofSeconds(5), senders::sweep)
-                .every(options.stallWarning(), dispatcher::reportStalls)
+                .every(options.stallWarning(), this::reportStalls)
                 .start());
         shutdown.attach(requestTimer);
         shutdown.attach(requests::close);
@@ -158,6 +159,16 @@ public final class RunningEngine implements Engine, EngineAccess {
     private void checkOpen() {
         if (ring.isClosing()) {
             throw new IllegalStateException("the engine is closed");
+        }
+    }
+
+    /** A log handler may publish the warning to this engine, whose ring the stalled handler has filled. */
+    private void reportStalls() {
+        HandlerScope.Depth depth = ring.handlers().enter();
+        try {
+            dispatcher.reportStalls();
+        } finally {
+            depth.leave();
         }
     }
 }
