@@ -46,8 +46,9 @@ import org.openjdk.jmh.annotations.Warmup;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 8, time = 500, timeUnit = TimeUnit.MILLISECONDS) // until the compiler has left the second core
-@Measurement(iterations = 3, time = 1)
+// Until the compiler has left the second core, and reflection has generated its accessor for the 16th call.
+@Warmup(iterations = 18, time = 400, timeUnit = TimeUnit.MILLISECONDS)
+@Measurement(iterations = 5, time = 1)
 public class LatencyBenchmark extends RouteContest {
     @Param({"100000", "1000"})
     public long rate;

@@ -17,7 +17,11 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class Timetable {
     private static final long LONGEST_NANOS = 60_000_000_000L;
 
+    /** For half the warm-up. Code that runs once in hundreds of events would else be compiled amid the measuring. */
+    private static final long WARMING_RATE = 1_000_000;
+
     private final Histogram latencies = new Histogram(LONGEST_NANOS, 3);
+    private int iterations;
     private long intervalNanos;
     private long origin;
     private long published;
@@ -26,7 +30,8 @@ public class Timetable {
 
     @Setup(Level.Iteration)
     public void restart(BenchmarkParams params) {
-        intervalNanos = 1_000_000_000 / Long.parseLong(params.getParam("rate"));
+        boolean hurrying = ++iterations <= params.getWarmup().getCount() / 2;
+        intervalNanos = 1_000_000_000 / (hurrying ? WARMING_RATE : Long.parseLong(params.getParam("rate")));
         latencies.reset();
         starting = true;
     }
