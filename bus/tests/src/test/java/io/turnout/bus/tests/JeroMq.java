@@ -19,7 +19,21 @@ final class JeroMq implements AutoCloseable {
         this.platform = platform;
     }
 
+    /** Dials until the router answers. One JeroMQ socket in 25 never sends its greeting, and some never dial again. */
     ZMQ.Socket dealer(String keyOwner, String identity) {
+        for (int tries = 0; tries < 10; tries++) {
+            ZMQ.Socket socket = dial(keyOwner, identity);
+            socket.setReceiveTimeOut(3000);
+            if (answerToPing(socket, "") != null) {
+                socket.setReceiveTimeOut((int) Received.PATIENCE.toMillis());
+                return socket;
+            }
+            socket.close();
+        }
+        throw new AssertionError("the router has not answered " + identity);
+    }
+
+    private ZMQ.Socket dial(String keyOwner, String identity) {
         ZMQ.Socket socket = socket(SocketType.DEALER);
         if (platform.authenticates()) {
             String keys = "keystores/" + keyOwner + "/keystore.json";
@@ -27,7 +41,7 @@ final class JeroMq implements AutoCloseable {
             socket.setCurvePublicKey(key(keys, "public"));
             socket.setCurveSecretKey(key(keys, "secret"));
         }
-        socket.setHandshakeIvl(3000); // JeroMQ now and then sends no greeting, and dials again after this
+        socket.setLinger(0);
         socket.setIdentity(identity.getBytes(StandardCharsets.UTF_8));
         socket.connect(platform.addresses().get(0).toString());
         return socket;
@@ -45,8 +59,7 @@ final class JeroMq implements AutoCloseable {
 
     /** Pings the router, and returns the frames of its answer. */
     static List<String> ping(ZMQ.Socket dealer, String text) {
-        ZMsg.newStringMsg("", "VIP1", "", "1", "ping", "ping", text).send(dealer);
-        return ZMsg.recvMsg(dealer).stream()
+        return answerToPing(dealer, text).stream()
                 .map(frame -> frame.getString(StandardCharsets.UTF_8))
                 .toList();
     }
@@ -54,6 +67,11 @@ final class JeroMq implements AutoCloseable {
     @Override
     public void close() {
         context.close();
+    }
+
+    private static ZMsg answerToPing(ZMQ.Socket dealer, String text) {
+        ZMsg.newStringMsg("", "VIP1", "", "1", "ping", "ping", text).send(dealer);
+        return ZMsg.recvMsg(dealer);
     }
 
     private ZMQ.Socket socket(SocketType type) {
