@@ -28,7 +28,6 @@
     <dependency>
       <groupId>io.turnout</groupId>
       <artifactId>turnout-bus-rmq</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.turnout</groupId>

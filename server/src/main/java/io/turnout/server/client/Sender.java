@@ -1,12 +1,10 @@
 package io.turnout.server.client;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
-import com.rabbitmq.client.impl.Frame;
+import io.turnout.bus.rmq.spi.EncodedProperties;
 import io.turnout.engine.Slice;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -71,28 +69,5 @@ public final class Sender implements AutoCloseable {
     @Override
     public void close() {
         connection.abort(CLOSE_TIMEOUT_MILLIS);
-    }
-
-    /** Passes the bytes through, as the library's own encoder would reorder headers and change their types. */
-    private static final class EncodedProperties extends AMQP.BasicProperties {
-        private final Slice encoded;
-
-        EncodedProperties(Slice encoded) {
-            this.encoded = encoded;
-        }
-
-        @Override
-        public Frame toFrame(int channelNumber, long bodySize) throws IOException {
-            Frame frame = new Frame(AMQP.FRAME_HEADER, channelNumber);
-            DataOutputStream out = frame.getOutputStream();
-            out.writeShort(getClassId());
-            out.writeShort(0); // the weight, which is unused
-            out.writeLong(bodySize);
-            if (encoded.length() == 0) {
-                out.writeShort(0); // no property flags
-            }
-            out.write(encoded.array(), encoded.offset(), encoded.length());
-            return frame;
-        }
     }
 }

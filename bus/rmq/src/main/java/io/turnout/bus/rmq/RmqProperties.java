@@ -3,13 +3,12 @@ package io.turnout.bus.rmq;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.impl.Frame;
+import io.turnout.bus.rmq.spi.EncodedProperties;
 import io.turnout.bus.spi.Failures;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.MalformedPropertiesException;
-import java.io.DataOutputStream;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
@@ -37,13 +36,13 @@ final class RmqProperties {
         if (encoded.length == 0) {
             return NONE;
         }
-        byte[] copy = encoded.clone();
+        Slice copy = Slice.of(encoded.clone());
         try {
-            retagLongs(EventProperties.of(Slice.of(copy)).validate().headers());
+            retagLongs(EventProperties.of(copy).validate().headers());
         } catch (MalformedPropertiesException e) {
             throw Failures.of("the message's properties are malformed", e);
         }
-        return new Verbatim(copy);
+        return new EncodedProperties(copy);
     }
 
     /** Returns a frame as the library should see it: a content header's properties become one nameless byte array. */
@@ -78,25 +77,6 @@ final class RmqProperties {
                 case ARRAY -> retagLongs(field.asArray());
                 default -> {}
             }
-        }
-    }
-
-    private static final class Verbatim extends BasicProperties {
-        private final byte[] encoded;
-
-        Verbatim(byte[] encoded) {
-            this.encoded = encoded;
-        }
-
-        @Override
-        public Frame toFrame(int channel, long bodySize) throws IOException {
-            Frame header = new Frame(AMQP.FRAME_HEADER, channel);
-            DataOutputStream out = header.getOutputStream();
-            out.writeShort(getClassId());
-            out.writeShort(0);
-            out.writeLong(bodySize);
-            out.write(encoded);
-            return header;
         }
     }
 }
