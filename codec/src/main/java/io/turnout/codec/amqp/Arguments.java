@@ -73,9 +73,10 @@ public final class Arguments {
     /** Copies a field table, whose names must be UTF-8 for the same reason. */
     public Map<String, @Nullable Object> table() {
         try {
-            FieldTable table = new FieldTable().wrap(longString(new Slice())).validate();
+            FieldTable table = new FieldTable().wrap(longString(new Slice()));
+            Map<String, @Nullable Object> copy = table.toMap(); // first, as it bounds the nesting
             checkNames(table);
-            return table.toMap();
+            return copy;
         } catch (MalformedPropertiesException e) {
             throw FrameException.malformed("bad field table: " + e.getMessage());
         }
