@@ -2,6 +2,7 @@ package io.turnout.benchmarks.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.Quantiles;
 import io.turnout.benchmarks.Jmh;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -107,8 +108,7 @@ final class JmhMethod {
                 .mapToDouble(iteration -> requireNonNull(
                                 iteration.getSecondaryResults().get(counter))
                         .getScore())
-                .sorted()
                 .toArray();
-        return scores[scores.length / 2];
+        return Quantiles.median().compute(scores);
     }
 }

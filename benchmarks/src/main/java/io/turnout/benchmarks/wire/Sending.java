@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.wire;
 
+import com.google.common.math.Quantiles;
 import io.turnout.benchmarks.ServerJar;
 import io.turnout.benchmarks.load.Generator;
 import io.turnout.benchmarks.load.Load;
@@ -7,7 +8,6 @@ import io.turnout.benchmarks.load.Protocol;
 import io.turnout.benchmarks.table.Figure.Score;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Map;
 
 /** {@code turnout send}, from the JVM's start to its end: the median of five. */
@@ -24,7 +24,6 @@ record Sending() implements Scenario {
                     .output();
             millis[i] = (System.nanoTime() - start) / 1e6;
         }
-        Arrays.sort(millis);
-        return Map.of(Metric.START, new Score(millis[millis.length / 2], "ms", Double.NaN));
+        return Map.of(Metric.START, new Score(Quantiles.median().compute(millis), "ms", Double.NaN));
     }
 }
