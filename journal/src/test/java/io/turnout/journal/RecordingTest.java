@@ -18,7 +18,6 @@ import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.internal.store.State;
-import io.turnout.journal.spi.JournalAccess;
 import io.turnout.testsupport.Program;
 import java.io.File;
 import java.io.IOException;
@@ -224,7 +223,9 @@ class RecordingTest {
         assertThat(Program.java(EndlessWriter.class.getName(), directory)
                         .result()
                         .stderr())
-                .contains("the journal needs these JVM flags: " + String.join(" ", JournalAccess.JVM_FLAGS));
+                .contains("the journal needs these JVM flags: --add-exports=java.base/sun.nio.ch=ALL-UNNAMED"
+                        + " --add-opens=java.base/java.lang.reflect=ALL-UNNAMED"
+                        + " --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED");
     }
 
     @Test
