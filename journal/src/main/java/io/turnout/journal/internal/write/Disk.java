@@ -6,6 +6,8 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -20,11 +22,13 @@ final class Disk {
 
     private final File directory;
     private final Runnable onChange;
+    /** Why writes have failed since the last one that went through. Each reason is logged once. */
+    private final Set<String> failures = ConcurrentHashMap.newKeySet();
+
     private volatile long floorBytes;
     private volatile long freeBytes = Long.MAX_VALUE;
     private volatile boolean isShort;
     private volatile boolean stuck;
-    private volatile boolean failing;
     private volatile boolean patient;
 
     Disk(Path directory, long floorBytes, Runnable onChange) {
@@ -59,7 +63,7 @@ final class Disk {
             isShort = nowShort;
             if (!nowShort) {
                 Log.LOG.log(Level.INFO, "the disk of " + directory + " takes writes again");
-            } else if (!failing) {
+            } else if (failures.isEmpty()) {
                 Log.LOG.log(Level.WARNING, describeShortage() + "; publishers are held back until there is room");
             }
             onChange.run();
@@ -82,12 +86,11 @@ final class Disk {
         if (!patient) {
             throw failure;
         }
-        if (!failing) {
-            failing = true;
+        String reason = PrivateFiles.reason(failure);
+        if (failures.add(reason)) {
             Log.LOG.log(
                     Level.WARNING,
-                    "cannot write to " + directory + ": " + PrivateFiles.reason(failure)
-                            + "; publishers are held back until that is mended");
+                    "cannot write to " + directory + ": " + reason + "; publishers are held back until that is mended");
         }
         pause();
     }
@@ -96,7 +99,7 @@ final class Disk {
     void written() {
         if (stuck) {
             stuck = false;
-            failing = false;
+            failures.clear();
             measure();
         }
     }

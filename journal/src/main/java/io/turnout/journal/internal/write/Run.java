@@ -4,6 +4,7 @@ import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.MappedBytes;
 import net.openhft.chronicle.bytes.MappedBytesStore;
@@ -31,6 +32,8 @@ final class Run implements AutoCloseable {
         this.number = number;
         directory = Segment.runDirectory(journal, number);
         PrivateFiles.createDirectory(directory);
+        // An earlier try at this run leaves its write lock here, held, if Chronicle could not open its first file.
+        Files.deleteIfExists(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE));
         queue = SingleChronicleQueueBuilder.binary(directory)
                 .rollCycle(RollCycles.FIVE_MINUTELY)
                 .timeProvider(() -> cycle * Segment.CYCLE_SECONDS * 1000)
@@ -48,7 +51,7 @@ final class Run implements AutoCloseable {
             }
             appender = queue.createAppender();
             appender.singleThreadedCheckDisabled(true); // it is opened and closed on other threads than it writes on
-        } catch (RuntimeException e) {
+        } catch (Exception e) { // Chronicle throws checked ones that it does not declare
             queue.close();
             throw e;
         }

@@ -81,7 +81,7 @@ abstract class Worker {
             marks.fail(PrivateFiles.failure("write the journal in", directory, e));
         } catch (JournalException e) {
             marks.fail(e);
-        } catch (RuntimeException | Error e) {
+        } catch (Exception | Error e) { // Chronicle throws checked ones that it does not declare
             marks.fail(new JournalException("the journal in " + directory + " has failed: " + e, e));
             if (e instanceof OutOfMemoryError) { // a program that ends on one should hear of this one too
                 Thread self = Thread.currentThread();
