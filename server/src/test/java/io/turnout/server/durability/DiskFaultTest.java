@@ -6,11 +6,11 @@ import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.Random;
 import java.util.Set;
-import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
-import org.awaitility.core.ConditionTimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -83,6 +83,24 @@ class DiskFaultTest {
         }
     }
 
+    /** The limit keeps moving, so that the tries that follow a failure fail too, each at some other open. */
+    @Test
+    void fileHandlesThatComeAndGo() throws Exception {
+        Random random = new Random(Long.getLong("turnout.seed", 1));
+        Act flicker = server -> {
+            for (int change = 0; change < 100; change++) {
+                leaveHandles(random.nextInt(6)).on(server);
+            }
+            leaveHandles(0).on(server);
+        };
+        try (Served server = Served.start(directory, Served.SMALL_JOURNAL)) {
+            List<Act> faults = Collections.nCopies(Boolean.getBoolean("turnout.long") ? 50 : 5, flicker);
+            assertThat(survives(server, faults, limit("--nofile=1024:")))
+                    .contains("Too many open files")
+                    .doesNotContain("un-acquirable"); // which Chronicle says of a file after waiting ten seconds for it
+        }
+    }
+
     @Test
     @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
     void aVolumeThatFills() throws Exception {
@@ -112,7 +130,7 @@ class DiskFaultTest {
                 load.awaitConfirms(300);
                 bystander.awaitUnblocked();
             }
-        } catch (ConditionTimeoutException | TimeoutException e) {
+        } catch (Exception e) {
             throw new AssertionError(server.kill(), e);
         }
         audit.drain(server);

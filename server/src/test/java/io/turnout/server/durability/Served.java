@@ -43,7 +43,7 @@ record Served(Program program) implements AutoCloseable {
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx256m"));
         command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Turnout.class.getName()));
+        command.addAll(List.of("-cp", PackedClassPath.VALUE, Turnout.class.getName()));
         command.addAll(List.of(arguments));
         return Program.start(command.toArray());
     }

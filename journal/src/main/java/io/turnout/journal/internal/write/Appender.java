@@ -97,9 +97,10 @@ final class Appender implements Closeable {
         int number = run.number + 1;
         for (Exception failure = cause; ; ) {
             close();
-            current.segment.delete();
             disk.awaitRetry(failure instanceof IOException io ? io : new IOException(failure.getMessage(), failure));
             try {
+                current.segment.delete();
+                Run.discard(catalog.directory(), number);
                 Recovery.endFile(finished.segment, finished.index.whole().end);
                 run = new Run(catalog.directory(), number, fileBytes);
                 current = new OpenSegment(run.segment(), zeros);

@@ -32,8 +32,6 @@ final class Run implements AutoCloseable {
         this.number = number;
         directory = Segment.runDirectory(journal, number);
         PrivateFiles.createDirectory(directory);
-        // An earlier try at this run leaves its write lock here, held, if Chronicle could not open its first file.
-        Files.deleteIfExists(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE));
         queue = SingleChronicleQueueBuilder.binary(directory)
                 .rollCycle(RollCycles.FIVE_MINUTELY)
                 .timeProvider(() -> cycle * Segment.CYCLE_SECONDS * 1000)
@@ -55,6 +53,16 @@ final class Run implements AutoCloseable {
             queue.close();
             throw e;
         }
+    }
+
+    /**
+     * Deletes what a failed try at starting this run has left. The next try would wait for ever for the write lock in
+     * the metadata, and ten seconds for the header of the empty file.
+     */
+    static void discard(Path journal, int number) throws IOException {
+        Path directory = Segment.runDirectory(journal, number);
+        Files.deleteIfExists(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE));
+        Segment.of(directory, number, 0).delete();
     }
 
     /** Names the file that the next excerpt goes to. */
