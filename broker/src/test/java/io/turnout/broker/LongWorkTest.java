@@ -118,6 +118,22 @@ class LongWorkTest {
         }
     }
 
+    @Test
+    void aReadyConsumerGainsOnItsBacklogHoweverMuchArrivesInATurn() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = rig.connect().queue("q");
+            String[] burst = fill(peer, "q", 5000).toArray(String[]::new);
+            Inbox inbox = peer.consumeNoAck("q");
+            rig.broker.poll();
+            assertThat(inbox.items).as("a turn is bounded").hasSizeLessThan(burst.length);
+            for (int turn = 0; turn < 5; turn++) {
+                peer.send("q", burst);
+                rig.broker.poll();
+            }
+            assertThat(inbox.items).hasSize(6 * burst.length);
+        }
+    }
+
     private static List<String> fill(Peer peer, String queue, int count) {
         List<String> bodies =
                 IntStream.range(0, count).mapToObj(String::valueOf).toList();

@@ -20,6 +20,8 @@ final class Consumers {
     private final List<Link> idle = new ArrayList<>(0);
 
     private int replaying;
+    /** Messages that have joined the backlog since the last turn, while a consumer could have taken them. */
+    private int arrived;
 
     Consumers(Queue queue) {
         this.queue = queue;
@@ -102,6 +104,11 @@ final class Consumers {
         }
     }
 
+    void onArrival() {
+        onMoreReady();
+        arrived = rota.isEmpty() || areReadingJournal() ? 0 : arrived + 1;
+    }
+
     void wakeIdle() {
         if (!idle.isEmpty()) {
             for (int i = 0; i < idle.size(); i++) {
@@ -129,8 +136,11 @@ final class Consumers {
         return true;
     }
 
+    /** Takes a turn that is longer by what has arrived, or busy publishers would outrun consumers that keep up. */
     void serve() {
-        for (int step = 0; step < STEPS_PER_TURN; step++) {
+        int steps = STEPS_PER_TURN + arrived;
+        arrived = 0;
+        for (int step = 0; step < steps; step++) {
             Link link = queue.contents.readyCount() > 0 || replaying > 0 ? rota.nextReady() : null;
             if (link == null) {
                 return;

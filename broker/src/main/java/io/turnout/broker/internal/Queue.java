@@ -81,7 +81,7 @@ final class Queue extends Resource {
         }
         long place = store(arrival);
         contents.makeReady(place, false);
-        consumers.onMoreReady();
+        consumers.onArrival();
         dropOverflow();
         if (hasMortals) {
             expire();
