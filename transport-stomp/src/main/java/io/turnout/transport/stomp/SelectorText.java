@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.activemq.artemis.selector.strict.SimpleCharStream;
 import org.apache.activemq.artemis.selector.strict.StrictParserTokenManager;
@@ -38,13 +39,13 @@ final class SelectorText {
     private final Map<String, Like> likes = new HashMap<>();
 
     /** A LIKE, which the rewritten selector sees as a boolean header. */
-    record Like(String header, Pattern pattern) {
+    record Like(String header, Matcher matcher) {
         @Nullable
         Boolean test(@Nullable Object value) {
             if (value == null) {
                 return null;
             }
-            return value instanceof String text && pattern.matcher(text).matches();
+            return value instanceof String text && matcher.reset(text).matches();
         }
     }
 
@@ -117,7 +118,7 @@ final class SelectorText {
     }
 
     /** Each run between two {@code %} is matched where it first can be, and never tried again. */
-    private static Pattern compile(String like, @Nullable String escape) {
+    private static Matcher compile(String like, @Nullable String escape) {
         if (escape != null && escape.length() != 1) {
             throw invalid("ESCAPE takes one character");
         }
@@ -132,6 +133,6 @@ final class SelectorText {
                 regex.append(!escaped && point == '_' ? "." : "\\x{" + Integer.toHexString(point) + "}");
             }
         }
-        return Pattern.compile(regex + "\\z)", Pattern.DOTALL);
+        return Pattern.compile(regex + "\\z)", Pattern.DOTALL).matcher("");
     }
 }
