@@ -15,12 +15,12 @@ final class Bystander {
         channel = connection.createChannel();
     }
 
-    /** Returns whether it was blocked within a few seconds. */
+    /** Returns whether it was blocked within a second. */
     boolean publishUntilBlocked() {
         long start = System.nanoTime();
         Served.await(() -> {
             channel.basicPublish("amq.fanout", "", null, new byte[0]);
-            return blocked || System.nanoTime() - start > TimeUnit.SECONDS.toNanos(5);
+            return blocked || System.nanoTime() - start > TimeUnit.SECONDS.toNanos(1);
         });
         return blocked;
     }

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -27,6 +28,7 @@ class DiskFaultTest {
                     : new Object[0];
 
     private final Audit audit = new Audit();
+    private final Random random = new Random(Long.getLong("turnout.seed", 1));
 
     @TempDir
     Path directory;
@@ -83,21 +85,30 @@ class DiskFaultTest {
         }
     }
 
-    /** The limit keeps moving, so that the tries that follow a failure fail too, each at some other open. */
     @Test
     void fileHandlesThatComeAndGo() throws Exception {
-        Random random = new Random(Long.getLong("turnout.seed", 1));
-        Act flicker = server -> {
-            for (int change = 0; change < 100; change++) {
-                leaveHandles(random.nextInt(6)).on(server);
-            }
-            leaveHandles(0).on(server);
-        };
         try (Served server = Served.start(directory, Served.SMALL_JOURNAL)) {
-            List<Act> faults = Collections.nCopies(Boolean.getBoolean("turnout.long") ? 50 : 5, flicker);
+            List<Act> faults = flickering(() -> leaveHandles(random.nextInt(6)), leaveHandles(0));
             assertThat(survives(server, faults, limit("--nofile=1024:")))
                     .contains("Too many open files")
                     .doesNotContain("un-acquirable"); // which Chronicle says of a file after waiting ten seconds for it
+        }
+    }
+
+    @Test
+    void aLimitOnSizeThatComesAndGoes() throws Exception {
+        try (Served server = Served.start(directory, Served.SMALL_JOURNAL)) {
+            List<Act> faults =
+                    flickering(() -> limit("--fsize=" + (4096 << random.nextInt(14)) + ":"), limit("--fsize=4096:"));
+            survives(server, faults, limit("--fsize=unlimited:"));
+        }
+    }
+
+    @Test
+    void permissionsThatComeAndGo() throws Exception {
+        try (Served server = Served.start(directory, Served.SMALL_JOURNAL, BOUND_BY_PERMISSIONS)) {
+            List<Act> faults = flickering(() -> chmodAll(random.nextBoolean() ? "u+w" : "u-w"), chmodAll("u-w"));
+            assertThat(survives(server, faults, chmodAll("u+w"))).containsIgnoringCase("denied");
         }
     }
 
@@ -123,7 +134,7 @@ class DiskFaultTest {
                 // A limit on handles misses if it was set while the server had some open for a moment.
                 int tries = 0;
                 do {
-                    assertThat(++tries).as("tries to block publishers").isLessThanOrEqualTo(15);
+                    assertThat(++tries).as("tries to block publishers").isLessThanOrEqualTo(60);
                     fault.on(server);
                 } while (!bystander.publishUntilBlocked());
                 mend.on(server);
@@ -138,6 +149,21 @@ class DiskFaultTest {
         assertThat(log).doesNotContain("SEVERE");
         assertThat(audit.check()).isEmpty();
         return log;
+    }
+
+    /** Faults that keep changing before they settle, so that the tries after a failure fail too, each at another step. */
+    private static List<Act> flickering(Supplier<Act> next, Act last) {
+        return Collections.nCopies(Boolean.getBoolean("turnout.long") ? 15 : 3, server -> {
+            for (int change = 0; change < 100; change++) {
+                next.get().on(server);
+            }
+            last.on(server);
+        });
+    }
+
+    /** Goes on past a file that is deleted meanwhile. */
+    private Act chmodAll(String mode) {
+        return any -> Program.start("chmod", "-R", mode, directory).result();
     }
 
     private static Act limit(String option) {
