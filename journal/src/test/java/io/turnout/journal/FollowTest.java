@@ -9,7 +9,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -44,6 +46,28 @@ class FollowTest {
         }
         assertThat(playbacks)
                 .allSatisfy(playback -> assertThat(playback.completion()).isCompletedWithValue(99_993L));
+    }
+
+    /** A writer that fails to start a file deletes it, and makes it again. */
+    @Test
+    void aReaderFollowsAnEmptyFileThatIsReplaced(@TempDir Path ahead) throws Exception {
+        Samples.record(ahead, 10, 1);
+        Path copy = directory.resolve("copy");
+        Samples.copy(ahead, copy);
+        Samples.record(ahead, 10, 1);
+        Path whole = Samples.files(ahead, ".cq4").get(1);
+        Path empty = copy.resolve(ahead.relativize(whole));
+        Files.createDirectory(empty.getParent());
+        Files.write(empty, new byte[16 << 10]);
+        AtomicLong next = new AtomicLong();
+        try (JournalReader reader = JournalReader.open(copy);
+                Playback playback = reader.replay().follow().start(expectingEach(next))) {
+            await(() -> next.get() == 10);
+            Thread.sleep(100); // for it to open the empty file
+            Files.move(whole, empty, StandardCopyOption.ATOMIC_MOVE);
+            await(() -> next.get() == 20 || playback.completion().isDone());
+            assertThat(next).hasValue(20);
+        }
     }
 
     @Test

@@ -80,7 +80,11 @@ final class BatchReader implements AutoCloseable {
                 if (behind) {
                     throw reader.damage(lastSequence, "the file ends too early");
                 }
-                inFile = !atFileStart; // after a crash, a file that got no batch is deleted
+                if (atFileStart) { // a file that got no batch may be deleted, and made again under the same name
+                    reader.close();
+                    file = null;
+                    inFile = false;
+                }
                 return false;
             } else if (take(reader)) {
                 return true;
