@@ -22,8 +22,12 @@ public final class PrivateFiles {
     public static void write(Path file, byte[] content) throws IOException {
         Path directory = parentOf(file);
         create(directory);
-        Path draft = Files.write(Files.createTempFile(directory, ".", ".new"), content, StandardOpenOption.SYNC);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        Path draft = Files.createTempFile(directory, ".", ".new");
+        try {
+            Files.move(Files.write(draft, content, StandardOpenOption.SYNC), file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
         syncNames(directory);
     }
 
