@@ -10,6 +10,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -54,17 +55,31 @@ class LaggingJournalTest {
 
     @Test
     void aMessageWhoseFileCannotBeOpenedWaitsAndIsNotLost() throws IOException {
+        assertThat(consumeWhileFilesAreRefused(() -> peer.consumeNoAck("q")).await(1))
+                .containsExactly("a");
+    }
+
+    @Test
+    void aReplayWhoseFileCannotBeOpenedWaitsToo() throws IOException {
+        peer.publish("amq.topic", "k", "early").sync();
+        peer.queue("late").bind("late", "amq.topic", "k");
+        Inbox replay = consumeWhileFilesAreRefused(() -> peer.consumeFrom("late", "first"));
+        assertThat(replay.await(1)).containsExactly("early");
+    }
+
+    private Inbox consumeWhileFilesAreRefused(Supplier<Inbox> consume) throws IOException {
         behind = false;
         peer.sync();
         Path run = rig.journal.directory().resolve("run-00000001");
         Path moved = Files.move(run, run.resolveSibling("moved"));
         Files.createFile(run); // "not a directory" stands for any refusal, such as for want of handles
-        Inbox inbox = peer.consumeNoAck("q");
+        Inbox inbox = consume.get();
         assertThat(inbox.bodies()).isEmpty();
+        assertThat(inbox.cancelled).isFalse();
         assertThat(peer.depth("q")).isOne();
         Files.delete(run);
         Files.move(moved, run);
-        assertThat(inbox.await(1)).containsExactly("a");
+        return inbox;
     }
 
     private Journal attach(Engine engine, Path directory) {

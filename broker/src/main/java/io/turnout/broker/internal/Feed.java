@@ -11,7 +11,7 @@ interface Feed {
         SKIPPED,
         /** Nothing is left for this consumer. */
         EMPTY,
-        /** The journal has yet to write the next message. */
+        /** The journal has yet to write the next message, or cannot open its file just now. */
         UNWRITTEN,
         /** The consumer cannot go on without a gap. */
         BROKEN

@@ -78,6 +78,10 @@ final class ReplayFeed implements Feed {
                 consider(event);
             }
         } catch (JournalException e) {
+            if (e.isTemporary()) {
+                queue.core.storage.putOff(e);
+                return Outcome.UNWRITTEN;
+            }
             LOG.log(WARNING, "cancelling a replay through {0}: {1}", PeerText.forLog(queue), e.getMessage());
             return Outcome.BROKEN;
         }

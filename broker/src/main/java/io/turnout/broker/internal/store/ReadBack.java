@@ -43,7 +43,11 @@ final class ReadBack {
         try {
             return Location.isCopy(location) ? readCopy(number, target) : readEvent(number, target);
         } catch (JournalException e) {
-            return e.isTemporary() ? putOff(e) : reportLost(e.getMessage());
+            if (!e.isTemporary()) {
+                return reportLost(e.getMessage());
+            }
+            putOff(e);
+            return null;
         }
     }
 
@@ -86,7 +90,7 @@ final class ReadBack {
     }
 
     /** The message is there, and the system will not let us at it now. Our own handles may be all that it lacks. */
-    private @Nullable Message putOff(JournalException cause) {
+    void putOff(JournalException cause) {
         close();
         if (!retryOwed) {
             retryOwed = true;
@@ -95,7 +99,6 @@ final class ReadBack {
                 LOG.log(WARNING, "queued messages wait, and will be tried again: {0}", cause.getMessage());
             }
         }
-        return null;
     }
 
     private @Nullable Message unwritten() {

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.util.ArrayDeque;
@@ -73,6 +74,11 @@ public final class Storage implements AutoCloseable {
 
     public boolean hasPurged() {
         return !purged.isEmpty();
+    }
+
+    /** Asks for {@link #takeRetry} on behalf of another reader of the journal. */
+    public void putOff(JournalException cause) {
+        Objects.requireNonNull(readBack).putOff(cause);
     }
 
     /** Tells, once for each pause, that messages whose file could not be opened are worth another try. */
