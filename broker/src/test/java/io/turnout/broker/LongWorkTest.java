@@ -8,7 +8,9 @@ import io.turnout.journal.Journal;
 import io.turnout.testsupport.Program;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -131,6 +133,27 @@ class LongWorkTest {
                 rig.broker.poll();
             }
             assertThat(inbox.items).hasSize(6 * burst.length);
+        }
+    }
+
+    @Test
+    void deadLettersGoAsFastAsAFullQueueMakesThem() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = rig.connect()
+                    .queue("dead")
+                    .queue(
+                            "q",
+                            Map.of(
+                                    "x-max-length",
+                                    1,
+                                    "x-dead-letter-exchange",
+                                    "",
+                                    "x-dead-letter-routing-key",
+                                    "dead"));
+            Inbox inbox = peer.consumeNoAck("dead");
+            peer.send("q", Collections.nCopies(5000, "m").toArray(String[]::new));
+            rig.broker.poll();
+            assertThat(inbox.items).hasSize(4999);
         }
     }
 

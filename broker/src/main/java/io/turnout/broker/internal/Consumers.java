@@ -104,9 +104,17 @@ final class Consumers {
         }
     }
 
+    /** Lengthens the backlog's next turn, or busy publishers would outrun consumers that can keep up. */
     void onArrival() {
         onMoreReady();
-        arrived = rota.isEmpty() || areReadingJournal() ? 0 : arrived + 1;
+        if (rota.isEmpty()) {
+            return;
+        }
+        if (areReadingJournal()) {
+            queue.core.dispatcher.lengthenBacklogsShare();
+        } else {
+            arrived++;
+        }
     }
 
     void wakeIdle() {
@@ -136,7 +144,6 @@ final class Consumers {
         return true;
     }
 
-    /** Takes a turn that is longer by what has arrived, or busy publishers would outrun consumers that keep up. */
     void serve() {
         int steps = STEPS_PER_TURN + arrived;
         arrived = 0;

@@ -29,6 +29,7 @@ final class DeadLetters {
     private final EventProperties properties = new EventProperties();
     private final PropertiesBuilder builder = new PropertiesBuilder();
     private final DeathRecords records = new DeathRecords();
+    private int allowed = LETTERS_PER_TURN;
 
     DeadLetters(BrokerCore core) {
         this.core = core;
@@ -39,14 +40,21 @@ final class DeadLetters {
         waiting.addLong(place << REASON_BITS | reason.ordinal());
     }
 
+    /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
+    void onArrival() {
+        allowed++;
+    }
+
     boolean isEmpty() {
         return waiting.isEmpty();
     }
 
     /** Publishes some of those that wait, and tells whether there were any that it could. */
     boolean send() {
+        int most = allowed;
+        allowed = LETTERS_PER_TURN;
         int count = 0;
-        while (!waiting.isEmpty() && count < LETTERS_PER_TURN && maySend() && sendFirst()) {
+        while (!waiting.isEmpty() && count < most && maySend() && sendFirst()) {
             count++;
         }
         return count > 0;

@@ -6,12 +6,15 @@ import java.util.ArrayDeque;
 final class Dispatcher {
     /** The share of a turn that backlogs get. Reading them back can be slow, and must not hold other clients up. */
     private static final long BACKLOG_NANOS = 250_000;
+    /** Somewhat more than it takes to read a small message back. */
+    private static final long BACKLOG_NANOS_PER_ARRIVAL = 500;
 
     private final ArrayDeque<Queue> queues = new ArrayDeque<>();
     private final Backlogs backlogs = new Backlogs();
     private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
     private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
     private final ArrayDeque<Confirms> confirming = new ArrayDeque<>();
+    private long backlogNanos = BACKLOG_NANOS;
     private boolean hasFreshConfirms;
 
     void dispatchSoon(Queue queue) {
@@ -23,6 +26,10 @@ final class Dispatcher {
                 queues.add(queue);
             }
         }
+    }
+
+    void lengthenBacklogsShare() {
+        backlogNanos += BACKLOG_NANOS_PER_ARRIVAL;
     }
 
     void dispatchWhenWritten(Queue queue) {
@@ -77,13 +84,15 @@ final class Dispatcher {
 
     /** Gives the queues that read from the journal their share of the turn, and tells whether there were any. */
     boolean dispatchBacklogs() {
+        long share = backlogNanos;
+        backlogNanos = BACKLOG_NANOS;
         if (backlogs.isEmpty()) {
             return false;
         }
         long start = System.nanoTime();
         do {
             serve(backlogs.remove());
-        } while (!backlogs.isEmpty() && System.nanoTime() - start < BACKLOG_NANOS);
+        } while (!backlogs.isEmpty() && System.nanoTime() - start < share);
         return true;
     }
 

@@ -69,6 +69,9 @@ final class Queue extends Resource {
 
     /** Takes a message from the ring. Returns false if the queue is full and refuses it. */
     boolean offer(Arrival arrival) {
+        if (settings.deadLetterExchange != null) {
+            core.deadLetters.onArrival();
+        }
         if (settings.refusesOverflow && exceedsLimits(1, arrival.message.body.length())) {
             if (settings.deadLettersRefused) {
                 discard(store(arrival), Death.MAXLEN);
