@@ -2,6 +2,7 @@ package io.turnout.server.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Connection;
 import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +84,22 @@ class DiskFaultTest {
             List<Act> faults =
                     IntStream.range(0, 4).mapToObj(DiskFaultTest::leaveHandles).toList();
             assertThat(survives(server, faults, limit("--nofile=1024:"))).contains("Too many open files");
+        }
+    }
+
+    @Test
+    void aClientWaitsForAFileHandle() throws Exception {
+        try (Served server = Served.start(directory, "")) {
+            server.connect().close();
+            limit("--nofile=3:").on(server);
+            FutureTask<Connection> client = new FutureTask<>(server::connect);
+            new Thread(client).start();
+            assertThat(server.program().awaitLine("cannot accept"))
+                    .containsIgnoringCase("amqp")
+                    .endsWith("will keep trying: Too many open files");
+            limit("--nofile=1024:").on(server);
+            client.get().close();
+            assertThat(server.stop()).hasLineCount(1);
         }
     }
 

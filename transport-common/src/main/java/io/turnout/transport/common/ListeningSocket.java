@@ -4,6 +4,8 @@ import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -17,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
+import java.util.concurrent.TimeUnit;
 
 /** Opens the server's listening sockets, HTTP's included. */
 public final class ListeningSocket {
@@ -36,14 +39,17 @@ public final class ListeningSocket {
         ChannelFuture bound =
                 bootstrap.channelFactory(socketsFor(address)).bind(address).awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            String reason = address.isUnresolved()
-                    ? "unknown host"
-                    : String.valueOf(bound.cause().getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
+            String reason = address.isUnresolved() ? "unknown host" : reasonOf(bound.cause());
             String message = "cannot listen for %s on %s:%d: %s"
                     .formatted(protocol, address.getHostString(), address.getPort(), reason);
             throw new UncheckedIOException(message, new IOException(bound.cause()));
         }
+        bound.channel().pipeline().addLast(new AcceptFailures(protocol));
         return bound.channel();
+    }
+
+    private static String reasonOf(Throwable failure) {
+        return String.valueOf(failure.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
     }
 
     /** A socket of Java's usual kind would take 0.0.0.0 for every IPv6 address too. */
@@ -53,5 +59,28 @@ public final class ListeningSocket {
         return () -> Epoll.isAvailable()
                 ? new EpollServerSocketChannel(family)
                 : new NioServerSocketChannel(SelectorProvider.provider(), family);
+    }
+
+    /** Netty tries again each second by itself. This says so once a minute, in place of a stack trace each time. */
+    private static final class AcceptFailures extends ChannelInboundHandlerAdapter {
+        private final String protocol;
+        private long quietUntilNanos = System.nanoTime();
+
+        AcceptFailures(String protocol) {
+            this.protocol = protocol;
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+            if (System.nanoTime() - quietUntilNanos >= 0) {
+                quietUntilNanos = System.nanoTime() + TimeUnit.MINUTES.toNanos(1);
+                System.getLogger(WireServer.class.getName())
+                        .log(
+                                System.Logger.Level.WARNING,
+                                "cannot accept {0} connections, and will keep trying: {1}",
+                                protocol,
+                                reasonOf(cause));
+            }
+        }
     }
 }
