@@ -2,6 +2,7 @@ package io.turnout.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
@@ -154,6 +155,35 @@ class LongWorkTest {
             peer.send("q", Collections.nCopies(5000, "m").toArray(String[]::new));
             rig.broker.poll();
             assertThat(inbox.items).hasSize(4999);
+        }
+    }
+
+    @Test
+    void theLoopDoesNotSleepWhileDeadLettersCanGo() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = rig.connect().queue("q", Map.of("x-dead-letter-exchange", "amq.fanout"));
+            fill(peer, "q", 5000);
+            peer.session.reject(peer.consume("q", 0).last().tag(), Span.SESSION, false);
+            rig.broker.poll();
+            assertThat(rig.broker.prepareToSleep()).isZero();
+        }
+    }
+
+    @Test
+    void deadLettersWaitOutAStopAndGoAfterIt() {
+        Map<String, Object> arguments =
+                Map.of("x-max-length", 1, "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "dead");
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("dead").queue("q", arguments);
+            peer.send("q", Peer.persistent(), "a", "b", "c");
+            rig.broker.endIntake();
+            Peer.assertRefused(ReplyCode.CONNECTION_FORCED, "the server is stopping", () -> peer.send("q", "late"));
+            assertThat(peer.depth("dead")).isZero();
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            assertThat(peer.drain("dead")).containsExactly("a", "b");
+            assertThat(peer.drain("q")).containsExactly("c");
         }
     }
 

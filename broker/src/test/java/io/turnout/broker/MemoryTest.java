@@ -76,6 +76,34 @@ class MemoryTest {
         }
     }
 
+    /** They free nothing until they have come round through the ring, which exhausted memory keeps from being read. */
+    @Test
+    void durableDeadLettersThatHoldAllTheMemoryStillGo(@TempDir Path directory) {
+        try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), LIMIT)) {
+            Peer peer = rig.connect().queue("dead");
+            peer.queue(
+                    "q",
+                    Map.of("x-message-ttl", 10, "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "dead"));
+            int total = 0;
+            for (; rig.broker.shortage() == null; total++) {
+                peer.send("q", Peer.persistent(), "m");
+                rig.broker.poll();
+            }
+            for (int more = total / 2; more > 0; more--, total++) {
+                peer.send("q", Peer.persistent(), "m");
+            }
+            rig.broker.poll();
+
+            Inbox dead = peer.consumeNoAck("dead");
+            int all = total;
+            rig.until(() -> {
+                rig.advance(10);
+                return dead.items.size() == all;
+            });
+            assertThat(rig.broker.shortage()).isNull();
+        }
+    }
+
     @Test
     void withAJournalABacklogGoesToDiskAndBlocksNobody(@TempDir Path directory) {
         try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), LIMIT)) {

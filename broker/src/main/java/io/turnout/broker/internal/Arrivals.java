@@ -109,9 +109,12 @@ final class Arrivals implements RingReader.Visitor {
         return result;
     }
 
-    /** Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. */
+    /**
+     * Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. Dead
+     * letters do not count, since a durable one is freed only by reading the ring.
+     */
     boolean isHeldBack() {
-        return core.storage.isMemoryExhausted() && !core.engine.isClosing();
+        return core.storage.isMemoryExhausted(core.deadLetters.held()) && !core.engine.isClosing();
     }
 
     /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */
@@ -154,7 +157,7 @@ final class Arrivals implements RingReader.Visitor {
         if (kind == DEAD_LETTER) {
             long place = next >> KIND_BITS;
             if (place != Contents.NONE) {
-                ((Queue) core.storage.contentsOf(place).owner()).remove(place);
+                core.deadLetters.onRouted(place);
             }
         } else if (kind <= PART) {
             Confirms session = confirms.get((int) (next >> KIND_BITS));

@@ -68,6 +68,7 @@ public final class BrokerCore implements BrokerRuntime {
     private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
+    private boolean intakeEnded;
     private boolean shuttingDown;
     private volatile boolean journalMoved;
 
@@ -184,7 +185,11 @@ public final class BrokerCore implements BrokerRuntime {
 
     @Override
     public long prepareToSleep() {
-        if (dispatcher.hasWork() || hosts.hasWork() || storage.hasPurged() || !closing.isEmpty()) {
+        if (dispatcher.hasWork()
+                || deadLetters.hasWork()
+                || hosts.hasWork()
+                || storage.hasPurged()
+                || !closing.isEmpty()) {
             return 0;
         }
         long dueMillis = Math.min(timers.nextMillis(), ledger.nextUpkeepMillis());
@@ -218,6 +223,12 @@ public final class BrokerCore implements BrokerRuntime {
     }
 
     @Override
+    public void endIntake() {
+        intakeEnded = true;
+        inlet.flush();
+    }
+
+    @Override
     public void beginShutdown() {
         shuttingDown = true;
         clients.forEach(client -> client.setWritable(false));
@@ -240,6 +251,10 @@ public final class BrokerCore implements BrokerRuntime {
 
     long nowMillis() {
         return clock.millis();
+    }
+
+    boolean hasEndedIntake() {
+        return intakeEnded;
     }
 
     boolean isShuttingDown() {

@@ -30,6 +30,8 @@ final class DeadLetters {
     private final PropertiesBuilder builder = new PropertiesBuilder();
     private final DeathRecords records = new DeathRecords();
     private int allowed = LETTERS_PER_TURN;
+    private long durableInRing;
+    private boolean awaitsJournal;
 
     DeadLetters(BrokerCore core) {
         this.core = core;
@@ -49,6 +51,21 @@ final class DeadLetters {
         return waiting.isEmpty();
     }
 
+    /** Returns how many entries the old queues still hold. */
+    long held() {
+        return waiting.size() + durableInRing;
+    }
+
+    boolean hasWork() {
+        return !waiting.isEmpty() && !awaitsJournal && maySend();
+    }
+
+    /** Lets the old queue give up a durable entry whose dead letter has arrived. */
+    void onRouted(long place) {
+        durableInRing--;
+        queueOf(place).remove(place);
+    }
+
     /** Publishes some of those that wait, and tells whether there were any that it could. */
     boolean send() {
         int most = allowed;
@@ -62,14 +79,20 @@ final class DeadLetters {
 
     /** With memory exhausted the ring is not read, and these messages may be all that can free some. */
     private boolean maySend() {
-        return core.inlet.hasRoom() || core.storage.isMemoryExhausted();
+        return !core.hasEndedIntake()
+                && (core.inlet.hasRoom() || (core.storage.isMemoryExhausted(0) && durableInRing < LETTERS_PER_TURN));
+    }
+
+    private Queue queueOf(long place) {
+        return (Queue) core.storage.contentsOf(place).owner();
     }
 
     private boolean sendFirst() {
         long place = waiting.peekLong() >>> REASON_BITS;
-        Queue queue = (Queue) core.storage.contentsOf(place).owner();
+        Queue queue = queueOf(place);
         ExchangeEntry exchange = queue.host.findExchange(Objects.requireNonNull(queue.settings.deadLetterExchange));
         Message message = exchange == null ? Message.LOST : queue.contents.load(place);
+        awaitsJournal = message == null;
         if (message == null) {
             return false;
         }
@@ -83,7 +106,9 @@ final class DeadLetters {
             core.arrivals.onCommitted();
             boolean durable = queue.contents.isDurable(place);
             core.arrivals.expectDeadLetter(durable ? place : Contents.NONE);
-            if (!durable) {
+            if (durable) {
+                durableInRing++;
+            } else {
                 queue.remove(place);
             }
         } catch (IllegalArgumentException | IllegalStateException e) {

@@ -1,6 +1,7 @@
 package io.turnout.broker.internal;
 
 import static io.turnout.broker.internal.store.Message.BCC;
+import static io.turnout.broker.spi.ReplyCode.CONNECTION_FORCED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
 import io.turnout.broker.MessageHook;
@@ -81,6 +82,9 @@ final class Intake {
 
     Slice claim(
             BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength, int options) {
+        if (core.hasEndedIntake()) {
+            throw new BrokerException(CONNECTION_FORCED, "the server is stopping");
+        }
         check(session, exchange, key, properties, bodyLength);
         flags = options;
         return interception == null

@@ -182,6 +182,7 @@ final class Queue extends Resource {
 
     void onRecovered() {
         hasMortals = true;
+        dropOverflow(); // what awaited dead-lettering at the stop has come back
         expire();
     }
 

@@ -31,6 +31,9 @@ public interface BrokerRuntime extends Broker, AutoCloseable {
     /** Tells whether every publish has been routed and, if that was asked for, confirmed. */
     boolean isSettled();
 
+    /** Puts no more into the ring, which is about to close: publishes are refused, and dead letters stay where they are. */
+    void endIntake();
+
     /** Stops delivering, and keeps the clients that now close from taking durable auto-delete queues with them. */
     void beginShutdown();
 

@@ -2,6 +2,7 @@ package io.turnout.broker.spi;
 
 /** Why the broker refused something, in AMQP's words and numbers. */
 public enum ReplyCode {
+    CONNECTION_FORCED(320),
     ACCESS_REFUSED(403),
     NOT_FOUND(404),
     RESOURCE_LOCKED(405),
@@ -24,6 +25,6 @@ public enum ReplyCode {
 
     /** Tells whether AMQP closes the whole connection for this, and not only the channel. */
     public boolean closesConnection() {
-        return number >= 500;
+        return number >= 500 || this == CONNECTION_FORCED;
     }
 }

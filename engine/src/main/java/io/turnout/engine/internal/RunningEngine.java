@@ -152,6 +152,11 @@ public final class RunningEngine implements Engine, EngineAccess {
     }
 
     @Override
+    public void beforeClosingInlets(Runnable step) {
+        shutdown.beforeClosingRing(step);
+    }
+
+    @Override
     public void closeWithEngine(AutoCloseable attachment) {
         shutdown.attach(attachment);
     }

@@ -3,7 +3,9 @@ package io.turnout.engine.internal;
 import io.turnout.engine.internal.dispatch.Dispatcher;
 import io.turnout.engine.internal.ring.Ring;
 import java.util.Deque;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -20,6 +22,7 @@ final class Shutdown {
     private final Ring ring;
     private final Dispatcher dispatcher;
     private final Deque<AutoCloseable> attachments = new ConcurrentLinkedDeque<>();
+    private final Queue<Runnable> lastSteps = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
     private final long createdAt = System.nanoTime();
     /** The earliest that any caller has set. */
@@ -35,6 +38,10 @@ final class Shutdown {
 
     void attach(AutoCloseable attachment) {
         attachments.push(attachment);
+    }
+
+    void beforeClosingRing(Runnable step) {
+        lastSteps.add(step);
     }
 
     /** Returns whether everything was delivered in time. An interrupt ends the wait as the deadline would. */
@@ -72,6 +79,7 @@ final class Shutdown {
         boolean interrupted = Thread.interrupted();
         try {
             boolean drained = drain();
+            lastSteps.forEach(Runnable::run);
             ring.close();
             deliveredAll = drained && drain(); // again, for what slipped in before the ring closed
             interrupted |= Thread.interrupted();

@@ -43,6 +43,9 @@ public interface EngineAccess {
     /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
     void onExchangeDeleted(Consumer<Exchange> listener);
 
+    /** Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. */
+    void beforeClosingInlets(Runnable step);
+
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
     void closeWithEngine(AutoCloseable attachment);
 }

@@ -70,6 +70,7 @@ public final class HttpError extends RuntimeException {
             case ACCESS_REFUSED, NOT_ALLOWED -> 401;
             case NOT_FOUND -> 404;
             case INTERNAL_ERROR -> 500;
+            case CONNECTION_FORCED -> 503;
             default -> 400;
         };
     }

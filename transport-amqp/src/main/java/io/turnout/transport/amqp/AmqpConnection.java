@@ -1,5 +1,7 @@
 package io.turnout.transport.amqp;
 
+import static io.turnout.broker.spi.ReplyCode.CONNECTION_FORCED;
+
 import io.netty.buffer.ByteBuf;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
@@ -26,7 +28,6 @@ final class AmqpConnection extends Connection implements FrameHandler {
     /** {@code AMQP}, 1, 1, 0, 9, which some 0-9-1 clients still send. */
     private static final long OLDER_PROTOCOL_HEADER = 0x414D5150_01010009L;
 
-    private static final int CONNECTION_FORCED = 320;
     private static final long GOODBYE_MILLIS = 3_000;
 
     private enum State {
@@ -161,7 +162,7 @@ final class AmqpConnection extends Connection implements FrameHandler {
     protected void onEvicted(String reason) {
         if (state == State.RUNNING) {
             state = State.CLOSING;
-            Replies.close(encoder, 0, CONNECTION_FORCED, "CONNECTION_FORCED - " + reason, null);
+            Replies.close(encoder, 0, CONNECTION_FORCED.number(), CONNECTION_FORCED + " - " + reason, null);
         }
     }
 

@@ -91,6 +91,24 @@ final class ServerLoop {
         return new BrokerLoop(broker, io, () -> stopping);
     }
 
+    /** Returns once nothing more will go from this loop into the ring. */
+    void endIntake() {
+        Runnable end = () -> {
+            sockets.forEach(wire -> wire.inbound.stopReading());
+            broker.endIntake();
+        };
+        try {
+            if (io.inEventLoop()) {
+                end.run();
+            } else {
+                CompletableFuture.anyOf(CompletableFuture.runAsync(end, io), ended)
+                        .join();
+            }
+        } catch (RejectedExecutionException stoppedAlready) {
+            // Then nothing can.
+        }
+    }
+
     void stop() {
         stopping = true;
         wake();

@@ -216,6 +216,7 @@ public final class WireServer implements AutoCloseable {
                 preparation.accept(loop.forOtherThreads());
                 WireServer server =
                         new WireServer(loop, listeners.stream().map(loop::bind).toList());
+                ((EngineAccess) engine).beforeClosingInlets(loop::endIntake);
                 ((EngineAccess) engine).closeWithEngine(server);
                 return server;
             } catch (RuntimeException e) {

@@ -228,6 +228,20 @@ class WireServerTest {
     }
 
     @Test
+    void aClosingEngineWaitsForWhatTheLoopIsPublishing() throws IOException {
+        Thread closer = new Thread(engine::close);
+        builder.messageHook(message -> {
+            closer.start();
+            while (closer.getState() != Thread.State.WAITING) { // for this loop
+                Thread.yield();
+            }
+            return true;
+        });
+        Caller caller = call().sync("login", "declare q", "consume q").send("publish q last");
+        assertThat(caller.in.lines()).containsExactly("last", "shutdown");
+    }
+
+    @Test
     void aConnectionOverTheLimitIsClosedUntilAnotherLeaves() throws IOException {
         builder.maxConnections(2);
         Caller first = call().sync("login");

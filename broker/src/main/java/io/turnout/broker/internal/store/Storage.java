@@ -15,6 +15,7 @@ public final class Storage implements AutoCloseable {
     private static final int ALLOWANCE_BLOCKS = (8 << 20) / Blocks.BLOCK_BYTES;
     private static final int TIGHT_ALLOWANCE_BLOCKS = (64 << 10) / Blocks.BLOCK_BYTES;
     private static final int PAGES_FREED_PER_TURN = 128;
+    private static final int MOST_INDEX_BYTES_PER_ENTRY = 24;
 
     final Pages pages = new Pages();
     /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
@@ -92,9 +93,10 @@ public final class Storage implements AutoCloseable {
         return memoryShort;
     }
 
-    /** Tells whether the ring must be left unread, which is the only way to hold in-process publishers back. */
-    public boolean isMemoryExhausted() {
-        return usedBytes() - limitBytes / 4 > limitBytes;
+    /** Tells whether so much is used, beyond the index of this many entries, that in-process publishers must wait too. */
+    public boolean isMemoryExhausted(long leavingEntries) {
+        long indexBytes = pages.usedBytes() - leavingEntries * MOST_INDEX_BYTES_PER_ENTRY;
+        return Math.max(blocks.usedBytes(), indexBytes) - limitBytes / 4 > limitBytes;
     }
 
     /** Returns the writer of the records about entries, which only storage with a journal has. */
