@@ -1,7 +1,6 @@
 package io.turnout.transport.common;
 
 import io.netty.bootstrap.ServerBootstrap;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
@@ -18,9 +17,6 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
 
     /** Linux would take megabytes for each client that does not read, out of memory that all sockets share. */
     private static final long UNSENT_IN_KERNEL_BYTES = 256 * 1024;
-
-    private static final int FIRST_READ_BYTES = 1024;
-    private static final int LARGEST_READ_BYTES = 256 * 1024;
 
     private final Listener listener;
     private final Sockets sockets;
@@ -52,11 +48,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
         if (channel instanceof EpollSocketChannel epoll) {
             epoll.config().setTcpNotSentLowAt(UNSENT_IN_KERNEL_BYTES);
         }
-        // One read a turn keeps sockets fair, and lets what it brought reach consumers before more is read.
-        channel.config()
-                .setRecvByteBufAllocator(
-                        new AdaptiveRecvByteBufAllocator(FIRST_READ_BYTES, FIRST_READ_BYTES, LARGEST_READ_BYTES)
-                                .maxMessagesPerRead(1));
+        channel.config().setRecvByteBufAllocator(sockets.readSizes);
         LingeringClose closer = new LingeringClose();
         ServerTls tls = listener.tls();
         Wire wire = new Wire(channel, listener.protocol().newConnection(), sockets, closer, tls);

@@ -152,6 +152,7 @@ final class ServerLoop {
                 } else if (spinning) {
                     giveWay();
                 }
+                sockets.readSizes.endTurn();
                 sockets.reviewThrottled();
                 sockets.flush();
             }

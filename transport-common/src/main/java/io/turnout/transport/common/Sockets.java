@@ -21,6 +21,7 @@ final class Sockets {
     final LoginGate gate;
     final UnfinishedInput unfinished;
     final UnsentOutput unsent;
+    final ReadSizes readSizes = new ReadSizes();
 
     private final BrokerRuntime broker;
     private final Admission admission;

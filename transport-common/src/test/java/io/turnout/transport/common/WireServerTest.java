@@ -233,7 +233,7 @@ class WireServerTest {
         builder.messageHook(message -> {
             closer.start();
             while (closer.getState() != Thread.State.WAITING) { // for this loop
-                Thread.yield();
+                Thread.onSpinWait();
             }
             return true;
         });
