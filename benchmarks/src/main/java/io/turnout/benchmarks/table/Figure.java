@@ -23,8 +23,11 @@ public sealed interface Figure {
 
         @Override
         public String toString() {
-            if (unit.equals("ns") && value >= 100_000) {
+            if (unit.equals("ns") && value >= 1e6) {
                 return new Score(value / 1e6, "ms", bytesPerEvent).toString();
+            }
+            if (unit.equals("ns") && value >= 10_000) {
+                return new Score(value / 1e3, "us", bytesPerEvent).toString();
             }
             BigDecimal rounded = new BigDecimal(value, new MathContext(3));
             return String.format(Locale.ROOT, "%,." + Math.max(0, rounded.scale()) + "f %s", rounded, unit);
