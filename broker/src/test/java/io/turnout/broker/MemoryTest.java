@@ -15,6 +15,7 @@ import io.turnout.broker.spi.Span;
 import io.turnout.broker.spi.Traffic;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
+import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.journal.Journal;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
@@ -101,6 +102,28 @@ class MemoryTest {
                 return dead.items.size() == all;
             });
             assertThat(rig.broker.shortage()).isNull();
+        }
+    }
+
+    @Test
+    void anInProcessFloodOfDurableDeadLettersNeitherStallsNorOutgrowsTheLimit(@TempDir Path directory) {
+        try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), LIMIT)) {
+            rig.connect()
+                    .queue("q", Map.of("x-max-length", 10, "x-dead-letter-exchange", "amq.fanout"))
+                    .bind("q", "amq.topic", "#");
+            Thread flood = new Thread(() -> {
+                Publisher publisher = rig.engine.publisher();
+                PropertiesBuilder persistent = Peer.persistent();
+                for (int count = 0; count < 1_000_000; count++) {
+                    publisher.draft("k").properties(persistent).publish(new byte[0]);
+                }
+            });
+            flood.start();
+            rig.until(() -> {
+                // A quarter over the limit, and what a few rings hold.
+                assertThat(rig.broker.administration().totals().memoryBytes()).isLessThan(4 * LIMIT);
+                return !flood.isAlive();
+            });
         }
     }
 

@@ -109,12 +109,9 @@ final class Arrivals implements RingReader.Visitor {
         return result;
     }
 
-    /**
-     * Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. Dead
-     * letters do not count, since a durable one is freed only by reading the ring.
-     */
+    /** Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. */
     boolean isHeldBack() {
-        return core.storage.isMemoryExhausted(core.deadLetters.held()) && !core.engine.isClosing();
+        return core.storage.isMemoryExhausted(core.deadLetters.awaitingRing()) && !core.engine.isClosing();
     }
 
     /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */

@@ -29,7 +29,7 @@ final class DeadLetters {
     private final EventProperties properties = new EventProperties();
     private final PropertiesBuilder builder = new PropertiesBuilder();
     private final DeathRecords records = new DeathRecords();
-    private int allowed = LETTERS_PER_TURN;
+    private int arrived;
     private long durableInRing;
     private boolean awaitsJournal;
 
@@ -44,20 +44,20 @@ final class DeadLetters {
 
     /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
     void onArrival() {
-        allowed++;
+        arrived++;
     }
 
     boolean isEmpty() {
         return waiting.isEmpty();
     }
 
-    /** Returns how many entries the old queues still hold. */
-    long held() {
-        return waiting.size() + durableInRing;
+    /** Returns how many entries reading the ring would help to free, since a durable one is held until it comes round. */
+    long awaitingRing() {
+        return durableInRing == 0 ? 0 : waiting.size() + durableInRing;
     }
 
     boolean hasWork() {
-        return !waiting.isEmpty() && !awaitsJournal && maySend();
+        return !waiting.isEmpty() && !awaitsJournal && maySend(false);
     }
 
     /** Lets the old queue give up a durable entry whose dead letter has arrived. */
@@ -68,19 +68,25 @@ final class DeadLetters {
 
     /** Publishes some of those that wait, and tells whether there were any that it could. */
     boolean send() {
-        int most = allowed;
-        allowed = LETTERS_PER_TURN;
+        int owed = arrived;
+        arrived = 0;
         int count = 0;
-        while (!waiting.isEmpty() && count < most && maySend() && sendFirst()) {
+        while (!waiting.isEmpty() && count < owed + LETTERS_PER_TURN && maySend(count < owed) && sendFirst()) {
             count++;
         }
         return count > 0;
     }
 
-    /** With memory exhausted the ring is not read, and these messages may be all that can free some. */
-    private boolean maySend() {
-        return !core.hasEndedIntake()
-                && (core.inlet.hasRoom() || (core.storage.isMemoryExhausted(0) && durableInRing < LETTERS_PER_TURN));
+    /**
+     * With memory exhausted these messages may be all that can free some, so they spill past a full ring: one for each
+     * arrival, so that they keep pace, and a few more.
+     */
+    private boolean maySend(boolean owed) {
+        if (core.hasEndedIntake()) {
+            return false;
+        }
+        return core.inlet.hasRoom()
+                || (core.storage.isMemoryExhausted(0) && (owed || durableInRing < LETTERS_PER_TURN));
     }
 
     private Queue queueOf(long place) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts an engine's parts together. */
@@ -152,7 +153,7 @@ public final class RunningEngine implements Engine, EngineAccess {
     }
 
     @Override
-    public void beforeClosingInlets(Runnable step) {
+    public void beforeClosingInlets(LongConsumer step) {
         shutdown.beforeClosingRing(step);
     }
 

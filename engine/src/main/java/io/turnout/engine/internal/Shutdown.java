@@ -10,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.LongConsumer;
 import org.agrona.CloseHelper;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
@@ -18,11 +19,12 @@ import org.jspecify.annotations.Nullable;
 /** Closes an engine once: drains it, then ends what is attached to it, the last attached first. */
 final class Shutdown {
     private static final long NEVER = Long.MAX_VALUE / 2;
+    private static final long LEAST_STEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final Ring ring;
     private final Dispatcher dispatcher;
     private final Deque<AutoCloseable> attachments = new ConcurrentLinkedDeque<>();
-    private final Queue<Runnable> lastSteps = new ConcurrentLinkedQueue<>();
+    private final Queue<LongConsumer> lastSteps = new ConcurrentLinkedQueue<>();
     private final AtomicReference<@Nullable Thread> closer = new AtomicReference<>();
     private final long createdAt = System.nanoTime();
     /** The earliest that any caller has set. */
@@ -40,7 +42,7 @@ final class Shutdown {
         attachments.push(attachment);
     }
 
-    void beforeClosingRing(Runnable step) {
+    void beforeClosingRing(LongConsumer step) {
         lastSteps.add(step);
     }
 
@@ -79,7 +81,7 @@ final class Shutdown {
         boolean interrupted = Thread.interrupted();
         try {
             boolean drained = drain();
-            lastSteps.forEach(Runnable::run);
+            lastSteps.forEach(step -> step.accept(Math.max(LEAST_STEP_NANOS, deadline.get() - elapsedNanos())));
             ring.close();
             deliveredAll = drained && drain(); // again, for what slipped in before the ring closed
             interrupted |= Thread.interrupted();

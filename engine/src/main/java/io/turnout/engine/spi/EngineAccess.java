@@ -3,6 +3,7 @@ package io.turnout.engine.spi;
 import io.turnout.engine.Exchange;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** The inside of an engine. Every {@code Engine} can be cast to this. */
 public interface EngineAccess {
@@ -43,8 +44,11 @@ public interface EngineAccess {
     /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
     void onExchangeDeleted(Consumer<Exchange> listener);
 
-    /** Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. */
-    void beforeClosingInlets(Runnable step);
+    /**
+     * Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. The
+     * step is given the nanoseconds that it may take.
+     */
+    void beforeClosingInlets(LongConsumer step);
 
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
     void closeWithEngine(AutoCloseable attachment);

@@ -1,8 +1,10 @@
 package io.turnout.transport.common;
 
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.Channel;
@@ -18,7 +20,10 @@ import java.net.SocketAddress;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -91,21 +96,22 @@ final class ServerLoop {
         return new BrokerLoop(broker, io, () -> stopping);
     }
 
-    /** Returns once nothing more will go from this loop into the ring. */
-    void endIntake() {
+    /** Waits, for so long at most, until nothing more will go from this loop into the ring. */
+    void endIntake(long patienceNanos) {
         Runnable end = () -> {
             sockets.forEach(wire -> wire.inbound.stopReading());
             broker.endIntake();
         };
         try {
-            if (io.inEventLoop()) {
-                end.run();
-            } else {
-                CompletableFuture.anyOf(CompletableFuture.runAsync(end, io), ended)
-                        .join();
-            }
+            Executor loop = io.inEventLoop() ? Runnable::run : io;
+            CompletableFuture.anyOf(CompletableFuture.runAsync(end, loop), ended)
+                    .get(patienceNanos, NANOSECONDS);
         } catch (RejectedExecutionException stoppedAlready) {
             // Then nothing can.
+        } catch (ExecutionException | TimeoutException e) {
+            LOG.log(WARNING, "the engine is closing while the event loop may still publish", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 

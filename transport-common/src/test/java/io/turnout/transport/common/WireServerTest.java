@@ -232,13 +232,36 @@ class WireServerTest {
         Thread closer = new Thread(engine::close);
         builder.messageHook(message -> {
             closer.start();
-            while (closer.getState() != Thread.State.WAITING) { // for this loop
+            while (Stream.of(closer.getStackTrace())
+                    .noneMatch(call -> call.getClassName().endsWith("ServerLoop"))) {
                 Thread.onSpinWait();
             }
             return true;
         });
         Caller caller = call().sync("login", "declare q", "consume q").send("publish q last");
         assertThat(caller.in.lines()).containsExactly("last", "shutdown");
+    }
+
+    @Test
+    void aLoopThatWaitsForAStuckHandlerDoesNotUndoADeadline() throws IOException, InterruptedException {
+        CountDownLatch bothStuck = new CountDownLatch(2);
+        CompletableFuture<Boolean> interrupted = new CompletableFuture<>();
+        engine.subscribe("stall", event -> {
+            try {
+                bothStuck.countDown();
+                Thread.sleep(Long.MAX_VALUE);
+            } catch (InterruptedException e) {
+                interrupted.complete(true);
+            }
+        });
+        builder.messageHook(message -> {
+            bothStuck.countDown();
+            return !interrupted.join();
+        });
+        call().sync("login").send("publish q stuck");
+        engine.publisher().publish("stall", new byte[0]);
+        bothStuck.await();
+        assertThat(engine.close(Duration.ZERO)).isFalse();
     }
 
     @Test
