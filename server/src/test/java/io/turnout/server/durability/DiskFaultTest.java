@@ -118,7 +118,8 @@ class DiskFaultTest {
         try (Served server = Served.start(directory, Served.SMALL_JOURNAL)) {
             List<Act> faults =
                     flickering(() -> limit("--fsize=" + (4096 << random.nextInt(14)) + ":"), limit("--fsize=4096:"));
-            survives(server, faults, limit("--fsize=unlimited:"));
+            assertThat(survives(server, faults, limit("--fsize=unlimited:")))
+                    .doesNotContain(directory + ": Failed to acquireByteStore");
         }
     }
 

@@ -97,7 +97,7 @@ final class Appender implements Closeable {
         int number = run.number + 1;
         for (Exception failure = cause; ; ) {
             close();
-            disk.awaitRetry(failure instanceof IOException io ? io : new IOException(failure.getMessage(), failure));
+            disk.awaitRetry(underlying(failure));
             try {
                 current.segment.delete();
                 Run.discard(catalog.directory(), number);
@@ -110,6 +110,15 @@ final class Appender implements Closeable {
                 failure = e;
             }
         }
+    }
+
+    /** Chronicle wraps what the system said in words of its own, which do not name the cause. */
+    private static IOException underlying(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause != null) {
+            return underlying(cause);
+        }
+        return failure instanceof IOException io ? io : new IOException(failure.getMessage(), failure);
     }
 
     /** Opens a file with an empty batch, so that even one with no event says what came before it. */
