@@ -6,6 +6,8 @@ import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -16,6 +18,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A broker that the test's own thread drives, with a clock that the test moves. */
 final class Rig implements AutoCloseable {
@@ -46,8 +49,13 @@ final class Rig implements AutoCloseable {
                 return millis.get();
             }
         };
-        broker = BrokerRuntime.open(
-                engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock, Map.of()), () -> {});
+        try {
+            broker = BrokerRuntime.open(
+                    engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock, Map.of()), () -> {});
+        } catch (RuntimeException e) {
+            engine.close();
+            throw e;
+        }
     }
 
     static Rig inMemory() {
@@ -90,6 +98,20 @@ final class Rig implements AutoCloseable {
             assertThat(System.nanoTime() - start).as("time spent waiting").isLessThan(PATIENCE_NANOS);
             if (!broker.poll()) {
                 LockSupport.parkNanos(20_000);
+            }
+        }
+    }
+
+    /** Copies the journal as {@code kill -9} would leave it at this moment. */
+    void copyAsIfKilled(Path target) throws IOException {
+        Path source = journal.directory();
+        Files.copy(source.resolve("state"), target.resolve("state")); // first, so that it is not ahead of the rest
+        try (Stream<Path> files = Files.walk(source)) {
+            for (Path file : files.toList()) {
+                Path copy = target.resolve(source.relativize(file));
+                if (!Files.exists(copy) && !file.endsWith("lock")) {
+                    Files.copy(file, copy);
+                }
             }
         }
     }

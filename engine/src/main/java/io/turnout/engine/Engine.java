@@ -76,6 +76,11 @@ public interface Engine extends AutoCloseable {
     VirtualHost findVirtualHost(String name);
 
     List<VirtualHost> virtualHosts();
+    /**
+     * Has the listener told of each event published in this process that a server's queue refuses, as one that is full
+     * under {@code reject-publish} does. It is told before the journal reports that event as synced.
+     */
+    Registration onRefusal(RefusalListener listener);
 
     /**
      * Refuses new events, delivers all that were published and all that handlers publish in turn, closes what is

@@ -24,11 +24,13 @@ public interface Journal extends JournalReader {
     /** Returns the sequence up to which everything is written, and so survives the death of this process. */
     long writtenSequence();
 
-    /** Returns the sequence up to which everything is on disk, and so survives a power failure. */
+    /** Returns the sequence up to which {@link #awaitSynced} would not wait. */
     long syncedSequence();
 
     /**
-     * Waits until every event up to this sequence is on disk. Callers that wait together share one sync.
+     * Waits until every event up to this sequence is on disk, and so survives a power failure. So does its place in each
+     * durable queue of a running server, if it is persistent; {@link Engine#onRefusal} tells of a queue that refused it.
+     * Callers that wait together share one sync.
      *
      * @throws IllegalArgumentException if the engine has not given out this sequence
      * @throws JournalException if the journal has failed or closed short of it

@@ -1,12 +1,14 @@
 package io.turnout.broker.internal;
 
 import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
 import io.turnout.engine.spi.Destination;
+import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
@@ -42,6 +44,7 @@ final class Arrivals implements RingReader.Visitor {
     private final LongArrayQueue expected = new LongArrayQueue(Long.MIN_VALUE);
     private final Registry<Confirms> confirms = new Registry<>();
     private long position;
+    private long refusedInProcess;
     private boolean ownEventsUnread;
     private boolean concernedClients;
 
@@ -176,7 +179,10 @@ final class Arrivals implements RingReader.Visitor {
                         wrapped = true;
                         concernedClients = true;
                     }
-                    accepted &= (deadLetter && DeathRecords.isCycle(arrival.properties, queue)) || queue.offer(arrival);
+                    if (!(deadLetter && DeathRecords.isCycle(arrival.properties, queue)) && !queue.offer(arrival)) {
+                        accepted = false;
+                        onRefused(event, queue);
+                    }
                 }
             }
             if (!wrapped && matches.tag() == tag) {
@@ -188,6 +194,21 @@ final class Arrivals implements RingReader.Visitor {
         }
         core.storage.finish(arrival);
         return accepted;
+    }
+
+    /** A network publisher learns of a refusal from its confirm, and one in this process from the engine. */
+    private void onRefused(EventView event, Queue queue) {
+        if ((event.flags() & EventFlags.FROM_BROKER) != 0) {
+            return;
+        }
+        if (Long.bitCount(++refusedInProcess) == 1) {
+            LOG.log(
+                    WARNING,
+                    "{0} has refused an event that was published in process ({1} refused so far)",
+                    PeerText.forLog(queue),
+                    refusedInProcess);
+        }
+        core.engine.reportRefusal(event, queue.name);
     }
 
     private void reachPoints() {

@@ -16,6 +16,7 @@ import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
+import io.turnout.journal.Journal;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.net.SocketAddress;
@@ -85,7 +86,8 @@ public final class BrokerCore implements BrokerRuntime {
         memoryLimitBytes = settings.memoryLimitBytes();
         transactionSpace = new TransactionSpace(memoryLimitBytes);
         logins = new Logins(settings.users(), settings.loginHooks());
-        if (settings.journal() instanceof JournalAccess journal) {
+        if (settings.journal() != null) {
+            JournalAccess journal = accessTo(settings.journal(), owner);
             RecordLog records = journal.openRecordLog(() -> {
                 journalMoved = true;
                 wake.run();
@@ -112,6 +114,18 @@ public final class BrokerCore implements BrokerRuntime {
             throw e;
         }
         return core;
+    }
+
+    private static JournalAccess accessTo(Journal journal, Engine engine) {
+        if (!(journal instanceof JournalAccess access)) {
+            throw new IllegalArgumentException(
+                    "a server needs the journal that Journal.attach returned, and cannot keep queues in a "
+                            + journal.getClass().getName());
+        }
+        if (!access.records(engine)) {
+            throw new IllegalArgumentException("the journal in " + journal.directory() + " records another engine");
+        }
+        return access;
     }
 
     @Override

@@ -143,7 +143,7 @@ final class DeadLetters {
                 inlet, properties.wrap(encoded).headers().get(Intake.CC), encoded, inlet.route(key, encoded));
         // It is some queue's content, so replay through another queue's bindings must not show it.
         Slice body = message.body;
-        inlet.claim(encoded, body.length(), EventFlags.PRIVATE, core.arrivals.tag)
+        inlet.claim(encoded, body.length(), EventFlags.PRIVATE | EventFlags.FROM_BROKER, core.arrivals.tag)
                 .putBytes(0, body.array(), body.offset(), body.length());
         inlet.commit();
     }

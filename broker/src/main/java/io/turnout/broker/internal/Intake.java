@@ -145,7 +145,7 @@ final class Intake {
             boolean direct = asksForDirectReply();
             stored = blind || direct ? rewrite(session, direct) : properties;
         }
-        int eventFlags = exchange.name.isEmpty() ? EventFlags.PRIVATE : 0;
+        int eventFlags = EventFlags.FROM_BROKER | (exchange.name.isEmpty() ? EventFlags.PRIVATE : 0);
         Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() ? core.arrivals.tag : 0);
         exchange.published++;
         session.deliveries.tally.published++;

@@ -54,6 +54,7 @@ final class JournalLedger implements Ledger {
         recovered = true;
         reclaimer.holdNow(true);
         awaitedTicket = checkpointNow(false);
+        records.openQueues(core.engine.lastSequence());
     }
 
     @Override
@@ -177,7 +178,7 @@ final class JournalLedger implements Ledger {
 
     @Override
     public void endTurn() {
-        entries.flush();
+        records.queuedUpTo(core.arrivals.position(), entries.flush());
         if (!hasFailed()) {
             if (records.checkpointDue()) {
                 snapshot = beginCheckpoint();
@@ -203,6 +204,9 @@ final class JournalLedger implements Ledger {
             if (recovered && !hasFailed()) {
                 checkpointNow(true);
                 reclaimer.holdNow(false);
+                if (core.hosts.allQueues().stream().noneMatch(Queue::isKept)) {
+                    records.noteNoQueues();
+                }
             }
         }
     }

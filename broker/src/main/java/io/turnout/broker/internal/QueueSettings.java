@@ -59,6 +59,9 @@ final class QueueSettings {
     final long maxBytes;
     final boolean refusesOverflow;
     final boolean deadLettersRefused;
+    /** Whether a dead letter waits here until its targets have taken it. */
+    final boolean deadLettersAtLeastOnce;
+
     final int maxPriority;
     final @Nullable Slice deadLetterExchange;
     final @Nullable Slice deadLetterKey;
@@ -103,7 +106,8 @@ final class QueueSettings {
         singleActiveConsumer = given.flag(SINGLE_ACTIVE);
         deliveryLimit = given.number(DELIVERY_LIMIT, 0, UNLIMITED, UNLIMITED);
         given.choice(MODE, "default", "lazy");
-        given.choice(DEAD_STRATEGY, "at-most-once", "at-least-once");
+        deadLettersAtLeastOnce =
+                given.choice(DEAD_STRATEGY, "at-most-once", "at-least-once").equals("at-least-once");
     }
 
     /** Tells whether even a message that is not marked persistent outlasts a restart. */

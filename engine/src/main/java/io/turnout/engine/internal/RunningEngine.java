@@ -1,8 +1,11 @@
 package io.turnout.engine.internal;
 
 import io.turnout.engine.Engine;
+import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Publisher;
+import io.turnout.engine.RefusalListener;
+import io.turnout.engine.Registration;
 import io.turnout.engine.Requester;
 import io.turnout.engine.SubscriptionBuilder;
 import io.turnout.engine.VirtualHost;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunningEngine implements Engine, EngineAccess {
     private final EngineOptions options;
     private final Topology topology = new Topology();
+    private final Refusals refusals = new Refusals();
     private final Ring ring;
     private final Senders senders;
     private final Dispatcher dispatcher;
@@ -150,6 +154,16 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public void onExchangeDeleted(Consumer<Exchange> listener) {
         topology.onExchangeDeleted(listener);
+    }
+
+    @Override
+    public Registration onRefusal(RefusalListener listener) {
+        return refusals.add(listener);
+    }
+
+    @Override
+    public void reportRefusal(Event event, String queue) {
+        refusals.report(event, queue);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.turnout.engine.spi;
 
+import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
 import java.util.List;
 import java.util.function.Consumer;
@@ -43,6 +44,8 @@ public interface EngineAccess {
 
     /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
     void onExchangeDeleted(Consumer<Exchange> listener);
+    /** Tells the application's listeners that a queue has refused an event that was published in process. */
+    void reportRefusal(Event event, String queue);
 
     /**
      * Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. The

@@ -1,6 +1,6 @@
 package io.turnout.engine.spi;
 
-/** The bits of an event's flags. The journal stores them, so their values are fixed. */
+/** The bits of an event's flags. The journal stores some of them, whose values are fixed. */
 public final class EventFlags {
     /** The publisher supplied the event's time. */
     public static final int SUPPLIED_TIME = 1;
@@ -13,6 +13,14 @@ public final class EventFlags {
 
     /** The event's exchange was gone when the journal recorded it, so a later one of that name has no claim to it. */
     public static final int ORPHANED = 8;
+    /** A server published the event, for a client or as a dead letter. */
+    public static final int FROM_BROKER = 16;
+
+    /** The event has {@code BCC} keys, which the server that published it keeps apart. */
+    public static final int BLIND_COPIES = 32;
+
+    /** The flags that the journal stores. The others mean something in the ring alone. */
+    public static final int STORED = SUPPLIED_TIME | PRIVATE | ORPHANED;
 
     private EventFlags() {}
 }

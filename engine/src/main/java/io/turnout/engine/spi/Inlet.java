@@ -2,6 +2,7 @@ package io.turnout.engine.spi;
 
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Publishes for one thread that must never wait, such as an event loop. Each event takes {@link #begin}, any routing
@@ -24,6 +25,15 @@ public interface Inlet {
 
     /** As {@link #route(Slice)}, for another key, such as a {@code CC} or {@code BCC}. */
     int route(Slice key, Slice properties);
+    /** Adds one destination, whatever the bindings say. */
+    void routeTo(Destination destination);
+
+    /** Returns the attachment of one of the event's destinations so far, or null if that is not this reader's. */
+    @Nullable
+    Object attachment(int index, RingReader reader);
+
+    /** Returns a number that rises with every change to routing. */
+    long routingVersion();
 
     /**
      * Makes room for the event and returns the place where the caller writes the body.

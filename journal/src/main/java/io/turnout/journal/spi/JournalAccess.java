@@ -1,5 +1,6 @@
 package io.turnout.journal.spi;
 
+import io.turnout.engine.Engine;
 import java.util.List;
 
 /** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
@@ -18,6 +19,17 @@ public interface JournalAccess {
      *     and not throw, and may run for no reason.
      */
     RecordLog openRecordLog(Runnable wake);
+    /** Tells whether this is the engine that the journal is attached to. */
+    boolean records(Engine engine);
+
+    /** Has the closing journal first stop the server that keeps its queues here, so that they are saved. */
+    void stopBeforeClosing(Runnable stop);
+
+    /**
+     * Tells whether the journal's durable queues, if it has any, have been open without a break since before this event.
+     * An event that is published while their server is not running does not reach them.
+     */
+    boolean areQueuesOpenSince(long sequence);
 
     /**
      * Opens a cursor that stands before the oldest event. Until it is closed it holds a batch's worth of memory, and

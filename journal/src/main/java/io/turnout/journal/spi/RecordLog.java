@@ -60,6 +60,24 @@ public interface RecordLog extends AutoCloseable {
     /** Asks to be woken when cursors can read all up to this sequence and this ticket. */
     void requestWrite(long sequence, long ticket);
 
+    /**
+     * Says that the queues are recovered, and get the events after this one. From now until this log closes, no event
+     * counts as committed before {@link #queuedUpTo} has covered it.
+     */
+    void openQueues(long lastSequence);
+
+    /**
+     * Says that every event up to this sequence has been offered to its queues, and that their entries are in the records
+     * up to this ticket.
+     */
+    void queuedUpTo(long sequence, long ticket);
+
+    /** Returns the sequence up to which the events, and their entries in queues, are on disk. */
+    long committedSequence();
+
+    /** Says, just before closing, that no durable queue is left to miss the events that follow. */
+    void noteNoQueues();
+
     long syncedSequence();
 
     long syncedTicket();

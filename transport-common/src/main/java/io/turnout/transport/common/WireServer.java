@@ -11,6 +11,7 @@ import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -77,7 +78,7 @@ public final class WireServer implements AutoCloseable {
 
     /**
      * Stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
-     * when all that is done. Closing the engine does this too.
+     * when all that is done. Closing its engine or its journal does this too.
      */
     @Override
     public void close() {
@@ -218,6 +219,9 @@ public final class WireServer implements AutoCloseable {
                         new WireServer(loop, listeners.stream().map(loop::bind).toList());
                 ((EngineAccess) engine).beforeClosingInlets(loop::endIntake);
                 ((EngineAccess) engine).closeWithEngine(server);
+                if (journal instanceof JournalAccess access) {
+                    access.stopBeforeClosing(server::close);
+                }
                 return server;
             } catch (RuntimeException e) {
                 loop.stop();

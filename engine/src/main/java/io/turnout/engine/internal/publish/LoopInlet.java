@@ -4,7 +4,9 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.Inlet;
+import io.turnout.engine.spi.RingReader;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,21 @@ final class LoopInlet implements Inlet {
     public int route(Slice key, Slice properties) {
         staging.router.route(Objects.requireNonNull(exchange), key, properties);
         return staging.router.destinations().size();
+    }
+
+    @Override
+    public void routeTo(Destination destination) {
+        staging.router.add(destination);
+    }
+
+    @Override
+    public @Nullable Object attachment(int index, RingReader reader) {
+        return staging.router.attachment(index, reader);
+    }
+
+    @Override
+    public long routingVersion() {
+        return topology.version();
     }
 
     @Override

@@ -8,6 +8,9 @@ import io.turnout.engine.internal.match.Matcher;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
 import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.spi.Destination;
+import io.turnout.engine.spi.RingReader;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the destinations of one thread's events, through other exchanges and alternates, with no lock or garbage. */
 public final class Router {
@@ -75,6 +78,17 @@ public final class Router {
 
     public void route(ExchangeNode first, Slice key, Slice properties) {
         route(first, otherKey.set(key), properties);
+    }
+
+    public void add(Destination destination) {
+        fresh = false;
+        destinations.add(((Target) destination).id);
+    }
+
+    /** Returns the attachment of one of the destinations, or null if that is not this reader's. */
+    public @Nullable Object attachment(int index, RingReader reader) {
+        Target target = topology.target(destinations.ids()[index], version);
+        return target != null && reader.equals(target.reader) ? target.attachment : null;
     }
 
     public IdSet destinations() {

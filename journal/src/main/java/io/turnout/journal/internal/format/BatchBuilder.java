@@ -59,9 +59,9 @@ public final class BatchBuilder implements BatchEncoder {
             addSource(event);
         }
         long time = event.timeNanos();
-        if ((event.flags() & ~EventFlags.SUPPLIED_TIME) != 0) {
+        if ((event.flags() & EventFlags.STORED & ~EventFlags.SUPPLIED_TIME) != 0) {
             shape |= Format.FLAGS;
-            details[detailBytes++] = (byte) event.flags();
+            details[detailBytes++] = (byte) (event.flags() & EventFlags.STORED);
         }
         if ((event.flags() & EventFlags.SUPPLIED_TIME) != 0) {
             shape |= Format.SUPPLIED_TIME;

@@ -26,6 +26,8 @@ public final class State implements Closeable {
     public volatile long holdSequence = Long.MAX_VALUE;
     public volatile long holdTicket = Long.MAX_VALUE;
     public volatile Deleted deleted = Deleted.NOTHING;
+    /** Whether the last broker stopped with no durable queue. */
+    public volatile boolean hasNoQueues;
 
     private final Mark synced = new Mark();
     private final ByteBuffer content = SectorFile.newContent();
@@ -57,6 +59,7 @@ public final class State implements Closeable {
         state.holdSequence = in.getLong();
         state.holdTicket = in.getLong();
         state.deleted = new Deleted(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
+        state.hasNoQueues = in.getLong() != 0;
         return state;
     }
 
@@ -122,6 +125,7 @@ public final class State implements Closeable {
                 .putLong(gone.lastTicket())
                 .putLong(gone.minTimeNanos())
                 .putLong(gone.maxTimeNanos())
-                .putLong(gone.lastSegmentId());
+                .putLong(gone.lastSegmentId())
+                .putLong(hasNoQueues ? 1 : 0);
     }
 }

@@ -43,6 +43,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     private final AtomicBoolean closed = new AtomicBoolean();
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private @Nullable BrokerLog recordLog;
+    private volatile Runnable stopServer = () -> {};
 
     private AttachedJournal(Engine engine, Options options) {
         this.engine = (EngineAccess) engine;
@@ -78,7 +79,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public long syncedSequence() {
-        return marks.synced.sequence();
+        return writer.shared.commit().sequence();
     }
 
     @Override
@@ -155,6 +156,24 @@ public final class AttachedJournal implements Journal, JournalAccess {
     }
 
     @Override
+    public boolean records(Engine other) {
+        return other.equals(engine);
+    }
+
+    @Override
+    public void stopBeforeClosing(Runnable stop) {
+        stopServer = stop;
+    }
+
+    @Override
+    public boolean areQueuesOpenSince(long sequence) {
+        Shared shared = writer.shared;
+        return shared.commit().hasBrokerSince(sequence)
+                || shared.records().lastTicket() == 0
+                || shared.state().hasNoQueues;
+    }
+
+    @Override
     public EventCursor openEventCursor() {
         return new SeekingEventCursor(catalog);
     }
@@ -183,6 +202,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     public void close() {
         if (closed.compareAndSet(false, true)) {
             try {
+                stopServer.run();
                 writer.drain();
                 replays.finish(TIME_FOR_REPLAYS);
                 writer.close();
@@ -205,8 +225,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
             throw new IllegalArgumentException(
                     "no event has had sequence " + sequence + (sequence < 0 ? "; after a batch, call sync()" : " yet"));
         }
-        writer.requestSync(sequence, -1);
-        boolean synced = marks.await(marks.synced, sequence, timeoutNanos);
+        boolean synced = writer.awaitCommitted(sequence, timeoutNanos);
         if (!synced && marks.hasEnded()) {
             JournalException failure = marks.failure();
             String reason = failure == null ? "the journal is closed" : failure.getMessage();

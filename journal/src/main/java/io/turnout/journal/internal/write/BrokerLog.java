@@ -118,6 +118,27 @@ final class BrokerLog implements RecordLog {
     }
 
     @Override
+    public void openQueues(long lastSequence) {
+        shared.state().hasNoQueues = false;
+        shared.commit().onBrokerStarted(lastSequence);
+    }
+
+    @Override
+    public void queuedUpTo(long sequence, long ticket) {
+        shared.commit().onQueued(sequence, ticket);
+    }
+
+    @Override
+    public long committedSequence() {
+        return shared.commit().sequence();
+    }
+
+    @Override
+    public void noteNoQueues() {
+        shared.state().hasNoQueues = true;
+    }
+
+    @Override
     public long syncedSequence() {
         return marks.synced.sequence();
     }
@@ -161,6 +182,7 @@ final class BrokerLog implements RecordLog {
     public void close() {
         if (!closed) {
             marks.onChange(() -> {});
+            shared.commit().onBrokerStopped(shared.records().lastTicket());
             closed = true;
         }
     }

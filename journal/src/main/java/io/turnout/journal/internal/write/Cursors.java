@@ -18,13 +18,15 @@ import org.jspecify.annotations.Nullable;
 final class Cursors implements Closeable {
     private final Catalog catalog;
     private final Watermarks marks;
+    private final CommitPosition commit;
     private final LongSupplier lastSequence;
     private final List<Cursor> all = new ArrayList<>();
     private boolean closed;
 
-    Cursors(Catalog catalog, Watermarks marks, LongSupplier lastSequence) throws IOException {
-        this.catalog = catalog;
-        this.marks = marks;
+    Cursors(Shared shared, LongSupplier lastSequence) throws IOException {
+        catalog = shared.catalog();
+        marks = shared.marks();
+        commit = shared.commit();
         this.lastSequence = lastSequence;
         for (Path path : CursorFile.list(catalog.directory())) {
             all.add(new Cursor(CursorFile.read(path).open()));
@@ -64,11 +66,11 @@ final class Cursors implements Closeable {
         return null;
     }
 
-    /** Stores each position, as far as the events before it are on disk. */
+    /** Stores each position, as far as the events before it are committed. */
     synchronized void store() throws IOException {
         for (int index = 0; index < all.size(); index++) {
             Cursor cursor = all.get(index);
-            long position = Math.min(cursor.position(), marks.synced.sequence());
+            long position = Math.min(cursor.position(), commit.sequence());
             if (position > cursor.file.position()) {
                 cursor.file.store(position);
             }

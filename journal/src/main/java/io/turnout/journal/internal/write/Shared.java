@@ -8,6 +8,7 @@ record Shared(
         Catalog catalog,
         State state,
         Watermarks marks,
+        CommitPosition commit,
         RecordQueue records,
         Holds holds,
         Disk disk,

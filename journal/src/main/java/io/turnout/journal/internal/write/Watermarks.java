@@ -24,8 +24,16 @@ final class Watermarks {
 
         /** Returns whether either rose. */
         boolean raise(long toSequence, long toTicket) {
-            boolean sequenceRose = raise(sequence, toSequence);
-            return raise(ticket, toTicket) || sequenceRose;
+            boolean ticketRose = raise(ticket, toTicket); // first, so that who sees the sequence sees its ticket
+            return raise(sequence, toSequence) || ticketRose;
+        }
+
+        boolean hasSequence(long wanted) {
+            return sequence() >= wanted;
+        }
+
+        boolean hasTicket(long wanted) {
+            return ticket() >= wanted;
         }
 
         boolean isAheadOf(Level other) {
@@ -35,6 +43,12 @@ final class Watermarks {
         private static boolean raise(AtomicLong value, long to) {
             return to > value.get() && to > value.getAndAccumulate(to, Math::max);
         }
+    }
+
+    /** What a thread waits for. It takes its subject as an argument, since a capturing lambda would be garbage. */
+    @FunctionalInterface
+    interface Goal<T> {
+        boolean isReached(T subject, long number);
     }
 
     final Level written = new Level();
@@ -69,6 +83,10 @@ final class Watermarks {
         wakeWaiters();
     }
 
+    void wakeBroker() {
+        wakeBroker.run();
+    }
+
     void wakeWaiters() {
         if (waiters > 0) {
             synchronized (this) {
@@ -78,17 +96,22 @@ final class Watermarks {
     }
 
     /** Tells whether the level reached the sequence before the time was up, or the journal failed or closed. */
+    boolean await(Level level, long sequence, long timeoutNanos) throws InterruptedException {
+        return await(level, Level::hasSequence, sequence, timeoutNanos);
+    }
+
     @SuppressWarnings("NonAtomicVolatileUpdate") // only under this monitor
-    synchronized boolean await(Level level, long sequence, long timeoutNanos) throws InterruptedException {
+    synchronized <T> boolean await(T subject, Goal<T> goal, long number, long timeoutNanos)
+            throws InterruptedException {
         long start = System.nanoTime();
         waiters++;
         try {
             long left = timeoutNanos;
-            while (level.sequence() < sequence && !hasEnded() && left > 0) {
+            while (!goal.isReached(subject, number) && !hasEnded() && left > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
                 left = timeoutNanos - (System.nanoTime() - start);
             }
-            return level.sequence() >= sequence;
+            return goal.isReached(subject, number);
         } finally {
             waiters--;
         }

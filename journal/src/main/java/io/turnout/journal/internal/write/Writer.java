@@ -56,11 +56,12 @@ final class Writer {
                 catalog,
                 state,
                 marks,
+                new CommitPosition(marks),
                 new RecordQueue(end.lastTicket),
                 new Holds(state),
                 disk,
                 new SequenceLease(state, engine));
-        cursors = new Cursors(catalog, marks, engine::lastSequence);
+        cursors = new Cursors(shared, engine::lastSequence);
         resources.push(cursors);
         disk.awaitRoom(0);
 
@@ -123,6 +124,24 @@ final class Writer {
                 keeper.syncer.wakeIfDue();
             }
         }
+    }
+
+    /** Tells whether all up to this sequence was committed before the time was up, or the journal failed or closed. */
+    boolean awaitCommitted(long sequence, long timeoutNanos) throws InterruptedException {
+        long start = System.nanoTime();
+        Watermarks marks = shared.marks();
+        if (!shared.commit().awaitQueued(sequence, timeoutNanos)) {
+            return false;
+        }
+        long ticket = shared.commit().queuedTicket();
+        requestSync(sequence, ticket);
+        boolean committed = marks.await(marks.synced, sequence, timeoutNanos - (System.nanoTime() - start))
+                && marks.await(
+                        marks.synced, Watermarks.Level::hasTicket, ticket, timeoutNanos - (System.nanoTime() - start));
+        if (committed) {
+            shared.commit().onPlacesSynced(sequence);
+        }
+        return committed || shared.commit().sequence() >= sequence;
     }
 
     void recordAdded() {
