@@ -83,6 +83,15 @@ public interface Engine extends AutoCloseable {
     Registration onRefusal(RefusalListener listener);
 
     /**
+     * Returns when all that was published before this call, and all that handlers published in turn, has been handled.
+     * Other threads may go on publishing meanwhile. It does not wait for a poller or flow to take its events, which by
+     * then wait in its ring as far as they fit.
+     *
+     * @throws IllegalStateException if called from a handler or interrupted, or if closing has given up on some events
+     */
+    void drain();
+
+    /**
      * Refuses new events, delivers all that were published and all that handlers publish in turn, closes what is
      * attached, and ends the engine's threads. Called from a handler, it starts this and returns.
      */

@@ -4,7 +4,7 @@ package io.turnout.engine;
 public interface Poller extends Subscription {
     /**
      * Gives the handler up to {@code limit} waiting events and returns how many, without waiting. What was published
-     * before the engine closed can still be polled after it.
+     * before this poller or its engine closed can still be polled after it.
      */
     int poll(EventHandler handler, int limit);
 }

@@ -49,7 +49,7 @@ public interface SubscriptionBuilder {
 
     /**
      * Returns a publisher that starts such a subscription for each subscriber, gives it copies of events as it asks for
-     * them, on a thread of its own, and completes when the engine has closed.
+     * them, on a thread of its own, and completes when the engine has closed and the last one is taken.
      */
     Flow.Publisher<Event> flow();
 

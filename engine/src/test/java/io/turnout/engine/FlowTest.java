@@ -6,6 +6,7 @@ import static io.turnout.engine.Fixtures.range;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -81,6 +82,25 @@ class FlowTest {
         engine.close();
         flow.subscribe(recorder);
         assertThatThrownBy(recorder.end::join).hasMessageContaining("the engine is closed");
+    }
+
+    @Test
+    void aFlowThatADeadlineCutShortEndsWithAnError() throws InterruptedException {
+        Engine small = Engine.builder()
+                .ringSize(8)
+                .errorHandler((subscription, event, error) -> {})
+                .start();
+        small.subscription("out").flow().subscribe(recorder);
+        recorder.subscription.request(Long.MAX_VALUE);
+        Fixtures.Collector stuck = Fixtures.Collector.stuck();
+        small.subscribe("in", event -> {
+            range(0, 100).forEach(i -> small.publisher().publish("out", number(i)));
+            stuck.onEvent(event);
+        });
+        small.publisher().publish("in", number(0));
+        stuck.entered.await();
+        assertThat(small.close(Duration.ZERO)).isFalse();
+        assertThatThrownBy(recorder.end::join).hasMessageContaining("events had reached this flow");
     }
 
     private static final class Recorder implements Flow.Subscriber<Event> {

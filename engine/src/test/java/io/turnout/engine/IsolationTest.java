@@ -140,7 +140,8 @@ class IsolationTest {
         await(() -> poller.backlog() == 1);
         poller.close();
         await(() -> !publishing.isAlive());
-        assertThat(poller.poll(got, 1)).isZero();
+        int kept = poller.poll(got, 1000);
+        assertThat(got.numbers()).isNotEmpty().isEqualTo(range(0, kept));
     }
 
     @Test
@@ -149,6 +150,25 @@ class IsolationTest {
                 .hasMessageContaining("own ring");
         assertThatThrownBy(() -> engine.subscription("#").lane(1)).hasMessageContaining("no lane 1");
         assertThatThrownBy(() -> engine.subscription().start(got)).hasMessageContaining("needs a pattern");
+    }
+
+    @Test
+    void aWildcardIsRefusedWhereItWouldBeIgnored() {
+        for (String name : List.of("amq.fanout", "amq.headers")) {
+            assertThatThrownBy(() -> engine.subscription("order.*")
+                            .exchange(engine.exchange(name))
+                            .start(got))
+                    .hasMessage("pattern 'order.*' has a wildcard, but '" + name + "' ignores keys");
+        }
+        engine.subscription("#").exchange(engine.exchange("amq.fanout")).start(got);
+    }
+
+    @Test
+    void aPollThatCannotWorkIsRefusedAndTakesNoEvent() {
+        Poller poller = overflow(Overflow.DROP_NEWEST, 3, 1);
+        assertThatThrownBy(() -> poller.poll(got, -1)).hasMessageContaining("must not be negative");
+        assertThatThrownBy(() -> poller.poll(null, 1)).hasMessage("handler");
+        assertThat(poller.backlog()).isEqualTo(3);
     }
 
     private Poller overflow(Overflow policy, int capacity, int keys) {

@@ -117,7 +117,7 @@ class PromisesTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void closeWaitsForTheRunningHandler(boolean isolated) throws InterruptedException {
+    void discardWaitsForTheRunningHandler(boolean isolated) throws InterruptedException {
         Collector stuck = Collector.stuck();
         try (Engine engine = builder.start()) {
             Subscription subscription = subscription(engine, isolated, "#").start(stuck);
@@ -125,19 +125,20 @@ class PromisesTest {
             stuck.entered.await();
             AtomicInteger handledAtClose = new AtomicInteger();
             CompletableFuture<Void> closing = inThread(() -> {
-                subscription.close();
+                subscription.discard();
                 handledAtClose.set(stuck.events.size());
             });
             await(() -> engine.explain("k").isEmpty());
             stuck.release();
             closing.join();
             assertThat(handledAtClose).hasValue(1);
+            assertThat(subscription.dropped()).isEqualTo(2);
         }
         assertThat(stuck.numbers()).containsExactly(0);
     }
 
     @Test
-    void closeDoesNotWaitForAnotherHandlerOfTheLane() throws InterruptedException {
+    void discardDoesNotWaitForAnotherHandlerOfTheLane() throws InterruptedException {
         Collector stuck = Collector.stuck();
         Collector leaving = new Collector();
         try (Engine engine = builder.start()) {
@@ -145,7 +146,8 @@ class PromisesTest {
             Subscription other = engine.subscribe("second", leaving);
             List.of("first", "second").forEach(key -> engine.publisher().publish(key, EMPTY));
             stuck.entered.await();
-            other.close();
+            other.discard();
+            assertThat(other.dropped()).isOne();
             stuck.release();
         }
         assertThat(leaving.events).isEmpty();

@@ -1,6 +1,6 @@
 package io.turnout.engine.internal;
 
-import io.turnout.engine.internal.ring.HandlerScope;
+import io.turnout.engine.spi.HandlerScope;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;

@@ -12,12 +12,12 @@ import io.turnout.engine.VirtualHost;
 import io.turnout.engine.internal.dispatch.Dispatcher;
 import io.turnout.engine.internal.publish.Requests;
 import io.turnout.engine.internal.publish.Senders;
-import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.Chores;
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.engine.spi.SubscriptionStatus;
@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class RunningEngine implements Engine, EngineAccess {
     private final Dispatcher dispatcher;
     private final Requests requests;
     private final Shutdown shutdown;
+    private final Drain drain;
 
     public RunningEngine(EngineOptions options) {
         this.options = options;
@@ -54,6 +56,7 @@ public final class RunningEngine implements Engine, EngineAccess {
         RequestTimer requestTimer = new RequestTimer(ring.handlers());
         requests = new Requests(this, senders, requestTimer.timer());
         shutdown = new Shutdown(ring, dispatcher);
+        drain = new Drain(ring, dispatcher);
         shutdown.attach(new Chores("turnout-chores")
                 .every(Duration.ofSeconds(1), wallClock::follow)
                 .every(Duration.ofSeconds(5), senders::sweep)
@@ -92,6 +95,37 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public List<VirtualHost> virtualHosts() {
         return topology.virtualHosts();
+    }
+
+    @Override
+    public void drain() {
+        if (isWaitingForThisThread()) {
+            throw new IllegalStateException("a handler cannot drain its engine, since it would wait for itself");
+        }
+        if (!drain(() -> false)) {
+            throw new IllegalStateException(
+                    Thread.currentThread().isInterrupted()
+                            ? "interrupted while waiting for events to be handled"
+                            : "the engine cannot be drained, since its handlers are waiting for this thread");
+        }
+        if (dispatcher.hasStopped() && !shutdown.hasDeliveredAll()) {
+            throw new IllegalStateException("the engine was closed before all events had been handled");
+        }
+    }
+
+    @Override
+    public boolean drain(BooleanSupplier ringIsHeldUp) {
+        return drain.awaitHandled(ringIsHeldUp);
+    }
+
+    @Override
+    public boolean awaitSequenced(BooleanSupplier giveUp) {
+        return drain.awaitSequenced(giveUp);
+    }
+
+    @Override
+    public boolean isWaitingForThisThread() {
+        return ring.handlers().waitsForCurrentThread();
     }
 
     @Override

@@ -54,13 +54,14 @@ final class Shutdown {
         if (Thread.currentThread().equals(closer.get())) {
             return deliveredAll; // from a callback that closing itself has run
         }
-        if (ring.handlers().isInside()) {
-            if (closer.get() == null) {
-                new Thread(() -> close(timeoutNanos), "turnout-closer").start();
-            }
-            return false;
-        }
+        ring.handlers().noteWaiting(true); // first: of two engines whose handlers close each other, one must see it
         try {
+            if (ring.handlers().waitsForCurrentThread()) {
+                if (closer.get() == null) {
+                    new Thread(() -> close(timeoutNanos), "turnout-closer").start();
+                }
+                return false;
+            }
             if (closer.compareAndSet(null, Thread.currentThread())) {
                 run();
                 return deliveredAll;
@@ -69,7 +70,13 @@ final class Shutdown {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return deliveredAll;
+        } finally {
+            ring.handlers().noteWaiting(false);
         }
+    }
+
+    boolean hasDeliveredAll() {
+        return deliveredAll;
     }
 
     private long elapsedNanos() {
@@ -104,7 +111,7 @@ final class Shutdown {
             dispatcher.unblockPollers();
             long last = ring.lastSequence();
             // A handler may publish as it is seen to finish, so the ring is asked on both sides of the mailboxes.
-            if (ring.isDrained() && dispatcher.isDrained() && ring.isDrained() && ring.lastSequence() == last) {
+            if (ring.isDrained() && dispatcher.hasHandled(last) && ring.isDrained() && ring.lastSequence() == last) {
                 return true;
             }
             if (elapsedNanos() >= deadline.get() || Thread.currentThread().isInterrupted()) {

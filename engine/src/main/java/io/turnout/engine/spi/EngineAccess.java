@@ -3,6 +3,7 @@ package io.turnout.engine.spi;
 import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -52,6 +53,24 @@ public interface EngineAccess {
      * step is given the nanoseconds that it may take.
      */
     void beforeClosingInlets(LongConsumer step);
+
+    /**
+     * As {@code Engine.drain}, but returns false where that throws.
+     *
+     * @param ringIsHeldUp whether a reader has stopped for long, so that events in the spill are not to be waited for
+     */
+    boolean drain(BooleanSupplier ringIsHeldUp);
+
+    /**
+     * Waits until {@link #lastSequence} covers every event published so far, those in the spill included. A handler
+     * does not wait, and is told whether its own events are covered. An interrupt ends the wait too.
+     *
+     * @return false if some are not covered
+     */
+    boolean awaitSequenced(BooleanSupplier giveUp);
+
+    /** Tells whether this thread is in a handler of this engine, or of one for which this engine's handlers wait. */
+    boolean isWaitingForThisThread();
 
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
     void closeWithEngine(AutoCloseable attachment);

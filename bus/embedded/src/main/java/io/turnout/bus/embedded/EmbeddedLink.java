@@ -124,7 +124,7 @@ final class EmbeddedLink implements Link<Source, Message> {
             @Override
             public void close() {
                 if (subscriptions.remove(this)) {
-                    started.close();
+                    started.discard(); // as on every bus, no call starts after a close
                     releaseName.run();
                 }
             }

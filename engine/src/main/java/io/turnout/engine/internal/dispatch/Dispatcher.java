@@ -9,11 +9,8 @@ import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.SubscriptionStatus;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Places subscriptions on lanes or in mailboxes, and owns the threads that serve them. A thread starts when needed. */
@@ -24,22 +21,19 @@ public final class Dispatcher {
     final Ring ring;
     final Topology topology;
     final EngineOptions options;
+    final Feeds feeds;
 
     private final @Nullable Lane[] lanes;
     private final List<Worker> workers = new ArrayList<>();
-    private final Map<Mailbox, Feed> feeds = new ConcurrentHashMap<>();
-    private final Map<String, Mailbox> groups = new HashMap<>();
-    private final Consumer<Feed> reportStall;
-    private @Nullable Feeder feeder;
     private int nextLane;
-    private boolean stopped;
+    private volatile boolean stopped;
 
     public Dispatcher(Ring ring, Topology topology, EngineOptions options) {
         this.ring = ring;
         this.topology = topology;
         this.options = options;
         lanes = new Lane[options.lanes()];
-        reportStall = feed -> feed.reportStall(options.stallWarning().toMillis());
+        feeds = new Feeds(this);
     }
 
     public SubscriptionBuilder subscription(Exchange exchange, List<String> patterns) {
@@ -53,7 +47,7 @@ public final class Dispatcher {
                 all.addAll(lane.recipients());
             }
         }
-        feeds.keySet().forEach(mailbox -> all.addAll(mailbox.members()));
+        all.addAll(feeds.members());
         return all.stream().map(Recipient::status).toList();
     }
 
@@ -65,36 +59,44 @@ public final class Dispatcher {
                 lane.watch.check(interval);
             }
         }
-        feeds.values().forEach(reportStall);
+        feeds.reportStalls();
     }
 
-    /** Tells whether the mailboxes leave the engine's threads nothing to do. */
-    public synchronized boolean isDrained() {
-        return feeds.keySet().stream().allMatch(Mailbox::isDrained)
+    /** Tells whether the engine's threads are done with every event up to this sequence. */
+    public synchronized boolean hasHandled(long sequence) {
+        return Arrays.stream(lanes).allMatch(lane -> lane == null || lane.position() >= sequence)
+                && feeds.hasHandled(sequence)
                 && workers.stream().noneMatch(Worker::isFinishing);
     }
 
     /** Keeps subscriptions that nobody polls from holding up a closing engine. */
-    public synchronized void unblockPollers() {
-        feeds.keySet().forEach(Mailbox::unblockIfPolled);
+    public void unblockPollers() {
+        feeds.unblockPollersUpTo(Long.MAX_VALUE);
+    }
+
+    /** Keeps subscriptions that nobody polls from holding events in the spill. Call for as long as that is needed. */
+    public void makeRoomForSpill() {
+        feeds.unblockPollersUpTo(ring.lastSequence());
+    }
+
+    public boolean hasStopped() {
+        return stopped;
     }
 
     /** Ends all subscriptions and threads. If not drained, it interrupts them, and does not wait long. */
     public void stop(boolean drained) throws InterruptedException {
         List<Worker> started;
-        List<Mailbox> mailboxes;
         synchronized (this) {
             stopped = true;
             for (Lane lane : lanes) {
                 if (lane != null) {
-                    lane.detachAll();
+                    lane.stopCalls();
                 }
             }
             started = List.copyOf(workers);
-            mailboxes = List.copyOf(feeds.keySet());
         }
         started.forEach(Worker::stop);
-        mailboxes.forEach(mailbox -> mailbox.members().forEach(Member::end));
+        feeds.stop();
         if (!drained) {
             started.forEach(Worker::interrupt);
         }
@@ -132,44 +134,15 @@ public final class Dispatcher {
         return join(plan, wake, null);
     }
 
-    synchronized void leave(Mailbox mailbox, Member member) {
-        if (mailbox.leave(member)) {
-            groups.remove(mailbox.plan.group(), mailbox);
-            Feed feed = feeds.remove(mailbox);
-            if (feed != null) {
-                feeder().remove(feed);
-            }
-        }
-    }
-
     private synchronized Member join(SubscriptionPlan plan, Runnable wake, @Nullable Worker worker) {
         checkOpen();
-        Mailbox group = groups.get(plan.group());
-        if (group != null) {
-            if (!plan.canShareRingWith(group.plan)) {
-                throw new IllegalArgumentException(
-                        "group '" + plan.group() + "' exists with other bindings, capacity, policy or keying");
-            }
-            return group.join(new Member(this, plan.name(), group, wake, worker));
-        }
-        Feed feed = new Feed(this, plan, feeder());
-        Member member = feed.mailbox.join(new Member(this, plan.name(), feed.mailbox, wake, worker));
-        feeds.put(feed.mailbox, feed);
-        plan.bindOrClose(feed.destination, member::detach);
-        if (plan.group() != null) {
-            groups.put(plan.group(), feed.mailbox);
-        }
-        return member;
+        return feeds.join(plan, wake, worker);
     }
 
-    private Feeder feeder() {
-        Feeder running = feeder;
-        if (running == null) {
-            running = new Feeder(this, newWorker("feeder"));
-            start(running.worker, running, running::close);
-            feeder = running;
-        }
-        return running;
+    synchronized Feeder startFeeder(Runnable afterProgress) {
+        Feeder feeder = new Feeder(this, newWorker("feeder"), afterProgress);
+        start(feeder.worker, feeder, feeder::close);
+        return feeder;
     }
 
     private Worker newWorker(String name) {

@@ -1,7 +1,9 @@
 package io.turnout.engine.internal.dispatch;
 
+import io.turnout.engine.internal.route.Intake;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.spi.Destination;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +14,7 @@ final class Feed {
     final Mailbox mailbox;
     final Postbag postbag;
     final Destination destination;
+    final Intake intake;
     /** Whether the feeder has offered it an event of the current batch. */
     boolean offered;
 
@@ -19,11 +22,12 @@ final class Feed {
     private volatile @Nullable CatchUp catchUp;
     private boolean behind;
 
-    Feed(Dispatcher dispatcher, SubscriptionPlan plan, Feeder feeder) {
+    Feed(Dispatcher dispatcher, SubscriptionPlan plan, List<Mailbox> predecessors, Feeder feeder) {
         this.dispatcher = dispatcher;
-        mailbox = new Mailbox(plan, feeder.worker::wake);
+        mailbox = new Mailbox(plan, predecessors, feeder.worker::wake);
         postbag = new Postbag(mailbox);
         destination = feeder.newDestination(plan.name(), this, false);
+        intake = new Intake(dispatcher.ring, destination);
     }
 
     boolean isBehind() {
@@ -53,6 +57,15 @@ final class Feed {
             reader.close();
         }
         behind = false;
+    }
+
+    /**
+     * Tells whether the mailbox has been given the events up to this sequence, which the feeder has passed, or as many
+     * as a poller has room for. Safe for any thread.
+     */
+    boolean hasSupplied(long sequence) {
+        CatchUp reader = catchUp;
+        return reader == null || reader.position() >= sequence || (!mailbox.accepts() && !mailbox.hasThread());
     }
 
     /** For the timer's thread. */

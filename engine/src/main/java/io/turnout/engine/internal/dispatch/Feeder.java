@@ -14,10 +14,12 @@ final class Feeder extends RoutedReader implements Worker.Duty {
     private final List<Feed> behind = new ArrayList<>();
     private final List<Feed> offered = new ArrayList<>();
     private final Queue<Feed> removed = new ConcurrentLinkedQueue<>();
+    private final Runnable afterProgress;
 
-    Feeder(Dispatcher dispatcher, Worker worker) {
+    Feeder(Dispatcher dispatcher, Worker worker, Runnable afterProgress) {
         super(dispatcher.ring, dispatcher.topology, "the feeder", worker::wake);
         this.worker = worker;
+        this.afterProgress = afterProgress;
     }
 
     /** Safe for any thread. */
@@ -40,7 +42,11 @@ final class Feeder extends RoutedReader implements Worker.Duty {
                 behind.remove(i);
             }
         }
-        return Math.max(most, scan(Worker.BATCH));
+        most = Math.max(most, scan(Worker.BATCH));
+        if (most > 0) {
+            afterProgress.run();
+        }
+        return most;
     }
 
     /** A full mailbox wakes this thread itself, when it has room again. */

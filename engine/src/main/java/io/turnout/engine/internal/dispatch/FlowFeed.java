@@ -96,7 +96,11 @@ final class FlowFeed implements Flow.Subscription {
     private void drain() {
         Member joined = member;
         while (!done && failure == null && joined != null) {
-            if (joined.hasEnded() && joined.queue.isEmpty()) {
+            boolean exhausted = joined.isExhausted();
+            if (exhausted && joined.missed() > 0) {
+                failure = new IllegalStateException(
+                        "the engine closed before " + joined.missed() + " events had reached this flow");
+            } else if (exhausted) {
                 cancel();
                 signalEnd(subscriber::onComplete);
             } else if (demand.get() == 0 || (joined.poll(this::pass, 1) == 0 && joined.wakeOnLetter())) {

@@ -2,6 +2,7 @@ package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.Overflow;
 import io.turnout.engine.internal.match.PaddedKey;
+import io.turnout.engine.internal.route.Intake;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -25,15 +26,25 @@ final class Mailbox {
     private final List<Member> members = new ArrayList<>();
     private final List<Letter> beingHandled = new ArrayList<>();
     private final List<Letter> spent = new ArrayList<>();
+    /** Closing mailboxes of the same group, whose events must be handled first for each key to stay in order. */
+    private final List<Mailbox> predecessors;
+
     private final LatestByKey latest = new LatestByKey();
     private final PaddedKey key = new PaddedKey();
     private volatile int size;
     private volatile long bytes;
     private volatile long dropped;
-    private volatile boolean unbounded;
+    /** The sequence of the last event that was taken in or dropped. */
+    private volatile long lastReceived = -1;
+    /** Events up to this sequence, and one more, are taken in even if the mailbox is full. */
+    private volatile long unboundedUpTo = -1;
+
+    private volatile boolean sealed;
+    private volatile long missed;
     private volatile boolean anySleeping;
 
-    Mailbox(SubscriptionPlan plan, Runnable onRoom) {
+    Mailbox(SubscriptionPlan plan, List<Mailbox> predecessors, Runnable onRoom) {
+        this.predecessors = new ArrayList<>(predecessors);
         this.plan = plan;
         this.onRoom = onRoom;
     }
@@ -43,27 +54,53 @@ final class Mailbox {
     }
 
     long dropped() {
-        return dropped;
+        return dropped + missed;
+    }
+
+    /** Returns how many events were still on their way when the mailbox was sealed. */
+    long missed() {
+        return missed;
+    }
+
+    long lastReceived() {
+        return lastReceived;
+    }
+
+    /** Tells whether no more letters will come. */
+    boolean isSealed() {
+        return sealed;
+    }
+
+    /** Takes in nothing more, and counts what was still on its way. */
+    synchronized void seal(Intake intake) {
+        if (!sealed) {
+            missed = intake.countAfter(lastReceived);
+            sealed = true;
+        }
     }
 
     /** Tells whether an event offered now would be taken, or dropped by the policy. */
     boolean accepts() {
-        return plan.overflow() != Overflow.BLOCK || unbounded || !isFull();
+        return plan.overflow() != Overflow.BLOCK || !isFull() || lastReceived < unboundedUpTo;
     }
 
     boolean dropsNewest() {
         return plan.overflow() == Overflow.DROP_NEWEST && isFull();
     }
 
-    synchronized void countDropped() {
-        dropped++;
+    synchronized void countDropped(long sequence) {
+        if (!sealed) {
+            dropped++;
+            lastReceived = sequence;
+        }
     }
 
     /** Takes in the letters, and gives the pool those that are done with. */
     synchronized void receive(List<Letter> letters, LetterPool pool) {
-        for (int i = 0; i < letters.size() && !members.isEmpty(); i++) {
+        for (int i = 0; i < letters.size() && !sealed; i++) {
             add(letters.get(i));
         }
+        lastReceived = letters.get(letters.size() - 1).event.sequence();
         for (int i = 0; i < spent.size(); i++) {
             pool.giveBack(spent.get(i));
         }
@@ -96,7 +133,7 @@ final class Mailbox {
             member.queue.beginRoundIfDue();
             remove(letter);
             beingHandled.add(letter);
-            member.beginCall();
+            member.beginCall(letter.event.sequence());
             if (wasFull) {
                 onRoom.run();
             }
@@ -139,7 +176,11 @@ final class Mailbox {
         return member;
     }
 
-    /** Returns whether that was the last member. */
+    synchronized boolean hasOnly(Member member) {
+        return members.equals(List.of(member));
+    }
+
+    /** Hands what waits for the member to the rest, or drops it if there is none. Returns whether that was the last. */
     synchronized boolean leave(Member member) {
         List<Member> before = List.copyOf(members);
         member.left = true;
@@ -148,7 +189,7 @@ final class Mailbox {
         }
         if (members.isEmpty()) {
             while (member.queue.first() != null) {
-                remove(member.queue.first());
+                drop(member.queue.first());
             }
             spent.clear();
             return true;
@@ -157,16 +198,37 @@ final class Mailbox {
         return false;
     }
 
-    /** The engine cannot wait for threads that are not its own, so it hands over all that they have yet to poll. */
-    synchronized void unblockIfPolled() {
-        unbounded = members.stream().anyMatch(member -> !member.hasThread());
-        onRoom.run();
+    /** Takes in the events up to this sequence however many wait, so that they do not hold up the engine's ring. */
+    synchronized void unblockUpTo(long sequence) {
+        if (sequence > unboundedUpTo) {
+            unboundedUpTo = sequence;
+            onRoom.run();
+        }
     }
 
-    /** Tells whether the engine's own threads have nothing left to do here. */
-    synchronized boolean isDrained() {
-        return members.stream()
-                .noneMatch(member -> member.hasThread() && (member.isRunning() || !member.queue.isEmpty()));
+    /** Tells whether any member depends on a thread that is not the engine's, for which the engine cannot wait. */
+    synchronized boolean hasPoller() {
+        return members.stream().anyMatch(member -> !member.hasThread());
+    }
+
+    synchronized boolean hasThread() {
+        return members.stream().anyMatch(Member::hasThread);
+    }
+
+    /** Tells whether the engine's own threads are done with the letters up to this sequence. */
+    synchronized boolean hasHandled(long sequence) {
+        for (Member member : members) {
+            Letter next = member.queue.first();
+            boolean waiting = next != null && next.event.sequence() <= sequence;
+            if (member.hasThread() && (waiting || (member.isRunning() && member.lastCalled() <= sequence))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    synchronized void forgetPredecessor(Mailbox ended) {
+        predecessors.remove(ended);
     }
 
     synchronized List<Member> members() {
@@ -185,7 +247,7 @@ final class Mailbox {
     }
 
     private @Nullable Letter nextFor(Member member) {
-        Letter letter = member.left ? null : member.queue.first();
+        Letter letter = member.left || !predecessors.isEmpty() ? null : member.queue.first();
         for (int i = 0; letter != null && plan.byKey() && i < beingHandled.size(); i++) {
             if (beingHandled.get(i).keyHash == letter.keyHash) {
                 return null; // the key has moved, and its last owner is not done with it

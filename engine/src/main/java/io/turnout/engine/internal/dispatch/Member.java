@@ -2,32 +2,36 @@ package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Poller;
-import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.ViewRotation;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.SubscriptionStatus;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription that takes its events from a mailbox, on a thread of its own or on whichever polls it. */
 final class Member extends Recipient implements Poller {
     final LetterQueue queue;
     final long seed = ThreadLocalRandom.current().nextLong();
-    // Guarded by the mailbox.
+    // Written under the mailbox's monitor.
     boolean sleeping;
-    boolean left;
+    volatile boolean left;
 
     private final Dispatcher dispatcher;
+    private final Feed feed;
     private final Mailbox mailbox;
     private final Runnable wake;
     private final @Nullable Worker worker;
     private final ViewRotation views = new ViewRotation();
-    private volatile boolean ended;
+    private final LongSupplier currentSequence = this::lastCalled;
 
-    Member(Dispatcher dispatcher, String name, Mailbox mailbox, Runnable wake, @Nullable Worker worker) {
+    Member(Dispatcher dispatcher, String name, Feed feed, Runnable wake, @Nullable Worker worker) {
         super(name, dispatcher);
         this.dispatcher = dispatcher;
-        this.mailbox = mailbox;
+        this.feed = feed;
+        mailbox = feed.mailbox;
         this.wake = wake;
         this.worker = worker;
         queue = mailbox.plan.byKey() ? new LetterQueue() : mailbox.commonQueue;
@@ -35,6 +39,10 @@ final class Member extends Recipient implements Poller {
 
     @Override
     public int poll(EventHandler handler, int limit) {
+        Objects.requireNonNull(handler, "handler");
+        if (limit < 0) {
+            throw new IllegalArgumentException("the limit must not be negative, but is " + limit);
+        }
         if (queue.isEmpty()) {
             return 0;
         }
@@ -42,7 +50,7 @@ final class Member extends Recipient implements Poller {
             throw new IllegalStateException(this + " is being polled already");
         }
         int count = 0;
-        HandlerScope.Depth depth = dispatcher.ring.handlers().enter();
+        HandlerScope.Depth depth = dispatcher.ring.handlers().enter(currentSequence);
         try {
             for (Letter letter; count < limit && (letter = mailbox.take(this)) != null; ) {
                 count++;
@@ -74,24 +82,42 @@ final class Member extends Recipient implements Poller {
 
     @Override
     void detach() {
-        dispatcher.leave(mailbox, this);
-        mailbox.wakeMembersWithWork();
         if (worker != null) {
-            worker.stop();
+            worker.stop(); // first, so that a drain always finds a running call, here or among the stopped workers
         }
+        dispatcher.feeds.leave(feed, this);
     }
 
-    /** Tells this member that no more letters will come. */
-    void end() {
-        ended = true;
-        if (worker != null) {
+    @Override
+    void beginClosing() {
+        if (!dispatcher.feeds.closeIfLast(feed, this)) {
             detach();
         }
-        wake();
     }
 
-    boolean hasEnded() {
-        return ended;
+    @Override
+    boolean hasClosed() {
+        return left || (dispatcher.feeds.sealIfSupplied(feed) && worker == null);
+    }
+
+    @Override
+    boolean waitsForSpill() {
+        return feed.intake.waitsInSpill();
+    }
+
+    @Override
+    boolean isOnOwnThread() {
+        return worker != null && worker.isCurrentThread();
+    }
+
+    /** Tells whether this member has taken its last letter. */
+    boolean isExhausted() {
+        return mailbox.isSealed() && queue.isEmpty();
+    }
+
+    /** Returns how many events never reached the mailbox, as the engine gave up on them. */
+    long missed() {
+        return mailbox.missed();
     }
 
     boolean hasThread() {
@@ -110,7 +136,11 @@ final class Member extends Recipient implements Poller {
         return new Worker.Duty() {
             @Override
             public int work() {
-                return poll(handler, Worker.BATCH);
+                int count = poll(handler, Worker.BATCH);
+                if (count == 0 && isExhausted()) {
+                    detach();
+                }
+                return count;
             }
 
             @Override

@@ -19,11 +19,13 @@ import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Flow;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects a subscription's options, and refuses those that contradict each other. */
 final class Planner implements SubscriptionBuilder {
     private static final int DEFAULT_CAPACITY = 16_384;
+    private static final Set<String> WILDCARDS = Set.of("*", "#");
 
     private final Dispatcher dispatcher;
     private final List<String> patterns;
@@ -143,9 +145,23 @@ final class Planner implements SubscriptionBuilder {
             interests.add(new Interest(exchange, pattern, Map.of()));
         }
         interests.addAll(others);
+        interests.forEach(Planner::checkWildcards);
         require(!interests.isEmpty(), "a subscription needs a pattern or a binding");
         return new SubscriptionPlan(
                 name != null ? name : describe(interests), interests, capacity, overflow, group, byKey);
+    }
+
+    /** These exchanges ignore the key, so a pattern that is meant to filter would let everything through. */
+    private static void checkWildcards(Interest interest) {
+        Exchange source = interest.exchange();
+        String pattern = interest.pattern();
+        boolean ignoresKeys = source.type() == ExchangeType.FANOUT || source.type() == ExchangeType.HEADERS;
+        if (ignoresKeys
+                && !pattern.equals("#")
+                && Stream.of(pattern.split("\\.", -1)).anyMatch(WILDCARDS::contains)) {
+            throw new IllegalArgumentException(
+                    "pattern '" + pattern + "' has a wildcard, but '" + source.name() + "' ignores keys");
+        }
     }
 
     private static String describe(Set<Interest> interests) {

@@ -32,7 +32,7 @@ final class Postbag {
                 return false;
             }
             if (mailbox.dropsNewest()) {
-                mailbox.countDropped();
+                mailbox.countDropped(event.sequence());
                 return true;
             }
             lettersToGather = Math.min(MOST_LETTERS, mailbox.plan.capacity() - mailbox.size());
@@ -59,7 +59,8 @@ final class Postbag {
             letters.add(pool.copyOf(event));
             bytes += event.size();
         } catch (OutOfMemoryError noRoom) { // the feeder serves every other mailbox too
-            mailbox.countDropped();
+            post();
+            mailbox.countDropped(event.sequence());
             String name = mailbox.plan.name();
             Log.write(Level.ERROR, "subscription '" + name + "' lost event " + event.sequence(), noRoom);
         }

@@ -4,23 +4,20 @@ import io.turnout.engine.ErrorHandler;
 import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Subscription;
-import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.spi.SubscriptionStatus;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import org.agrona.concurrent.BackoffIdleStrategy;
-import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
-/** What all subscriptions share: calling a handler safely, counting, and closing without a call in progress. */
+/** What all subscriptions share: calling a handler safely, counting, and waiting for the end. */
 abstract class Recipient implements Subscription {
-    private static final VarHandle RUNNING;
+    private static final VarHandle CALL;
     private static final VarHandle DELIVERED;
 
     static {
         try {
-            RUNNING = MethodHandles.lookup().findVarHandle(Recipient.class, "running", boolean.class);
+            CALL = MethodHandles.lookup().findVarHandle(Recipient.class, "call", long.class);
             DELIVERED = MethodHandles.lookup().findVarHandle(Recipient.class, "delivered", long.class);
         } catch (ReflectiveOperationException e) {
             throw new ExceptionInInitializerError(e);
@@ -28,33 +25,52 @@ abstract class Recipient implements Subscription {
     }
 
     private final String name;
-    private final HandlerScope handlers;
+    private final Dispatcher dispatcher;
     private final @Nullable ErrorHandler errorHandler;
-    private volatile boolean running;
+    /** Twice the sequence of the latest call, plus one while it runs: one word, so that both are read together. */
+    private volatile long call = -2;
+
     private volatile long delivered;
     private volatile long failed;
 
     Recipient(String name, Dispatcher dispatcher) {
         this.name = name;
-        handlers = dispatcher.ring.handlers();
+        this.dispatcher = dispatcher;
         errorHandler = dispatcher.options.errorHandler();
     }
 
-    /** Stops further calls. May be called again. */
+    /** Stops further calls, and counts the events that are lost by that. May be called again. */
     abstract void detach();
+
+    /** Takes no new events, and arranges to end after the earlier ones. May be called again. */
+    abstract void beginClosing();
+
+    /** Tells whether closing is done, but for a call that may be running. */
+    abstract boolean hasClosed();
+
+    /** Tells whether closing waits for events that have found no room in the ring. */
+    abstract boolean waitsForSpill();
+
+    /** Tells whether this thread is the engine's one that calls the handler. */
+    abstract boolean isOnOwnThread();
 
     abstract SubscriptionStatus status();
 
-    final void beginCall() {
-        running = true;
+    final void beginCall(long sequence) {
+        call = sequence << 1 | 1;
     }
 
     final void endCall() {
-        RUNNING.setRelease(this, false);
+        CALL.setRelease(this, (long) CALL.get(this) & ~1L);
     }
 
     final boolean isRunning() {
-        return running;
+        return (call & 1) != 0;
+    }
+
+    /** Returns the sequence of the call that runs or last ran, or -1. */
+    final long lastCalled() {
+        return call >> 1;
     }
 
     /** Calls the handler. An interrupt stays on a user's thread, but on the engine's would trip the next handler. */
@@ -75,13 +91,18 @@ abstract class Recipient implements Subscription {
 
     @Override
     public final void close() {
-        detach();
-        if (running && !handlers.isInside()) {
-            IdleStrategy backoff = new BackoffIdleStrategy();
-            while (running) {
-                backoff.idle();
-            }
+        if (isRunning() && isOnOwnThread()) {
+            detach();
+        } else {
+            beginClosing();
+            dispatcher.ring.handlers().await(this::advanceClosing);
         }
+    }
+
+    @Override
+    public final void discard() {
+        detach();
+        dispatcher.ring.handlers().await(() -> !isRunning());
     }
 
     @Override
@@ -102,6 +123,16 @@ abstract class Recipient implements Subscription {
     @Override
     public final String toString() {
         return "subscription '" + name + "'";
+    }
+
+    private boolean advanceClosing() {
+        if (hasClosed()) {
+            return !isRunning();
+        }
+        if (waitsForSpill()) {
+            dispatcher.makeRoomForSpill();
+        }
+        return false;
     }
 
     private void report(Event event, Throwable error) {

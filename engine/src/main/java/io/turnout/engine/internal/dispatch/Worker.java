@@ -80,6 +80,10 @@ final class Worker {
         return stopped && !hasEnded();
     }
 
+    boolean isCurrentThread() {
+        return Thread.currentThread().equals(thread);
+    }
+
     boolean hasEnded() {
         Thread running = thread;
         return running != null && !running.isAlive();

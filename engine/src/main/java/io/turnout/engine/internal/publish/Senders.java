@@ -2,11 +2,11 @@ package io.turnout.engine.internal.publish;
 
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Publisher;
-import io.turnout.engine.internal.ring.HandlerScope;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.Router;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
 import java.util.ArrayList;
 import java.util.Map;

@@ -11,6 +11,7 @@ import com.lmax.disruptor.BusySpinWaitStrategy;
 import com.lmax.disruptor.InsufficientCapacityException;
 import com.lmax.disruptor.MultiProducerSequencer;
 import com.lmax.disruptor.Sequence;
+import io.turnout.engine.spi.HandlerScope;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
@@ -34,11 +35,12 @@ public final class Ring {
     private final HandlerScope handlers = new HandlerScope();
     private final int[] slots;
     /** What all readers had passed when last asked. It alone gates writers, so readers come and go safely. */
-    private final Sequence floor = new Sequence();
+    final Sequence floor = new Sequence();
 
     private final long budgetBytes;
     private final long spillLimitBytes;
-    private final Spill spill = new Spill();
+    final Spill spill = new Spill();
+    private final Causes causes = new Causes(this);
     private final int[] unspilled = new int[1];
     private long spilledBytes;
     private volatile Cursor[] cursors = {};
@@ -58,6 +60,10 @@ public final class Ring {
 
     public HandlerScope handlers() {
         return handlers;
+    }
+
+    public Causes causes() {
+        return causes;
     }
 
     public long timeNanos() {
@@ -129,6 +135,9 @@ public final class Ring {
             // The claim was a full fence: whoever raised a signal too late to be seen here will see the claim.
             raised = signals.get();
             boolean refused = refuses(raised, untilClosed);
+            if ((raised & Signals.TRACING) != 0) {
+                causes.onSequenced(sequenceOf(last), count);
+            }
             publish(places, count, last, refused, raised);
             if (refused) {
                 throw closed();
@@ -155,6 +164,7 @@ public final class Ring {
         }
         for (int i = 0; i < count; i++) {
             spill.add(places[i]);
+            causes.onSpilled();
         }
         signals.set(SPILLING, true);
         VarHandle.fullFence(); // a reader that has just advanced either sees the signal or is seen below
@@ -196,6 +206,7 @@ public final class Ring {
                 if (index == FULL) {
                     break;
                 }
+                causes.onUnspilled(sequenceOf(index));
                 publish(unspilled, 1, index, false, signals.get());
             }
             spill.removeFirst();

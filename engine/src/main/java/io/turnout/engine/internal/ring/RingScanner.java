@@ -2,13 +2,16 @@ package io.turnout.engine.internal.ring;
 
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.HandlerScope;
 import java.lang.invoke.VarHandle;
+import java.util.function.LongSupplier;
 
 /** Reads the ring in batches for one thread, and shows each event in place. */
 public abstract class RingScanner {
     private final Ring ring;
     private final Cursor cursor;
     private final ViewRotation views = new ViewRotation();
+    private final LongSupplier currentSequence = this::currentSequence;
     private long index;
     private long batchEnd;
 
@@ -37,7 +40,7 @@ public abstract class RingScanner {
         if (batchEnd <= before) {
             return 0;
         }
-        HandlerScope.Depth depth = ring.handlers().enter();
+        HandlerScope.Depth depth = ring.handlers().enter(currentSequence);
         try {
             index = Math.max(before, Math.min(batchEnd, cursor.openedAt));
             while (index < batchEnd) {
@@ -161,6 +164,10 @@ public abstract class RingScanner {
 
     public final void close() {
         ring.closeCursor(cursor);
+    }
+
+    private long currentSequence() {
+        return ring.sequenceOf(index);
     }
 
     private Origin origin() {

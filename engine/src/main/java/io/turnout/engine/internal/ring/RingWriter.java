@@ -5,6 +5,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.spi.EventFlags;
+import io.turnout.engine.spi.HandlerScope;
 import org.agrona.BitUtil;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;

@@ -14,6 +14,8 @@ final class Signals {
     static final int CLOSING = 8;
     /** Nobody may publish. */
     static final int CLOSED = 16;
+    /** A thread waits for events and what they cause, so handlers report what they publish. */
+    static final int TRACING = 256;
 
     static final int CONGESTED = SPILLING | OVER_BUDGET;
 

@@ -27,6 +27,14 @@ final class Spill {
         places[tail++] = place;
     }
 
+    int size() {
+        return tail - head;
+    }
+
+    int get(int index) {
+        return places[head + index];
+    }
+
     int first() {
         return places[head];
     }

@@ -83,10 +83,16 @@ final class Target implements Destination {
                 return;
             }
             closed = true;
+            unbind();
+            topology.free(this);
+        }
+    }
+
+    void unbind() {
+        synchronized (topology) {
             while (!rules.isEmpty()) {
                 rules.get(rules.size() - 1).close();
             }
-            topology.free(this);
         }
     }
 

@@ -1,0 +1,61 @@
+package io.turnout.engine.internal;
+
+import io.turnout.engine.internal.dispatch.Dispatcher;
+import io.turnout.engine.internal.ring.Causes;
+import io.turnout.engine.internal.ring.Ring;
+import java.util.function.BooleanSupplier;
+
+/** Waits for the events that have been published so far, in an engine that stays open. Safe for any thread. */
+final class Drain {
+    private final Ring ring;
+    private final Dispatcher dispatcher;
+
+    Drain(Ring ring, Dispatcher dispatcher) {
+        this.ring = ring;
+        this.dispatcher = dispatcher;
+    }
+
+    /** Waits until they and all that they cause have been handled, or the engine has stopped. */
+    boolean awaitHandled(BooleanSupplier ringIsHeldUp) {
+        try (Causes.Trace trace = ring.causes().trace()) {
+            long last;
+            boolean spilled;
+            // A handler adds to the trace before it counts as done, so a round that adds nothing is the last.
+            do {
+                if (!awaitRoom(trace::waitsInSpill, ringIsHeldUp) || !awaitHandledUpTo(last = trace.lastSequence())) {
+                    return false;
+                }
+                trace.forgetUpTo(last);
+                spilled = trace.waitsInSpill();
+            } while (!dispatcher.hasStopped() && (spilled || trace.lastSequence() > last));
+            return true;
+        }
+    }
+
+    /** Waits until each has its sequence. A handler does not wait, and is told about its own events alone. */
+    boolean awaitSequenced(BooleanSupplier giveUp) {
+        Causes causes = ring.causes();
+        if (ring.handlers().waitsForCurrentThread()) {
+            return !causes.isInSpill(causes.lastSpilledByThisThread());
+        }
+        long last = causes.lastSpilled();
+        return awaitRoom(() -> causes.isInSpill(last), giveUp) && !causes.isInSpill(last);
+    }
+
+    private boolean awaitHandledUpTo(long sequence) {
+        return ring.handlers().await(() -> dispatcher.hasStopped() || dispatcher.hasHandled(sequence));
+    }
+
+    private boolean awaitRoom(BooleanSupplier spilled, BooleanSupplier giveUp) {
+        boolean[] gaveUp = {false};
+        return ring.handlers().await(() -> {
+                    if (!spilled.getAsBoolean() || dispatcher.hasStopped()) {
+                        return true;
+                    }
+                    dispatcher.makeRoomForSpill();
+                    gaveUp[0] = giveUp.getAsBoolean();
+                    return gaveUp[0];
+                })
+                && !gaveUp[0];
+    }
+}
