@@ -18,7 +18,13 @@ public enum Limit {
     BINDINGS(2_000_000, 1, Integer.MAX_VALUE),
 
     /** The AMQP consumers and STOMP subscriptions of the whole server. */
-    CONSUMERS(1_000_000, 1, Integer.MAX_VALUE);
+    CONSUMERS(1_000_000, 1, Integer.MAX_VALUE),
+
+    /**
+     * The milliseconds for which a delivery may stay unacknowledged where no {@code x-consumer-timeout} is given, or 0
+     * for no limit. It spares streams, and STOMP subscribers of classic queues.
+     */
+    CONSUMER_TIMEOUT_MILLIS(30 * 60 * 1000, 0, Integer.MAX_VALUE);
 
     private final int byDefault;
     private final int least;

@@ -1,5 +1,6 @@
 package io.turnout.broker;
 
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -101,6 +102,28 @@ class RecordFormatTest {
                 assertThatThrownBy(() -> BrokerRuntime.open(engine, settings, () -> {}))
                         .hasMessageContaining("version 2");
             }
+        }
+    }
+
+    @Test
+    void aQueueStoredWithArgumentsThatAreRefusedOpensAndMayBeDeclaredWithOrWithoutThem() {
+        Map<String, ?> stored = Map.of(
+                "x-max-length", 1, "x-delayed-retry-type", "all", "x-delayed-retry-min", 5, "x-consumer-timeout", "1h");
+        try (Engine engine = Engine.start();
+                RecordLog log = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            define(log, 1, Map.of("kind", "queue", "vhost", "/", "name", "q", "arguments", FieldTable.encode(stored)));
+        }
+
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().send("q", "a", "b");
+            assertThat(peer.drain("q")).containsExactly("b");
+
+            peer.queue("q", stored).queue("q", Map.of("x-max-length", 1));
+            Peer.assertRefused(
+                    PRECONDITION_FAILED,
+                    "x-delayed-retry-type",
+                    () -> peer.queue("q", Map.of("x-max-length", 1, "x-delayed-retry-type", "failed")));
+            Peer.assertRefused(PRECONDITION_FAILED, "invalid arg", () -> peer.queue("new", stored));
         }
     }
 

@@ -1,9 +1,8 @@
 package io.turnout.broker.internal;
 
-import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
-
 import io.turnout.broker.spi.BrokerException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +29,10 @@ final class Arguments {
                 : value;
     }
 
+    static boolean same(@Nullable Object one, @Nullable Object other) {
+        return Objects.deepEquals(widened(one), widened(other));
+    }
+
     boolean has(String name) {
         return values.containsKey(name);
     }
@@ -54,6 +57,16 @@ final class Arguments {
     @Nullable
     String text(String name) {
         return has(name) ? typed(name, String.class, "a string", "") : null;
+    }
+
+    /** Returns a string, or the strings of an array. */
+    List<String> texts(String name) {
+        Object value = get(name);
+        List<?> all = value instanceof List<?> array ? array : Collections.singletonList(value);
+        if (!all.stream().allMatch(String.class::isInstance)) {
+            throw invalid(name, "it must be a string or an array of strings");
+        }
+        return all.stream().map(String::valueOf).toList();
     }
 
     /** Returns one of the choices, and the first if the argument is absent. */
@@ -86,8 +99,17 @@ final class Arguments {
         return Math.min(unit.toSeconds() * Long.parseLong(age.group(1)), Integer.MAX_VALUE) * 1000;
     }
 
+    /** Refuses the arguments of a feature that this server lacks. */
+    void refuse(String feature, String... names) {
+        for (String name : names) {
+            if (has(name)) {
+                throw invalid(name, "this server lacks " + feature);
+            }
+        }
+    }
+
     BrokerException invalid(String name, String why) {
-        return new BrokerException(PRECONDITION_FAILED, "invalid arg '" + name + "' for " + subject + ": " + why);
+        return new InvalidArgumentException(name, subject, why);
     }
 
     private <T> T typed(String name, Class<T> type, String wanted, T ifAbsent) {

@@ -4,6 +4,7 @@ import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.spi.AckTimeoutListener;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Consumer;
 import io.turnout.broker.spi.ConsumerOptions;
@@ -83,9 +84,9 @@ final class BrokerSession implements Session {
     public Consumer consume(String queueName, ConsumerOptions options, Receiver receiver) {
         core.catchUp();
         core.consumerQuota.checkRoom();
-        int priority = priorityIn(options);
-        boolean direct = queueName.equals(DirectReplies.QUEUE);
-        Queue queue = direct ? replies.open(options) : queues.toRead(queueName);
+        Queue named = queueName.equals(DirectReplies.QUEUE) ? null : queues.toRead(queueName);
+        ConsumerSettings settings = ConsumerSettings.of(options, named != null && named.settings.stream);
+        Queue queue = named != null ? named : replies.open(options);
         if (!queue.consumers.admits(options.exclusive())) {
             throw new BrokerException(ACCESS_REFUSED, queue + " in exclusive use");
         }
@@ -94,7 +95,7 @@ final class BrokerSession implements Session {
                     ACCESS_REFUSED, queue + " has a single active consumer, which cannot be exclusive");
         }
         Feed feed = Feeds.of(queue, options, client.access);
-        QueueConsumer consumer = start(options, priority, receiver, null);
+        QueueConsumer consumer = start(settings, receiver, null);
         consumer.attach(queue, feed);
         return consumer;
     }
@@ -107,7 +108,7 @@ final class BrokerSession implements Session {
             throw new BrokerException(
                     PRECONDITION_FAILED, "a consumer of several queues can neither be exclusive nor replay");
         }
-        QueueConsumer consumer = start(options, priorityIn(options), receiver, queueNames);
+        QueueConsumer consumer = start(ConsumerSettings.of(options, false), receiver, queueNames);
         client.host.matchingConsumers.add(consumer);
         client.host.queues().forEach(consumer::offer);
         return consumer;
@@ -128,6 +129,11 @@ final class BrokerSession implements Session {
     public void setSessionPrefetch(int count) {
         core.catchUp();
         deliveries.setPrefetch(count);
+    }
+
+    @Override
+    public void enforceAckTimeouts(boolean classicByDefault, AckTimeoutListener onTimeout) {
+        core.timers.acks.add(this, deliveries.startTimer(this, classicByDefault, onTimeout));
     }
 
     @Override
@@ -196,23 +202,19 @@ final class BrokerSession implements Session {
 
     void finishClosing() {
         client.onClosed(this);
+        core.timers.acks.remove(this);
         List.copyOf(transactions).forEach(BufferedTransaction::rollback);
         reject(0, Span.SESSION, true);
         List.copyOf(consumers).forEach(QueueConsumer::detach);
     }
 
-    private QueueConsumer start(
-            ConsumerOptions options, int priority, Receiver receiver, @Nullable Predicate<String> queueNames) {
-        QueueConsumer consumer = new QueueConsumer(this, options, priority, receiver, queueNames);
+    private QueueConsumer start(ConsumerSettings settings, Receiver receiver, @Nullable Predicate<String> queueNames) {
+        ConsumerOptions options = settings.options();
+        QueueConsumer consumer = new QueueConsumer(this, settings, receiver, queueNames);
         consumer.setPrefetch(
                 options.prefetch() == ConsumerOptions.SESSION_PREFETCH ? consumerPrefetch : options.prefetch());
         consumers.add(consumer);
         core.consumerQuota.add();
         return consumer;
-    }
-
-    private static int priorityIn(ConsumerOptions options) {
-        return (int) new Arguments(options.arguments(), "a consumer")
-                .number("x-priority", Integer.MIN_VALUE, Integer.MAX_VALUE, 0);
     }
 }

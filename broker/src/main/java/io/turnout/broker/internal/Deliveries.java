@@ -2,8 +2,10 @@ package io.turnout.broker.internal;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
+import io.turnout.broker.spi.AckTimeoutListener;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Span;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Numbers a session's deliveries, and settles them. */
 final class Deliveries {
     /** The consumer of a delivery that was fetched with a get. */
-    static final int NO_CONSUMER = -1;
+    private static final int NO_CONSUMER = -1;
 
     /** What becomes of a delivery. */
     enum Verdict {
@@ -34,6 +36,7 @@ final class Deliveries {
     private final Confirms confirms;
     private final Unsettled unsettled = new Unsettled();
     private final Registry<QueueConsumer> consumers = new Registry<>();
+    private @Nullable AckTimer timer;
     private long lastTag;
     int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
@@ -49,6 +52,11 @@ final class Deliveries {
 
     void unregister(int consumerId) {
         consumers.remove(consumerId);
+    }
+
+    AckTimer startTimer(BrokerSession session, boolean classicByDefault, AckTimeoutListener listener) {
+        timer = new AckTimer(session, unsettled, classicByDefault, listener);
+        return timer;
     }
 
     void setPrefetch(int count) {
@@ -73,9 +81,15 @@ final class Deliveries {
         return ++lastTag;
     }
 
-    /** Numbers a delivery that must be settled. */
-    long add(long place, int consumerId) {
-        unsettled.add(++lastTag, place, consumerId);
+    /** Numbers a delivery of a get that must be settled. */
+    long addFetched(Queue queue, long place) {
+        return add(queue, place, NO_CONSUMER, AckTimer.UNSET);
+    }
+
+    /** Numbers a delivery that must be settled, within the consumer's timeout if it has one. */
+    long add(Queue queue, long place, int consumerId, long timeoutMillis) {
+        long deadline = timer == null ? Arrival.FOR_EVER : timer.start(queue.settings, timeoutMillis);
+        unsettled.add(++lastTag, place, consumerId, deadline);
         if (consumerId != NO_CONSUMER) {
             withConsumers++;
             core.unsettledDeliveries++;
@@ -110,6 +124,9 @@ final class Deliveries {
         int index = unsettled.find(tag);
         if (verdict == null) {
             unsettled.setReserved(index, false);
+            if (timer != null) {
+                timer.fireBy(unsettled.deadline(index));
+            }
         } else {
             settleAt(index, verdict);
         }

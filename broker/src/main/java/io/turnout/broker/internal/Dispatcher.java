@@ -14,6 +14,7 @@ final class Dispatcher {
     private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
     private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
     private final ArrayDeque<Confirms> confirming = new ArrayDeque<>();
+    private final ArrayDeque<AckTimer> dueTimers = new ArrayDeque<>();
     private long backlogNanos = BACKLOG_NANOS;
     private boolean hasFreshConfirms;
 
@@ -51,8 +52,17 @@ final class Dispatcher {
         }
     }
 
+    /** Has the timer checked when confirms are next reported, which is between its session's calls. */
+    void checkSoon(AckTimer timer) {
+        dueTimers.add(timer);
+    }
+
     boolean hasWork() {
-        return !queues.isEmpty() || !backlogs.isEmpty() || !resumed.isEmpty() || hasFreshConfirms;
+        return !queues.isEmpty()
+                || !backlogs.isEmpty()
+                || !resumed.isEmpty()
+                || !dueTimers.isEmpty()
+                || hasFreshConfirms;
     }
 
     boolean hasUnreportedConfirms() {
@@ -105,6 +115,9 @@ final class Dispatcher {
                 confirms.awaitsReport = true;
                 confirming.add(confirms);
             }
+        }
+        for (AckTimer timer = dueTimers.poll(); timer != null; timer = dueTimers.poll()) {
+            timer.check();
         }
     }
 

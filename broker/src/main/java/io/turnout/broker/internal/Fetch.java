@@ -38,7 +38,7 @@ final class Fetch {
                         queue,
                         head,
                         message,
-                        noAck ? deliveries.nextTag() : deliveries.add(head, Deliveries.NO_CONSUMER),
+                        noAck ? deliveries.nextTag() : deliveries.addFetched(queue, head),
                         receiver);
                 if (noAck) {
                     queue.remove(head);

@@ -67,7 +67,7 @@ final class Link {
     }
 
     private void send(Message message, long place, boolean redelivered, long offset) {
-        envelope.wrap(message, consumer.takeTag(place), redelivered);
+        envelope.wrap(message, consumer.takeTag(queue, place), redelivered);
         Tally.onDelivered(queue, consumer.deliveries, redelivered);
         if (!consumer.noAck && place != Contents.NONE) {
             queue.unacked++;

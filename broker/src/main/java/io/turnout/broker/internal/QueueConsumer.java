@@ -22,6 +22,7 @@ final class QueueConsumer implements Consumer {
     private final List<Link> links = new ArrayList<>(1);
     private final Parking overPrefetch = new Parking();
     private final int id;
+    private final long timeoutMillis;
     int prefetch;
     int unsettled;
     private boolean cancelled;
@@ -29,15 +30,15 @@ final class QueueConsumer implements Consumer {
     /** A consumer of one queue has no test for names. */
     QueueConsumer(
             BrokerSession session,
-            ConsumerOptions options,
-            int priority,
+            ConsumerSettings settings,
             Receiver receiver,
             @Nullable Predicate<String> queueNames) {
         this.session = session;
         client = session.client;
         deliveries = session.deliveries;
-        this.options = options;
-        this.priority = priority;
+        options = settings.options();
+        priority = settings.priority();
+        timeoutMillis = settings.timeoutMillis();
         this.receiver = receiver;
         this.queueNames = queueNames;
         noAck = options.noAck();
@@ -83,12 +84,12 @@ final class QueueConsumer implements Consumer {
     }
 
     /** Numbers a delivery, and notes it if it must be settled. */
-    long takeTag(long place) {
+    long takeTag(Queue queue, long place) {
         if (noAck) {
             return deliveries.nextTag();
         }
         unsettled++;
-        return deliveries.add(place, id);
+        return deliveries.add(queue, place, id, timeoutMillis);
     }
 
     void onSettled() {

@@ -8,6 +8,7 @@ import io.turnout.engine.Slice;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,8 @@ final class QueueSettings {
     private static final String DELIVERY_LIMIT = "x-delivery-limit";
     private static final String MAX_AGE = "x-max-age";
     private static final String MODE = "x-queue-mode";
+    private static final String RETRY_TYPE = "x-delayed-retry-type";
+    private static final long NO_DELIVERY_LIMIT = -1;
 
     /** What a stream has no use for. */
     private static final List<String> QUEUES_ONLY = List.of(
@@ -67,7 +70,11 @@ final class QueueSettings {
     final @Nullable Slice deadLetterKey;
     final boolean singleActiveConsumer;
     final long deliveryLimit;
+    final long consumerTimeoutMillis;
     final String type;
+
+    /** Stored arguments that a new declaration may not have. They have no effect, but a client may repeat them. */
+    private Map<String, ?> ignored = Map.of();
 
     QueueSettings(String subject, boolean durable, boolean exclusive, boolean autoDelete, Map<String, ?> arguments) {
         this.durable = durable;
@@ -104,10 +111,35 @@ final class QueueSettings {
             throw given.invalid(DEAD_KEY, "it needs " + DEAD_EXCHANGE);
         }
         singleActiveConsumer = given.flag(SINGLE_ACTIVE);
-        deliveryLimit = given.number(DELIVERY_LIMIT, 0, UNLIMITED, UNLIMITED);
+        deliveryLimit = deliveryLimitIn(given);
+        consumerTimeoutMillis = AckTimer.timeoutIn(given);
+        if (!"disabled".equals(given.get(RETRY_TYPE))) {
+            given.refuse("delayed retries", RETRY_TYPE, "x-delayed-retry-min", "x-delayed-retry-max");
+        }
         given.choice(MODE, "default", "lazy");
         deadLettersAtLeastOnce =
                 given.choice(DEAD_STRATEGY, "at-most-once", "at-least-once").equals("at-least-once");
+    }
+
+    /** Reads a stored queue, without the arguments that an earlier release accepted and this one refuses. */
+    static QueueSettings recovered(
+            String subject, boolean autoDelete, Map<String, ?> stored, Consumer<BrokerException> onIgnored) {
+        Map<String, @Nullable Object> kept = new LinkedHashMap<>(stored);
+        Map<String, @Nullable Object> ignored = new LinkedHashMap<>();
+        while (true) {
+            try {
+                QueueSettings settings = new QueueSettings(subject, true, false, autoDelete, kept);
+                settings.ignored = ignored.isEmpty() ? Map.of() : ignored;
+                return settings;
+            } catch (InvalidArgumentException refusal) {
+                // The type decides what the stored entries mean, so a queue cannot open without it.
+                if (refusal.argument.equals(TYPE) || !kept.containsKey(refusal.argument)) {
+                    throw refusal;
+                }
+                ignored.put(refusal.argument, kept.remove(refusal.argument));
+                onIgnored.accept(refusal);
+            }
+        }
     }
 
     /** Tells whether even a message that is not marked persistent outlasts a restart. */
@@ -115,13 +147,29 @@ final class QueueSettings {
         return stream || quorum;
     }
 
-    void requireEquivalent(Queue queue, boolean declaredDurable, boolean declaredAutoDelete, Map<String, ?> declared) {
+    void requireEquivalent(Queue queue, boolean declaredDurable, boolean declaredAutoDelete, Map<String, ?> given) {
+        Map<String, @Nullable Object> declared = new LinkedHashMap<>(given);
+        declared.keySet()
+                .removeIf(name -> ignored.containsKey(name) && Arguments.same(given.get(name), ignored.get(name)));
         queue.requireSame("durable", declaredDurable, durable);
         queue.requireSame("auto_delete", declaredAutoDelete, autoDelete);
         queue.requireSame(TYPE, declared.containsKey(TYPE) ? declared.get(TYPE) : "classic", type);
         for (String name : COMPARED) {
-            queue.requireSame(name, declared.get(name), arguments.get(name));
+            queue.requireSame(name, compared(declared, name), compared(arguments, name));
         }
+        // An argument that is not compared is refused all the same, if a new queue could not have it.
+        new QueueSettings(queue.toString(), durable, false, autoDelete, declared);
+    }
+
+    /** A delivery limit of -1 is the same as none. */
+    private static @Nullable Object compared(Map<String, ?> arguments, String name) {
+        Object value = arguments.get(name);
+        return name.equals(DELIVERY_LIMIT) && Arguments.same(value, NO_DELIVERY_LIMIT) ? null : value;
+    }
+
+    private static long deliveryLimitIn(Arguments given) {
+        long limit = given.number(DELIVERY_LIMIT, NO_DELIVERY_LIMIT, UNLIMITED, NO_DELIVERY_LIMIT);
+        return limit == NO_DELIVERY_LIMIT ? UNLIMITED : limit;
     }
 
     private static @Nullable Slice name(Arguments given, String argument) {

@@ -106,8 +106,14 @@ final class Recovery {
 
     private boolean restoreQueue(long id, Host host, String name, FieldTable table) {
         boolean autoDelete = table.getBoolean(Definitions.AUTO_DELETE, false);
-        QueueSettings settings =
-                new QueueSettings(host.describe(Names.QUEUE, name), true, false, autoDelete, arguments(table));
+        QueueSettings settings = QueueSettings.recovered(
+                host.describe(Names.QUEUE, name),
+                autoDelete,
+                arguments(table),
+                refusal -> LOG.log(
+                        WARNING,
+                        "a stored argument has no effect, and a new queue cannot have it: {0}",
+                        PeerText.forLog(String.valueOf(refusal.getMessage()))));
         Queue queue = new Queue(host, name, settings, null, contentsOf(id));
         EntryReader.finish(queue.contents, !stoppedCleanly);
         host.add(queue);

@@ -8,7 +8,6 @@ import io.turnout.engine.Exchange;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A queue or an exchange: something with a name that bindings can lead to. */
@@ -46,7 +45,7 @@ abstract sealed class Resource permits Queue, ExchangeEntry {
     }
 
     void requireSame(String what, @Nullable Object received, @Nullable Object current) {
-        if (!Objects.deepEquals(Arguments.widened(received), Arguments.widened(current))) {
+        if (!Arguments.same(received, current)) {
             throw new BrokerException(
                     PRECONDITION_FAILED,
                     "inequivalent arg '" + what + "' for " + this + ": received " + quote(received) + " but current is "

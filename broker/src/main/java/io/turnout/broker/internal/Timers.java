@@ -8,6 +8,8 @@ import java.util.TreeSet;
 
 /** When each queue next has something to expire. A timer may fire early, and the queue then sets it again. */
 final class Timers {
+    final AckTimers acks = new AckTimers();
+
     private final TreeSet<Queue> byTime = new TreeSet<>(
             Comparator.<Queue>comparingLong(queue -> queue.timerMillis).thenComparingLong(queue -> queue.serial));
     private final List<Queue> due = new ArrayList<>();
@@ -19,7 +21,7 @@ final class Timers {
     }
 
     long nextMillis() {
-        return nextMillis;
+        return Math.min(nextMillis, acks.nextMillis());
     }
 
     void fireBy(Queue queue, long millis) {
@@ -39,6 +41,7 @@ final class Timers {
     }
 
     void fire(long nowMillis) {
+        acks.fire(nowMillis);
         if (nextMillis > nowMillis) {
             return;
         }

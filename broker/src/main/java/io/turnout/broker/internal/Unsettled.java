@@ -8,7 +8,7 @@ final class Unsettled {
     static final int ABSENT = -1;
 
     /** A row, and the spare rows that growing leaves for it. */
-    static final int MOST_BYTES_EACH = 72;
+    static final int MOST_BYTES_EACH = 96;
 
     private static final int LONGS_KEPT = 1 << 20;
     private static final int TAG = 0;
@@ -16,7 +16,8 @@ final class Unsettled {
     /** The consumer's id in the high half, and the state in the low. */
     private static final int HOLDER = 2;
 
-    private static final int WIDTH = 3;
+    private static final int DEADLINE = 3;
+    private static final int WIDTH = 4;
     private static final int SETTLED = 0;
     private static final int OPEN = 1;
     /** A transaction has settled it, and has yet to commit. */
@@ -39,7 +40,7 @@ final class Unsettled {
         return end;
     }
 
-    void add(long tag, long place, int consumerId) {
+    void add(long tag, long place, int consumerId, long deadlineMillis) {
         if (end * WIDTH == rows.length) {
             pack();
         }
@@ -47,6 +48,7 @@ final class Unsettled {
         rows[at + TAG] = tag;
         rows[at + PLACE] = place;
         rows[at + HOLDER] = (long) consumerId << 32 | OPEN;
+        rows[at + DEADLINE] = deadlineMillis;
         count++;
     }
 
@@ -76,6 +78,21 @@ final class Unsettled {
             }
         }
         return ABSENT;
+    }
+
+    /** Returns the index of the open delivery with the earliest deadline, or {@link #ABSENT}. */
+    int earliestOpen() {
+        int earliest = ABSENT;
+        for (int index = first; index < end; index++) {
+            if (isOpen(index) && (earliest == ABSENT || deadline(index) < deadline(earliest))) {
+                earliest = index;
+            }
+        }
+        return earliest;
+    }
+
+    long deadline(int index) {
+        return rows[index * WIDTH + DEADLINE];
     }
 
     long tag(int index) {

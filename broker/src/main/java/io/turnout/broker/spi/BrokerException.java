@@ -1,7 +1,7 @@
 package io.turnout.broker.spi;
 
 /** A refusal of what a client asked for. Its message, such as {@code NOT_FOUND - no queue 'q'}, is for that client. */
-public final class BrokerException extends RuntimeException {
+public class BrokerException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final ReplyCode code;

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param noAck whether a message is settled as soon as it is delivered
  * @param exclusive whether the queue may have no other consumer
  * @param prefetch the most unsettled deliveries, 0 for no limit, or {@link #SESSION_PREFETCH}
- * @param arguments {@code x-priority}, and {@code x-stream-offset}: "first", "last", "next", an age such as "10m", a
- *     number or an {@link java.time.Instant}
+ * @param arguments those of {@code basic.consume}. {@code x-stream-offset} is "first", "last", "next", an age such as
+ *     "10m", a number or an {@link java.time.Instant}.
  * @param filter chooses the messages that this consumer takes; it must give the same answer each time
  * @param dropsFiltered whether a message that the filter declines is discarded, as suits a queue that stands for one
  *     topic subscription, or stays for other consumers

@@ -30,6 +30,14 @@ public interface Session extends Traffic {
     /** Limits the unsettled deliveries of all this session's consumers together. 0 is no limit. */
     void setSessionPrefetch(int count);
 
+    /**
+     * Has the broker close this session when one of its later deliveries outlasts its {@code x-consumer-timeout}, or
+     * else {@link io.turnout.broker.Limit#CONSUMER_TIMEOUT_MILLIS}. Call this at most once.
+     *
+     * @param classicByDefault whether that limit holds for classic queues, and not only for quorum queues
+     */
+    void enforceAckTimeouts(boolean classicByDefault, AckTimeoutListener listener);
+
     /** Requeues every unsettled delivery. */
     void recover();
 

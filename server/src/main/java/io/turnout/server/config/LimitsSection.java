@@ -18,6 +18,7 @@ final class LimitsSection {
                         "exchanges",
                         "bindings",
                         "consumers",
+                        "consumer-timeout",
                         "frame-size",
                         "body-size",
                         "queue-memory")
@@ -33,6 +34,10 @@ final class LimitsSection {
         limits.number("exchanges", count -> settings.limit(Limit.EXCHANGES, count));
         limits.number("bindings", count -> settings.limit(Limit.BINDINGS, count));
         limits.number("consumers", count -> settings.limit(Limit.CONSUMERS, count));
+        limits.value(
+                "consumer-timeout",
+                time -> settings.limit(
+                        Limit.CONSUMER_TIMEOUT_MILLIS, Quantities.duration(time).toMillis()));
         limits.value("frame-size", size -> settings.limit(Limit.FRAME_BYTES, Quantities.bytes(size)));
         limits.value("body-size", size -> settings.maxBodyBytes(Quantities.bytes(size)));
         limits.value("queue-memory", size -> settings.queueMemoryBytes(Quantities.bytes(size)));

@@ -9,6 +9,7 @@ import io.turnout.codec.amqp.FrameException;
 import io.turnout.codec.amqp.FrameException.Code;
 import io.turnout.codec.amqp.Method;
 import io.turnout.engine.Slice;
+import org.jspecify.annotations.Nullable;
 
 /** One channel: it hands each method to the part that serves it, and closes on an error that spares the connection. */
 final class AmqpChannel {
@@ -30,6 +31,7 @@ final class AmqpChannel {
         this.replies = replies;
         Outcomes outcomes = new Outcomes(replies, refusal -> fail(refusal, Method.TX_COMMIT));
         session = context.client().openSession(outcomes);
+        session.enforceAckTimeouts(true, timeout -> fail(timeout, null));
         publishing = new Publishing(session, replies, outcomes, context);
         consuming = new Consuming(session, replies, context);
         declaring = new Declaring(session.topology(), replies);
@@ -141,7 +143,7 @@ final class AmqpChannel {
         }
     }
 
-    private void fail(BrokerException refusal, Method cause) {
+    private void fail(BrokerException refusal, @Nullable Method cause) {
         if (refusal.code().closesConnection()) {
             throw refusal;
         }

@@ -28,6 +28,8 @@ final class Conversation {
     Conversation(Client client, StompVersion version, @Nullable String clientId, Outbox outbox, Replies replies) {
         this.replies = replies;
         session = client.openSession(replies);
+        // ActiveMQ's clients may hold a message for any time. Only RabbitMQ's know quorum queues, where it has a limit.
+        session.enforceAckTimeouts(false, timeout -> replies.failNow(String.valueOf(timeout.getMessage())));
         subscriptions = new Subscriptions(session, new MessageWriter(outbox, version), replies, clientId);
         sender = new Sender(session.topology(), subscriptions);
         transactions = new Transactions(session);

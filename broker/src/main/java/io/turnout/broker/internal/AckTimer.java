@@ -1,0 +1,100 @@
+package io.turnout.broker.internal;
+
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.turnout.broker.Limit;
+import io.turnout.broker.PeerText;
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.spi.AckTimeoutListener;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.ReplyCode;
+
+/**
+ * Closes a session that leaves a delivery unsettled for too long. Settling does not touch the timer: it fires at the
+ * earliest deadline that it was given, and only then looks at what is still unsettled.
+ */
+final class AckTimer {
+    static final String ARGUMENT = "x-consumer-timeout";
+
+    /** Stands for an absent {@link #ARGUMENT}. */
+    static final long UNSET = -1;
+
+    private static final System.Logger LOG = System.getLogger(AckTimer.class.getName());
+
+    private final BrokerSession session;
+    private final Unsettled unsettled;
+    private final AckTimeoutListener listener;
+    private final long quorumMillis;
+    private final long classicMillis;
+
+    /** No unsettled delivery has an earlier deadline. */
+    long dueMillis = Arrival.FOR_EVER;
+
+    AckTimer(BrokerSession session, Unsettled unsettled, boolean classicByDefault, AckTimeoutListener listener) {
+        this.session = session;
+        this.unsettled = unsettled;
+        this.listener = listener;
+        int limit = session.core.limit(Limit.CONSUMER_TIMEOUT_MILLIS);
+        quorumMillis = limit == 0 ? UNSET : limit;
+        classicMillis = classicByDefault ? quorumMillis : UNSET;
+    }
+
+    /** Returns the timeout that a queue's or a consumer's arguments give, or {@link #UNSET}. */
+    static long timeoutIn(Arguments arguments) {
+        return Math.min(arguments.number(ARGUMENT, 0, Long.MAX_VALUE, UNSET), Arrival.LONGEST_TTL_MILLIS);
+    }
+
+    /** Returns the deadline of a delivery that is made now, and makes sure to fire by then. */
+    long start(QueueSettings queue, long consumerMillis) {
+        long timeout = consumerMillis != UNSET ? consumerMillis : timeoutOf(queue);
+        long deadline = timeout == UNSET ? Arrival.FOR_EVER : session.core.nowMillis() + timeout;
+        fireBy(deadline);
+        return deadline;
+    }
+
+    void fireBy(long millis) {
+        if (millis < dueMillis) {
+            dueMillis = millis;
+            session.core.timers.acks.fireBy(millis);
+        }
+    }
+
+    /** Closes the session if a delivery is overdue. Never call this in the middle of one of the session's calls. */
+    void check() {
+        int earliest = session.isOpen() ? unsettled.earliestOpen() : Unsettled.ABSENT;
+        if (earliest == Unsettled.ABSENT) {
+            return;
+        }
+        if (unsettled.deadline(earliest) > session.core.nowMillis()) {
+            fireBy(unsettled.deadline(earliest));
+            return;
+        }
+        String reason = describe(earliest);
+        LOG.log(
+                WARNING,
+                "user ''{0}'' on {1}: {2}",
+                PeerText.forLog(session.client.userName),
+                session.client.name(),
+                PeerText.forLog(reason));
+        session.close();
+        listener.onAckTimeout(new BrokerException(ReplyCode.PRECONDITION_FAILED, reason));
+    }
+
+    /** The server's limit spares streams, whose readers keep no message from anyone else. */
+    private long timeoutOf(QueueSettings queue) {
+        if (queue.consumerTimeoutMillis != UNSET || queue.stream) {
+            return queue.consumerTimeoutMillis;
+        }
+        return queue.quorum ? quorumMillis : classicMillis;
+    }
+
+    private String describe(int index) {
+        long place = unsettled.place(index);
+        String source = place == Contents.NONE
+                ? ""
+                : " from " + session.core.storage.contentsOf(place).owner();
+        return "delivery acknowledgement on channel " + session.listener.channel() + " timed out (" + ARGUMENT
+                + " allows longer): delivery " + unsettled.tag(index) + source;
+    }
+}
