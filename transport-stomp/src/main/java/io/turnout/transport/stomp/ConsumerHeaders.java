@@ -8,16 +8,30 @@ import java.time.OffsetDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The headers of SUBSCRIBE, in either dialect, that say how messages are taken. */
 final class ConsumerHeaders {
     static final String STREAM_OFFSET = "x-stream-offset";
 
-    private static final List<String> UNSUPPORTED_FLAGS =
-            List.of("browser", "no-local", "activemq.noLocal", "activemq.retroactive", "activemq.exclusive");
-    private static final List<String> UNSUPPORTED =
-            List.of("transformation", "activemq.maximumPendingMessageLimit", "x-stream-filter");
+    private static final String STREAM_FILTER = "x-stream-filter";
+    private static final String MATCH_UNFILTERED = "x-stream-match-unfiltered";
+    private static final String TIMEOUT = "x-consumer-timeout";
+    private static final List<String> UNSUPPORTED_FLAGS = List.of(
+            "browser",
+            "no-local",
+            "activemq.browser",
+            "activemq.noLocal",
+            "activemq.retroactive",
+            "activemq.exclusive",
+            "activemq.networkSubscription");
+
+    /** Other headers of missing features, each with the values that ask for nothing. */
+    private static final Map<String, Set<String>> UNSUPPORTED = Map.of(
+            "transformation", Set.of("jms-byte"),
+            "activemq.maximumPendingMessageLimit", Set.of("0", "-1"),
+            "activemq.clientId", Set.of());
 
     private ConsumerHeaders() {}
 
@@ -27,12 +41,25 @@ final class ConsumerHeaders {
 
     /** Returns the options for a consumer of a queue that others share. */
     static ConsumerOptions options(Headers headers) {
-        Stream.concat(
-                        UNSUPPORTED_FLAGS.stream().filter(name -> headers.flag(name, false)),
-                        UNSUPPORTED.stream().filter(headers::has))
-                .forEach(name -> {
-                    throw Headers.unsupported(name);
-                });
+        refuseUnsupported(headers);
+        ConsumerOptions options = ConsumerOptions.of(ackMode(headers) == AckMode.AUTO, false, arguments(headers))
+                .withPrefetch(prefetch(headers));
+        String selector = headers.find("activemq.selector", "selector");
+        return selector == null || selector.isBlank() ? options : options.withFilter(new Selector(selector), false);
+    }
+
+    private static void refuseUnsupported(Headers headers) {
+        headers.all().forEach((name, value) -> {
+            Set<String> harmless = UNSUPPORTED.get(name);
+            if (harmless != null
+                    ? !harmless.contains(value)
+                    : UNSUPPORTED_FLAGS.contains(name) && headers.flag(name, false)) {
+                throw Headers.unsupported(name);
+            }
+        });
+    }
+
+    private static Map<String, Object> arguments(Headers headers) {
         Map<String, Object> arguments = new HashMap<>();
         Stream.of("activemq.priority", "x-priority")
                 .filter(headers::has)
@@ -40,10 +67,14 @@ final class ConsumerHeaders {
         if (headers.has(STREAM_OFFSET)) {
             arguments.put(STREAM_OFFSET, streamOffset(headers.require(STREAM_OFFSET)));
         }
-        ConsumerOptions options = ConsumerOptions.of(ackMode(headers) == AckMode.AUTO, false, arguments)
-                .withPrefetch(prefetch(headers));
-        String selector = headers.find("selector");
-        return selector == null || selector.isBlank() ? options : options.withFilter(new Selector(selector), false);
+        if (headers.has(STREAM_FILTER)) {
+            arguments.put(STREAM_FILTER, List.of(headers.require(STREAM_FILTER).split(",", -1)));
+            arguments.put(MATCH_UNFILTERED, headers.flag(MATCH_UNFILTERED, false));
+        }
+        if (headers.has(TIMEOUT)) {
+            arguments.put(TIMEOUT, headers.number(TIMEOUT));
+        }
+        return arguments;
     }
 
     private static int prefetch(Headers headers) {

@@ -15,6 +15,10 @@ final class Destination {
     private static final int MAX_NAME_BYTES = 255;
     private static final int MAX_LIST = 64;
 
+    // ActiveMQ cuts options off. Taken as a part of the name, they would keep senders and subscribers apart.
+    private static final Slice CONSUMER_OPTION = Slice.of("?consumer.");
+    private static final Slice PRODUCER_OPTION = Slice.of("?producer.");
+
     enum Kind {
         /** A key on {@code amq.topic}. */
         TOPIC,
@@ -94,6 +98,9 @@ final class Destination {
             if (bytes[at] <= ',') {
                 commas += bytes[at] == ',' ? 1 : 0;
                 percent |= bytes[at] == '%';
+            } else if (bytes[at] == '?' && (holds(CONSUMER_OPTION, at, end) || holds(PRODUCER_OPTION, at, end))) {
+                throw new StompException(
+                        "the destination '" + header + "' has options, which this server takes only as headers");
             }
         }
         hasPercent = percent;
@@ -192,12 +199,16 @@ final class Destination {
 
     private @Nullable Prefix prefixAt(int start, int stop) {
         for (Prefix prefix : PREFIXES) {
-            int length = prefix.text().length();
-            if (length <= stop - start && probe.wrap(bytes, start, length).contentEquals(prefix.text())) {
+            if (holds(prefix.text(), start, stop)) {
                 return prefix;
             }
         }
         return null;
+    }
+
+    private boolean holds(Slice part, int start, int stop) {
+        return part.length() <= stop - start
+                && probe.wrap(bytes, start, part.length()).contentEquals(part);
     }
 
     private int indexOf(char wanted, int from, int to) {

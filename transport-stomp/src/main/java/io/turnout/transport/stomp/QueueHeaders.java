@@ -1,9 +1,13 @@
 package io.turnout.transport.stomp;
 
 import io.turnout.broker.spi.Topology;
+import io.turnout.codec.stomp.StompException;
+import io.turnout.engine.Slice;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** RabbitMQ's headers for the queue behind a destination. */
 final class QueueHeaders {
@@ -13,9 +17,18 @@ final class QueueHeaders {
 
     private static final List<String> NUMBERS = List.of(
             "x-message-ttl", "x-expires", "x-max-length", "x-max-length-bytes", "x-max-priority", "x-delivery-limit");
-    private static final List<String> TEXTS =
-            List.of("x-dead-letter-exchange", "x-dead-letter-routing-key", "x-overflow", "x-queue-type", "x-max-age");
+    private static final List<String> TEXTS = List.of(
+            "x-dead-letter-exchange",
+            "x-dead-letter-routing-key",
+            "x-dead-letter-strategy",
+            "x-overflow",
+            "x-queue-type",
+            "x-max-age");
     private static final String SINGLE_ACTIVE_CONSUMER = "x-single-active-consumer";
+    private static final Slice[] ARGUMENTS = Stream.of(NUMBERS, TEXTS, List.of(SINGLE_ACTIVE_CONSUMER))
+            .flatMap(List::stream)
+            .map(Slice::of)
+            .toArray(Slice[]::new);
 
     private QueueHeaders() {}
 
@@ -33,6 +46,24 @@ final class QueueHeaders {
     static boolean anyIn(Headers headers) {
         return headers.find(DURABLE, AUTO_DELETE, EXCLUSIVE) != null
                 || !arguments(headers).isEmpty();
+    }
+
+    /** Tells, without garbage, whether a header is one of a queue's arguments. */
+    static boolean isArgument(Slice name) {
+        for (Slice argument : ARGUMENTS) {
+            if (argument.length() == name.length() && argument.contentEquals(name)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Refuses a queue's arguments for a destination that declares no queue with them. */
+    static void refuseArguments(Headers headers, String destination) {
+        Set<String> names = arguments(headers).keySet();
+        if (!names.isEmpty()) {
+            throw new StompException("the destination '" + destination + "' cannot take the headers " + names);
+        }
     }
 
     static Map<String, Object> arguments(Headers headers) {

@@ -13,21 +13,15 @@ import io.turnout.engine.properties.Property;
 /** Carries out SEND. */
 final class Sender {
     private static final Slice REPLY_TO = Slice.of(StompHeader.REPLY_TO.toString());
-    private static final Slice[] SCHEDULING = {
-        Slice.of("AMQ_SCHEDULED_DELAY"),
-        Slice.of("AMQ_SCHEDULED_PERIOD"),
-        Slice.of("AMQ_SCHEDULED_CRON"),
-        Slice.of("AMQ_SCHEDULED_REPEAT")
-    };
 
     /** Ten years, the longest time to live that a queue takes. An expiry beyond it is a client's way to say never. */
     private static final long NEVER_MILLIS = 315_360_000_000L;
 
-    private static final Slice END_OF_TIME = Slice.of(Long.toString(Long.MAX_VALUE));
-
     private final Topology topology;
     private final Subscriptions subscriptions;
+    private final SendQueues queues;
     private final HeaderReader headers = new HeaderReader();
+    private final ActiveMqHeaders activeMqHeaders = new ActiveMqHeaders();
     private final Destination destination = new Destination();
     private final Slice value = new Slice();
     private final StringBuilder digits = new StringBuilder();
@@ -35,22 +29,21 @@ final class Sender {
     Sender(Topology topology, Subscriptions subscriptions) {
         this.topology = topology;
         this.subscriptions = subscriptions;
+        queues = new SendQueues(topology);
     }
 
     /** Publishes the frame to each destination that it lists, and returns how many publishes that took. */
     int send(StompFrame frame, Traffic traffic, int flags) {
         PropertiesBuilder builder = headers.read(frame);
-        if (builder.has(Property.HEADERS)) {
-            refuseScheduling(builder);
-            if (frame.has(StompHeader.USER_ID) && !builder.has(Property.USER_ID)) {
-                throw new StompException("the header 'user-id' is too long to be this connection's user");
-            }
+        activeMqHeaders.read(frame, builder);
+        if (frame.has(StompHeader.USER_ID) && !builder.has(Property.USER_ID)) {
+            throw new StompException("the header 'user-id' is too long to be this connection's user");
         }
         if (builder.has(Property.REPLY_TO)) {
             translateReplyTo(frame.value(StompHeader.REPLY_TO, value), builder);
         }
         destination.parse(frame.value(StompHeader.DESTINATION, value));
-        if (frame.has(StompHeader.EXPIRES) && !translateExpires(frame, builder)) {
+        if (activeMqHeaders.expiresMillis() != 0 && !translateExpires(frame, builder)) {
             return 0;
         }
         Slice properties = builder.encoded();
@@ -69,11 +62,11 @@ final class Sender {
         Slice name = destination.name();
         switch (destination.kind()) {
             case QUEUE -> {
-                if (!topology.hasRecipient(name)) {
-                    QueueHeaders.declareQueue(topology, Destination.decode(name), new Headers(frame));
-                }
+                activeMqHeaders.refuseGroup();
+                queues.prepare(name, frame);
             }
             case EXISTING_QUEUE -> {
+                activeMqHeaders.refuseGroup();
                 if (!topology.hasRecipient(name)) {
                     topology.checkQueue(Destination.decode(name));
                 }
@@ -103,11 +96,8 @@ final class Sender {
 
     /** Turns ActiveMQ's time of expiry into a time to live. Returns false if that time has passed. */
     private boolean translateExpires(StompFrame frame, PropertiesBuilder builder) {
-        long expires = frame.value(StompHeader.EXPIRES, value).contentEquals(END_OF_TIME)
-                ? 0
-                : frame.number(StompHeader.EXPIRES);
-        long remaining = expires - System.currentTimeMillis();
-        if (expires == 0 || remaining > NEVER_MILLIS) {
+        long remaining = activeMqHeaders.expiresMillis() - System.currentTimeMillis();
+        if (remaining > NEVER_MILLIS) {
             return true;
         }
         if (frame.has(StompHeader.EXPIRATION) && frame.number(StompHeader.EXPIRATION) <= remaining) {
@@ -116,13 +106,5 @@ final class Sender {
         digits.setLength(0);
         builder.expiration(digits.append(remaining));
         return remaining > 0;
-    }
-
-    private static void refuseScheduling(PropertiesBuilder builder) {
-        for (Slice header : SCHEDULING) {
-            if (builder.hasHeader(header)) {
-                throw Headers.unsupported(header.toString());
-            }
-        }
     }
 }

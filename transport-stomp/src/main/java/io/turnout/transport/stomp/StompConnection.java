@@ -122,6 +122,10 @@ final class StompConnection extends Connection {
                 .header(StompHeader.SESSION, UUID.randomUUID().toString())
                 .header(StompHeader.HEART_BEAT, ours.toString())
                 .header(StompHeader.VERSION, version.toString());
+        String requestId = new Headers(frame).find("request-id", "receipt");
+        if (requestId != null) {
+            outbox.encoder().header("response-id", requestId).header(StompHeader.RECEIPT_ID, requestId);
+        }
         outbox.send();
         long timeout = ours.receiveMillis() == 0 ? 0 : Math.max(2 * ours.receiveMillis(), SHORTEST_TIMEOUT_MILLIS);
         startHeartbeats(ours.sendMillis(), timeout);

@@ -14,6 +14,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out SUBSCRIBE and UNSUBSCRIBE for one connection. */
@@ -21,8 +23,8 @@ final class Subscriptions {
     /** Lets a client that cannot add headers ask for a replay. Such clients dispatch on the destination as written. */
     private static final String OFFSET_SUFFIX = "?" + ConsumerHeaders.STREAM_OFFSET + "=";
 
-    /** ActiveMQ cuts these off. Taken as a part of the name, they would leave the subscriber waiting for ever. */
-    private static final String ACTIVEMQ_OPTIONS = "?consumer.";
+    /** ActiveMQ's name for a queue that gets a copy of what is sent to the topic in the group. */
+    private static final Pattern VIRTUAL_TOPIC_QUEUE = Pattern.compile("Consumer\\.[^.*#]+\\.(VirtualTopic\\.[^*#>]+)");
 
     private final Session session;
     private final MessageWriter writer;
@@ -44,10 +46,6 @@ final class Subscriptions {
     void subscribe(StompFrame frame) {
         Headers headers = new Headers(frame);
         String destination = Destination.decode(frame.value(StompHeader.DESTINATION, new Slice()));
-        if (destination.contains(ACTIVEMQ_OPTIONS)) {
-            throw new StompException(
-                    "the destination '" + destination + "' has options, which this server takes only as headers");
-        }
         int suffix = destination.indexOf(OFFSET_SUFFIX);
         if (suffix >= 0) {
             headers =
@@ -55,7 +53,10 @@ final class Subscriptions {
         }
         List<Parsed> parts = Destination.parseAll(suffix < 0 ? destination : destination.substring(0, suffix));
         ConsumerOptions options = ConsumerHeaders.options(headers);
-        boolean echoed = suffix >= 0 || (parts.size() == 1 && parts.get(0).kind() == Kind.TEMPORARY);
+        if (headers.has(TopicQueues.ACTIVEMQ_NAME) && parts.stream().noneMatch(Subscriptions::isRouted)) {
+            throw new StompException("the header '" + TopicQueues.ACTIVEMQ_NAME + "' needs a topic, not a queue");
+        }
+        boolean echoed = suffix >= 0 || (parts.size() == 1 && keepsItsName(parts.get(0)));
         Subscription subscription =
                 create(headers.find("id"), echoed ? destination : null, ConsumerHeaders.ackMode(headers), destination);
         register(keyOf(headers), subscription);
@@ -66,8 +67,10 @@ final class Subscriptions {
                 case TOPIC, EXCHANGE -> bindings.add(part);
                 case QUEUE -> consumeQueue(part.name(), headers, options, subscription);
                 case EXISTING_QUEUE -> subscription.add(session.consume(part.name(), options, subscription));
-                case TEMPORARY ->
+                case TEMPORARY -> {
+                    QueueHeaders.refuseArguments(headers, part.text());
                     subscription.add(session.consume(temporaryQueues.takeOver(part.text()), options, subscription));
+                }
                 case REPLY -> throw new StompException("only its owner can subscribe to '" + part.text() + "'");
             }
         }
@@ -121,13 +124,29 @@ final class Subscriptions {
         String pattern = TopicQueues.patternOf(name);
         List<String> words = List.of(pattern.split("\\.", -1));
         if (words.contains("*") || words.contains("#")) {
+            QueueHeaders.refuseArguments(headers, name);
             subscription.add(session.consumeMatching(queuesMatching(pattern), options, subscription));
             return;
         }
         if (!session.topology().hasQueue(Slice.of(name)) || QueueHeaders.anyIn(headers)) {
             QueueHeaders.declareQueue(session.topology(), name, headers);
         }
+        Matcher virtual = VIRTUAL_TOPIC_QUEUE.matcher(name);
+        if (virtual.matches()) {
+            session.topology().bindQueue(name, Destination.TOPIC_EXCHANGE.toString(), virtual.group(1), Map.of());
+        }
         subscription.add(session.consume(name, options, subscription));
+    }
+
+    private static boolean isRouted(Parsed part) {
+        return part.kind() == Kind.TOPIC || part.kind() == Kind.EXCHANGE;
+    }
+
+    /** Tells whether messages name this destination, rather than the one that they were sent to. */
+    private static boolean keepsItsName(Parsed part) {
+        return part.kind() == Kind.TEMPORARY
+                || (part.kind() == Kind.QUEUE
+                        && VIRTUAL_TOPIC_QUEUE.matcher(part.name()).matches());
     }
 
     private static Predicate<String> queuesMatching(String pattern) {

@@ -2,6 +2,7 @@ package io.turnout.transport.stomp;
 
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Session;
+import io.turnout.codec.stomp.StompException;
 import io.turnout.engine.Slice;
 import java.util.HashMap;
 import java.util.Map;
@@ -70,7 +71,13 @@ final class TemporaryQueues {
             temporary = declare(destination);
         }
         temporary.endImplicit();
-        return temporary.queue.toString();
+        String queue = temporary.queue.toString();
+        // A second subscriber would expect a copy of each message, and get every other one.
+        if (destination.startsWith("/temp-topic/")
+                && session.topology().checkQueue(queue).consumers() > 0) {
+            throw new StompException("the destination '" + destination + "' can have only one subscription");
+        }
+        return queue;
     }
 
     void cancelAll() {

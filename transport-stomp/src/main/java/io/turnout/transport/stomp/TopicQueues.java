@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues behind subscriptions to topics and exchanges, durable ones in either dialect included. */
 final class TopicQueues {
+    static final String ACTIVEMQ_NAME = "activemq.subscriptionName";
+
     private static final String PREFIX = "stomp-subscription-";
     private static final String QUEUE_NAME = "x-queue-name";
 
@@ -101,7 +103,7 @@ final class TopicQueues {
         String queue;
         if (subscriptionName(headers) == null && !asksDurable(headers)) {
             return false;
-        } else if (activeQueue != null) {
+        } else if (activeQueue != null && (subscriptionName(headers) == null || !activeQueue.startsWith(PREFIX))) {
             queue = activeQueue;
         } else if (subscriptionName(headers) != null || (headers.has("id") && headers.has("destination"))) {
             queue = durableName(headers);
@@ -141,6 +143,6 @@ final class TopicQueues {
     }
 
     private static @Nullable String subscriptionName(Headers headers) {
-        return headers.find("activemq.subscriptionName", "durable-subscription-name");
+        return headers.find(ACTIVEMQ_NAME, "durable-subscription-name");
     }
 }
