@@ -121,7 +121,7 @@ final class Attempt implements EventHandler {
         Slice key = event.key();
         return event.exchange().equals(route.localExchange())
                 && event.virtualHost().equals(VirtualHost.DEFAULT)
-                && patterns.matches(key.array(), key.offset(), key.length());
+                && patterns.matches(key);
     }
 
     /** Moves the cursor over what has been sent, and tells whether there was any. */

@@ -2,7 +2,7 @@ package io.turnout.broker;
 
 import io.turnout.engine.Slice;
 
-/** A message in the hands of a {@link MessageHook}, valid during that call. */
+/** A message in the hands of a {@link MessageHook}, valid during that call. Its slices are read-only. */
 public interface Publication {
     /** Returns who is publishing. */
     User user();

@@ -1,6 +1,7 @@
 package io.turnout.engine;
 
 import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.engine.spi.Slices;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 
@@ -38,7 +39,7 @@ public interface Draft {
     }
 
     default long publish(Slice body) {
-        return publish(body.array(), body.offset(), body.length());
+        return publish(Slices.array(body), Slices.offset(body), body.length());
     }
 
     /** Publishes the buffer's remaining bytes, and leaves its position as it is. */

@@ -5,7 +5,8 @@ import io.turnout.engine.properties.FieldTable;
 
 /**
  * A published event, read in place. The one that a handler is given, and all that it returns, is valid during that
- * call alone: {@link #copy} gives one to keep. No other method allocates.
+ * call alone: {@link #copy} gives one to keep. No other method allocates. All that it returns is read-only, and any
+ * number of its slices, fields and iterators can be held at once.
  */
 public interface Event {
     /** Returns this event's place in its engine's one order. */
@@ -30,7 +31,7 @@ public interface Event {
     /** Returns the number of dot-separated words in the key. The empty key has none. */
     int wordCount();
 
-    /** Returns one word of the key, counted from 0. The next call reuses the slice. */
+    /** Returns one word of the key, counted from 0. */
     Slice word(int index);
 
     Slice body();
@@ -43,6 +44,6 @@ public interface Event {
     /** Tells whether this is the moment to flush. It is true whenever the handler may have nothing more waiting: at least every 256 events, and always in a group, where another member may take what waits. */
     boolean endOfBatch();
 
-    /** Returns a copy that stays valid. */
+    /** Returns a copy that stays valid, and that threads may share. */
     Event copy();
 }

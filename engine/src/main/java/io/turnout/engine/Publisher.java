@@ -1,5 +1,6 @@
 package io.turnout.engine;
 
+import io.turnout.engine.spi.Slices;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 
@@ -24,7 +25,7 @@ public interface Publisher {
     long publish(CharSequence key, byte[] body, int offset, int length);
 
     default long publish(CharSequence key, Slice body) {
-        return publish(key, body.array(), body.offset(), body.length());
+        return publish(key, Slices.array(body), Slices.offset(body), body.length());
     }
 
     /** Publishes the buffer's remaining bytes, and leaves its position as it is. */

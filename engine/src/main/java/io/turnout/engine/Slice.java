@@ -2,6 +2,8 @@ package io.turnout.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.engine.spi.ByteRange;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -9,23 +11,19 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A reusable view of a run of bytes. Numbers are big-endian, as in {@link ByteBuffer}. Only {@link #toArray} and
- * {@link #toString} allocate.
+ * A reusable view of a run of bytes. Numbers are big-endian, as in {@link ByteBuffer}. Two slices are equal if their
+ * bytes are.
  *
- * <p>A slice that comes from an {@link Event} is valid as long as the event is, and must not be written to.
+ * <p>A slice that comes from an {@link Event} is valid as long as the event is, and is read-only: writing to it, or
+ * pointing it elsewhere, throws {@link UnsupportedOperationException}.
  */
-public final class Slice {
+public final class Slice extends ByteRange {
     private static final VarHandle SHORTS = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-    private static final byte[] NO_BYTES = {};
-    private static final int EXPIRED = -1;
-
-    private byte[] array = NO_BYTES;
-    private int offset;
-    private int length;
 
     /** Creates an empty slice. */
     public Slice() {}
@@ -35,25 +33,25 @@ public final class Slice {
         return new Slice().wrap(array, 0, array.length);
     }
 
-    /** Returns the UTF-8 bytes of the text. */
+    /**
+     * Returns the UTF-8 bytes of the text.
+     *
+     * @throws IllegalArgumentException if it holds half a surrogate pair
+     */
     public static Slice of(String text) {
-        return of(text.getBytes(UTF_8));
+        return of(Utf8.bytesOf(text));
     }
 
     /** Points this slice at other bytes. */
     public Slice wrap(byte[] array, int offset, int length) {
-        Objects.checkFromIndexSize(offset, length, array.length);
-        if (this.array != array) { // storing a reference costs a garbage collector's barrier
-            this.array = array;
-        }
-        this.offset = offset;
-        this.length = length;
-        return this;
+        checkNotOwned();
+        return Slices.point(this, array, offset, length);
     }
 
     /** Makes every use throw until the next {@link #wrap}. */
     public void expire() {
-        length = EXPIRED;
+        checkNotOwned();
+        Slices.expire(this);
     }
 
     public int length() {
@@ -63,14 +61,19 @@ public final class Slice {
         return length;
     }
 
-    /** Returns the backing array, which also holds bytes that are not this slice's. */
+    /**
+     * Returns an array that holds these bytes from {@link #offset} on. For a read-only slice it is a new copy, which
+     * {@link #copyTo} avoids. Otherwise it is the backing array, which may also hold bytes that are not this slice's.
+     */
     public byte[] array() {
-        return array;
+        at(0, 0);
+        return readOnly ? toArray() : array;
     }
 
     /** Returns where this slice starts in {@link #array}. */
     public int offset() {
-        return at(0, 0);
+        int start = at(0, 0);
+        return readOnly ? 0 : start;
     }
 
     public byte getByte(int index) {
@@ -94,22 +97,22 @@ public final class Slice {
     }
 
     public Slice putByte(int index, byte value) {
-        array[at(index, Byte.BYTES)] = value;
+        array[writeAt(index, Byte.BYTES)] = value;
         return this;
     }
 
     public Slice putShort(int index, short value) {
-        SHORTS.set(array, at(index, Short.BYTES), value);
+        SHORTS.set(array, writeAt(index, Short.BYTES), value);
         return this;
     }
 
     public Slice putInt(int index, int value) {
-        INTS.set(array, at(index, Integer.BYTES), value);
+        INTS.set(array, writeAt(index, Integer.BYTES), value);
         return this;
     }
 
     public Slice putLong(int index, long value) {
-        LONGS.set(array, at(index, Long.BYTES), value);
+        LONGS.set(array, writeAt(index, Long.BYTES), value);
         return this;
     }
 
@@ -118,8 +121,12 @@ public final class Slice {
     }
 
     public Slice putBytes(int index, byte[] source, int sourceOffset, int count) {
-        System.arraycopy(source, sourceOffset, array, at(index, count), count);
+        System.arraycopy(source, sourceOffset, array, writeAt(index, count), count);
         return this;
+    }
+
+    public Slice putBytes(int index, Slice source) {
+        return putBytes(index, source.array, source.offset, source.length());
     }
 
     public void copyTo(byte[] target, int targetOffset) {
@@ -154,10 +161,37 @@ public final class Slice {
         return Arrays.copyOfRange(array, offset, offset + length());
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Slice slice && contentEquals(slice);
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = 0;
+        for (int at = offset, end = offset + length(); at < end; at++) {
+            hash = 31 * hash + array[at];
+        }
+        return hash;
+    }
+
     /** Returns these bytes read as UTF-8. */
     @Override
     public String toString() {
         return new String(array, offset, length(), UTF_8);
+    }
+
+    private void checkNotOwned() {
+        if (owned) {
+            throw new UnsupportedOperationException("the slice of an event or a claim cannot be pointed elsewhere");
+        }
+    }
+
+    private int writeAt(int index, int size) {
+        if (readOnly) {
+            throw new UnsupportedOperationException("this slice is read-only; change a copy from toArray()");
+        }
+        return at(index, size);
     }
 
     private int at(int index, int size) {

@@ -87,6 +87,6 @@ final class Recording {
 
     private static boolean matches(PatternSet patterns, Event event) {
         Slice key = event.key();
-        return patterns.matches(key.array(), key.offset(), key.length());
+        return patterns.matches(key);
     }
 }

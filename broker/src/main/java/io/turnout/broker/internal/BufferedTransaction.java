@@ -91,7 +91,7 @@ final class BufferedTransaction implements Transaction {
             Slice body = part.body;
             Intake intake = session.core.intake;
             intake.claim(session, exchange, part.key, part.properties, body.length(), flags | Intake.PART)
-                    .putBytes(0, body.array(), body.offset(), body.length());
+                    .putBytes(0, body);
             intake.publish(session);
         }
     }

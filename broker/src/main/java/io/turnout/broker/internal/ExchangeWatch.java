@@ -27,10 +27,7 @@ final class ExchangeWatch implements Watch {
         exchange = client.host.requireExchange(Slice.of(name));
         client.access.checkTopicRead(exchange, pattern);
         PatternSet keys = PatternSet.of(List.of(pattern));
-        history = new History(
-                client.host,
-                client.access,
-                (source, key, properties) -> keys.matches(key.array(), key.offset(), key.length()));
+        history = new History(client.host, client.access, (source, key, properties) -> keys.matches(key));
     }
 
     @Override

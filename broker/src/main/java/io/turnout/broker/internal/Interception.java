@@ -7,6 +7,7 @@ import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.internal.store.Scratch;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ final class Interception implements Publication {
     private final Slice key = new Slice();
     private final Slice properties = new Slice();
     private final Slice body = new Slice();
+    private final Slice shownKey = Slices.readOnly();
+    private final Slice shownProperties = Slices.readOnly();
+    private final Slice shownBody = Slices.readOnly();
     private final Message reply = new Message();
     private @Nullable ExchangeEntry exchange;
     private @Nullable BrokerClient client;
@@ -73,17 +77,17 @@ final class Interception implements Publication {
 
     @Override
     public Slice key() {
-        return key;
+        return Slices.point(shownKey, key);
     }
 
     @Override
     public Slice properties() {
-        return properties;
+        return Slices.point(shownProperties, properties);
     }
 
     @Override
     public Slice body() {
-        return body;
+        return Slices.point(shownBody, body);
     }
 
     @Override

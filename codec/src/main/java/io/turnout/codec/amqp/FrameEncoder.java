@@ -3,6 +3,7 @@ package io.turnout.codec.amqp;
 import io.netty.buffer.ByteBuf;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.engine.spi.Slices;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -168,7 +169,7 @@ public final class FrameEncoder {
         int at = startFrame(start, Frames.CONTENT_HEADER, Frames.PROPERTIES_OFFSET + list.length());
         Frames.INTS.set(stage, at, Frames.BASIC_CLASS << Short.SIZE);
         Frames.LONGS.set(stage, at + Frames.BODY_SIZE_OFFSET, (long) bodySize);
-        at = endFrameWith(at + Frames.PROPERTIES_OFFSET, list.array(), list.offset(), list.length());
+        at = endFrameWith(at + Frames.PROPERTIES_OFFSET, Slices.array(list), Slices.offset(list), list.length());
         int sent = 0;
         while (bodySize - sent > maxPayloadBytes) {
             at = bodyFrame(at, body, sent, maxPayloadBytes);
@@ -178,7 +179,8 @@ public final class FrameEncoder {
     }
 
     private int bodyFrame(int at, Slice body, int from, int count) {
-        return endFrameWith(startFrame(at, Frames.CONTENT_BODY, count), body.array(), body.offset() + from, count);
+        return endFrameWith(
+                startFrame(at, Frames.CONTENT_BODY, count), Slices.array(body), Slices.offset(body) + from, count);
     }
 
     private int startFrame(int at, int type, int payloadSize) {

@@ -5,6 +5,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.Property;
+import io.turnout.engine.spi.Slices;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Objects;
@@ -109,15 +110,15 @@ public final class HeaderWriter {
     }
 
     private static boolean holdsAt(Slice text, int index, Slice part) {
-        int from = text.offset() + index;
+        int from = Slices.offset(text) + index;
         return index >= 0
                 && index + part.length() <= text.length()
                 && Arrays.equals(
-                        text.array(),
+                        Slices.array(text),
                         from,
                         from + part.length(),
-                        part.array(),
-                        part.offset(),
-                        part.offset() + part.length());
+                        Slices.array(part),
+                        Slices.offset(part),
+                        Slices.offset(part) + part.length());
     }
 }

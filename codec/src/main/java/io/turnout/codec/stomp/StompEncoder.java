@@ -2,6 +2,7 @@ package io.turnout.codec.stomp;
 
 import io.netty.buffer.ByteBuf;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import java.util.Arrays;
 
@@ -157,7 +158,7 @@ public final class StompEncoder {
         int size = body.length();
         if (size > SMALL_BODY) {
             endHead(out, size);
-            endBody(out.writeBytes(body.array(), body.offset(), size));
+            endBody(out.writeBytes(Slices.array(body), Slices.offset(body), size));
             return;
         }
         header(StompHeader.CONTENT_LENGTH, size).put('\n').reserve(size);
@@ -188,9 +189,9 @@ public final class StompEncoder {
     }
 
     private void escape(Slice text, boolean name) {
-        int from = text.offset();
+        int from = Slices.offset(text);
         reserve(text.length() * Escapes.MAX_GROWTH + Long.BYTES);
-        length = Escapes.encode(text.array(), from, from + text.length(), head, length, escapes, name);
+        length = Escapes.encode(Slices.array(text), from, from + text.length(), head, length, escapes, name);
     }
 
     private StompEncoder putDigits(long digits, int skipped) {

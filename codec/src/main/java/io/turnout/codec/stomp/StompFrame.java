@@ -3,6 +3,7 @@ package io.turnout.codec.stomp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -109,7 +110,7 @@ public final class StompFrame {
 
     /** Returns the number that 1 to 18 digits spell, or -1 for any other bytes. */
     public static long parseDigits(Slice text) {
-        return parseDigits(text.array(), text.offset(), text.offset() + text.length());
+        return parseDigits(Slices.array(text), Slices.offset(text), Slices.offset(text) + text.length());
     }
 
     /** Returns a header's value, or null if the frame lacks it. */

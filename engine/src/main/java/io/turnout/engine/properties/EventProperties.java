@@ -1,6 +1,8 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.OwnedView;
+import io.turnout.engine.spi.Slices;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +11,9 @@ import org.jspecify.annotations.Nullable;
  * parsed until a property is read, and reading makes no garbage. A text property that is absent reads as null, and a
  * number as 0; {@link #has} tells that from a stored 0.
  *
- * <p>One thread uses it. What it returns is valid until the next {@link #wrap} or {@link #expire}.
+ * <p>One thread uses it. What it returns is read-only, and valid until the next {@link #wrap} or {@link #expire}.
  */
-public final class EventProperties {
+public final class EventProperties extends OwnedView {
     static final int TRANSIENT = 1;
     static final int PERSISTENT = 2;
     private static final int UNDEFINED_FLAGS = 0b11;
@@ -19,11 +21,14 @@ public final class EventProperties {
     private static final int TIMESTAMP_FLAG = Property.TIMESTAMP.flag;
     private static final int OCTET_FLAGS = Property.DELIVERY_MODE.flag | Property.PRIORITY.flag;
 
-    private final Slice encoded = new Slice();
+    private final Slice encoded = Slices.readOnly();
     private final int[] starts = new int[Property.COUNT];
     private final @Nullable Slice[] texts = new Slice[Property.COUNT];
     private @Nullable FieldTable headers;
     private boolean indexed;
+    /** Whether {@link #headers} shows these bytes. Pointing it again would expire the fields that it gave out. */
+    private boolean headersInUse;
+
     private boolean viewsInUse;
 
     /** Creates a view of no properties. */
@@ -36,14 +41,27 @@ public final class EventProperties {
 
     /** Points this view at other bytes. */
     public EventProperties wrap(Slice bytes) {
-        encoded.wrap(bytes.array(), bytes.offset(), bytes.length());
-        indexed = false;
+        checkNotOwned();
+        pointAt(bytes);
         return this;
     }
 
     /** Makes this view, and all that it has returned, throw until the next {@link #wrap}. */
     public void expire() {
-        encoded.expire();
+        checkNotOwned();
+        invalidate();
+    }
+
+    @Override
+    protected void pointAt(Slice bytes) {
+        Slices.point(encoded, bytes);
+        indexed = false;
+        headersInUse = false;
+    }
+
+    @Override
+    protected void invalidate() {
+        Slices.expire(encoded);
         if (viewsInUse) {
             expireViews();
         }
@@ -82,14 +100,19 @@ public final class EventProperties {
     /** Returns the headers, which are empty if absent. */
     public FieldTable headers() {
         if (headers == null) {
-            headers = new FieldTable();
+            headers = new FieldTable(new FieldPool());
         }
-        viewsInUse = true;
-        if (!has(Property.HEADERS)) {
-            return headers.wrap(encoded.array(), 0, 0);
+        if (!headersInUse) {
+            if (has(Property.HEADERS)) {
+                int start = startOf(Property.HEADERS);
+                headers.point(encoded, start + Integer.BYTES, encoded.getInt(start));
+            } else {
+                headers.point(encoded, 0, 0);
+            }
+            headersInUse = true;
+            viewsInUse = true;
         }
-        int start = startOf(Property.HEADERS);
-        return headers.wrap(encoded.array(), encoded.offset() + start + Integer.BYTES, encoded.getInt(start));
+        return headers;
     }
 
     /** Returns 1 for transient and 2 for persistent. */
@@ -159,12 +182,12 @@ public final class EventProperties {
         }
         Slice text = texts[property.index];
         if (text == null) {
-            text = new Slice();
+            text = Slices.readOnly();
             texts[property.index] = text;
         }
         viewsInUse = true;
         int start = startOf(property);
-        return text.wrap(encoded.array(), encoded.offset() + start + 1, encoded.getByte(start) & 0xFF);
+        return Slices.point(text, encoded, start + 1, encoded.getByte(start) & 0xFF);
     }
 
     @Override
@@ -189,7 +212,7 @@ public final class EventProperties {
     /** Copies a present property's encoding. */
     void writeTo(FieldWriter writer, Property property) {
         int start = startOf(property);
-        writer.raw(encoded.array(), encoded.offset() + start, endOf(property.flag, start) - start);
+        writer.raw(encoded, start, endOf(property.flag, start));
     }
 
     private @Nullable Object valueOf(Property property) {
@@ -259,15 +282,22 @@ public final class EventProperties {
         return start + (int) size;
     }
 
+    private void checkNotOwned() {
+        if (owned) {
+            throw new UnsupportedOperationException("an event's properties cannot be pointed elsewhere");
+        }
+    }
+
     private void expireViews() {
+        headersInUse = false;
         viewsInUse = false;
         for (Slice text : texts) {
             if (text != null) {
-                text.expire();
+                Slices.expire(text);
             }
         }
         if (headers != null) {
-            headers.expire();
+            headers.invalidate();
         }
     }
 }

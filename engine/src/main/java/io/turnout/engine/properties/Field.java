@@ -3,49 +3,67 @@ package io.turnout.engine.properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A reusable view of one entry of a {@link FieldTable}, or one element of an array. It moves on with the next look-up
- * or step that returned it. The {@code as} methods make no garbage, and throw {@link IllegalStateException} for a value
+ * A view of one entry of a {@link FieldTable}, or one element of an array, valid as long as the table is. The
+ * {@code as} methods make no garbage, and throw {@link IllegalStateException} for a value
  * of another type.
  */
 public final class Field {
-    private final Slice source;
-    private final Slice name = new Slice();
-    private final Slice content = new Slice();
+    /** The next field of its {@link FieldList} that has been read. */
+    @Nullable
+    Field next;
+
+    private final FieldPool pool;
+    /** The bytes of the whole table or array. */
+    private final Slice source = Slices.readOnly();
+
+    private final Slice name = Slices.readOnly();
+    private final Slice content = Slices.readOnly();
     private @Nullable FieldTable table;
-    private @Nullable Elements elements;
+    private @Nullable FieldList elements;
     private int start;
     private int value;
     private int end;
 
-    Field(Slice source) {
-        this.source = source;
+    Field(FieldPool pool) {
+        this.pool = pool;
     }
 
-    /** Points at the entry or element that starts here, and returns where it ends. */
-    int moveTo(int start, boolean named) {
-        int limit = source.length();
+    /** Points at the entry or element that starts here. */
+    void point(Slice list, int start, boolean named) {
+        int limit = Slices.point(source, list).length();
         this.start = start;
         value = named ? FieldLayout.endOfName(source, start, limit) : start;
         end = FieldLayout.endOfValue(source, value, limit);
+    }
+
+    int start() {
+        return start;
+    }
+
+    int end() {
         return end;
     }
 
     void expire() {
-        name.expire();
-        content.expire();
+        next = null;
+        Slices.expire(source);
+        Slices.expire(name);
+        Slices.expire(content);
         if (table != null) {
-            table.expire();
+            table.entries.expire();
         }
         if (elements != null) {
-            elements.iterator.expire();
+            elements.expire();
         }
     }
 
@@ -84,18 +102,19 @@ public final class Field {
     public FieldTable asTable() {
         require(FieldType.TABLE);
         if (table == null) {
-            table = new FieldTable();
+            table = new FieldTable(pool);
         }
-        return table.wrap(sizedContent());
+        open(table.entries);
+        return table;
     }
 
-    /** Returns the elements of an array, for one loop at a time. */
+    /** Returns the elements of an array. */
     public Iterable<Field> asArray() {
         require(FieldType.ARRAY);
         if (elements == null) {
-            elements = new Elements(new FieldIterator(content, false));
+            elements = new FieldList(pool, false);
         }
-        sizedContent();
+        open(elements);
         return elements;
     }
 
@@ -136,7 +155,7 @@ public final class Field {
     }
 
     void writeValueTo(FieldWriter writer) {
-        writer.raw(source.array(), source.offset() + value, end - value);
+        writer.raw(source, value, end);
     }
 
     private List<@Nullable Object> copyOfArray() {
@@ -162,19 +181,17 @@ public final class Field {
     }
 
     private Slice view(Slice view, int from, int to) {
-        return view.wrap(source.array(), source.offset() + from, to - from);
+        Objects.checkFromToIndex(from, to, source.length());
+        return Slices.point(view, source, from, to - from);
+    }
+
+    private void open(FieldList nested) {
+        nested.point(sizedContent(), 0, content.length());
     }
 
     private void require(FieldType wanted) {
         if (type() != wanted) {
             throw FieldLayout.wrongType(type(), wanted.toString());
-        }
-    }
-
-    private record Elements(FieldIterator iterator) implements Iterable<Field> {
-        @Override
-        public FieldIterator iterator() {
-            return iterator.rewind();
         }
     }
 }

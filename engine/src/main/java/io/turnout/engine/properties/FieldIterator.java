@@ -1,34 +1,37 @@
 package io.turnout.engine.properties;
 
-import io.turnout.engine.Slice;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import org.jspecify.annotations.Nullable;
 
-/** Steps one reused {@link Field} over a table's entries or an array's elements. */
+/** One loop over a {@link FieldList}. */
 final class FieldIterator implements Iterator<Field> {
-    private final Slice source;
-    private final boolean named;
-    private final Field field;
+    private @Nullable FieldList list;
+    private @Nullable Field last;
     private int next;
+    private boolean finished;
 
-    FieldIterator(Slice source, boolean named) {
-        this.source = source;
-        this.named = named;
-        this.field = new Field(source);
-    }
-
-    FieldIterator rewind() {
+    FieldIterator start(FieldList fields) {
+        list = fields;
+        last = null;
         next = 0;
+        finished = false;
         return this;
     }
 
     void expire() {
-        field.expire();
+        list = null;
+        last = null;
     }
 
     @Override
     public boolean hasNext() {
-        return next < source.length();
+        FieldList fields = list();
+        if (!finished && next >= fields.bytes.length()) {
+            finished = true;
+            fields.pool.noteFinished(this);
+        }
+        return !finished;
     }
 
     @Override
@@ -36,7 +39,16 @@ final class FieldIterator implements Iterator<Field> {
         if (!hasNext()) {
             throw new NoSuchElementException();
         }
-        next = field.moveTo(next, named);
+        Field field = list().fieldAt(next, last);
+        last = field;
+        next = field.end();
         return field;
+    }
+
+    private FieldList list() {
+        if (list == null) {
+            throw new IllegalStateException("these fields are no longer valid; copy what you want to keep");
+        }
+        return list;
     }
 }

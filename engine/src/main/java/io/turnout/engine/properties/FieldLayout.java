@@ -1,6 +1,7 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import java.util.Arrays;
 
@@ -35,7 +36,7 @@ final class FieldLayout {
         int limit = table.length();
         for (int entry = 0; entry < limit; ) {
             int value = endOfName(table, entry, limit);
-            if (Utf8.matches(name, table.array(), table.offset() + entry + 1, value - entry - 1)) {
+            if (Utf8.matches(name, Slices.array(table), Slices.offset(table) + entry + 1, value - entry - 1)) {
                 return entry;
             }
             entry = endOfValue(table, value, limit);
@@ -57,7 +58,12 @@ final class FieldLayout {
 
     static boolean equal(Slice a, int aFrom, int aTo, Slice b, int bFrom, int bTo) {
         return Arrays.equals(
-                a.array(), a.offset() + aFrom, a.offset() + aTo, b.array(), b.offset() + bFrom, b.offset() + bTo);
+                Slices.array(a),
+                Slices.offset(a) + aFrom,
+                Slices.offset(a) + aTo,
+                Slices.array(b),
+                Slices.offset(b) + bFrom,
+                Slices.offset(b) + bTo);
     }
 
     /** Reads a whole number or a timestamp. */

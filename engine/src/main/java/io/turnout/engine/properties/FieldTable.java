@@ -1,6 +1,7 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,18 +17,32 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>One thread uses a table, in one loop at a time. Where a name is repeated, look-ups see its first entry.
+ * <p>One thread uses a table. What it returns is read-only, and valid until the next {@link #wrap} or {@link #expire}.
+ * Where a name is repeated, look-ups see its first entry.
  */
 public final class FieldTable implements Iterable<Field> {
     /** How deep tables and arrays may nest, the outermost table included. */
     public static final int MAX_DEPTH = 64;
 
-    private final Slice entries = new Slice();
-    private final Field found = new Field(entries);
-    private final FieldIterator iterator = new FieldIterator(entries, true);
+    final FieldList entries;
+    private final Slice bytes;
+    /** Whether this is part of an event, of properties or of another table. */
+    private final boolean owned;
 
     /** Creates an empty table. */
-    public FieldTable() {}
+    public FieldTable() {
+        this(new FieldPool(), false);
+    }
+
+    FieldTable(FieldPool pool) {
+        this(pool, true);
+    }
+
+    private FieldTable(FieldPool pool, boolean owned) {
+        entries = new FieldList(pool, true);
+        bytes = entries.bytes;
+        this.owned = owned;
+    }
 
     /** Returns a table of these entries, whose values may have the types that {@link #encode} lists. */
     public static FieldTable of(Map<String, ?> map) {
@@ -49,19 +64,27 @@ public final class FieldTable implements Iterable<Field> {
 
     /** Points this table at encoded entries, without a length before them. */
     public FieldTable wrap(Slice encoded) {
-        return wrap(encoded.array(), encoded.offset(), encoded.length());
-    }
-
-    FieldTable wrap(byte[] array, int offset, int length) {
-        entries.wrap(array, offset, length);
+        checkNotOwned();
+        point(encoded, 0, encoded.length());
         return this;
     }
 
     /** Makes this table, and all that it has returned, throw until the next {@link #wrap}. */
     public void expire() {
+        checkNotOwned();
+        invalidate();
+    }
+
+    void point(Slice source, int from, int length) {
+        byte[] array = Slices.array(source); // first, since the source may be a slice that this table gave out
+        int offset = Slices.offset(source) + from;
+        invalidate();
+        Slices.point(bytes, array, offset, length);
+    }
+
+    void invalidate() {
         entries.expire();
-        found.expire();
-        iterator.expire();
+        entries.pool.recycle();
     }
 
     /**
@@ -70,31 +93,31 @@ public final class FieldTable implements Iterable<Field> {
      * @throws MalformedPropertiesException if the bytes are no table, or nest deeper than {@link #MAX_DEPTH}
      */
     public FieldTable validate() {
-        FieldLayout.validate(entries, 0, entries.length(), true, 1);
+        FieldLayout.validate(bytes, 0, bytes.length(), true, 1);
         return this;
     }
 
     /** Returns the encoded entries, without a length before them. */
     public Slice encoded() {
-        return entries;
+        return bytes;
     }
 
     public boolean isEmpty() {
-        return entries.length() == 0;
+        return bytes.length() == 0;
     }
 
     public boolean contains(CharSequence name) {
-        return FieldLayout.find(entries, name) != FieldLayout.ABSENT;
+        return FieldLayout.find(bytes, name) != FieldLayout.ABSENT;
     }
 
-    /** Returns the entry of this name, or null. The next look-up reuses the field and what it has returned. */
+    /** Returns the entry of this name, or null. */
     public @Nullable Field get(CharSequence name) {
-        return fieldAt(FieldLayout.find(entries, name));
+        return fieldAt(FieldLayout.find(bytes, name));
     }
 
     /** Does what {@link #get(CharSequence)} does, for a name in UTF-8. */
     public @Nullable Field get(Slice name) {
-        return fieldAt(FieldLayout.find(entries, name));
+        return fieldAt(FieldLayout.find(bytes, name));
     }
 
     public boolean getBoolean(CharSequence name, boolean ifAbsent) {
@@ -112,7 +135,7 @@ public final class FieldTable implements Iterable<Field> {
         return field == null ? ifAbsent : field.asDouble();
     }
 
-    /** Returns a string's or byte array's content, or null if absent. The next look-up reuses the slice. */
+    /** Returns a string's or byte array's content, or null if absent. */
     public @Nullable Slice getSlice(CharSequence name) {
         Field field = get(name);
         return field == null ? null : field.asSlice();
@@ -124,10 +147,9 @@ public final class FieldTable implements Iterable<Field> {
         return text == null ? null : text.toString();
     }
 
-    /** Restarts and returns this table's one iterator. */
     @Override
     public Iterator<Field> iterator() {
-        return iterator.rewind();
+        return entries.iterator();
     }
 
     /** Returns a modifiable copy, in order, with values as {@link Field#toObject} gives them. */
@@ -142,9 +164,7 @@ public final class FieldTable implements Iterable<Field> {
 
     Map<String, @Nullable Object> copyOfEntries() {
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        Field field = new Field(entries); // its own, so that printing a table does not disturb a loop over it
-        for (int at = 0; at < entries.length(); ) {
-            at = field.moveTo(at, true);
+        for (Field field : entries) {
             String name = field.name().toString();
             if (!map.containsKey(name)) {
                 map.put(name, field.copyOfValue());
@@ -154,10 +174,13 @@ public final class FieldTable implements Iterable<Field> {
     }
 
     private @Nullable Field fieldAt(int entry) {
-        if (entry == FieldLayout.ABSENT) {
-            return null;
+        return entry == FieldLayout.ABSENT ? null : entries.fieldAt(entry, null);
+    }
+
+    private void checkNotOwned() {
+        if (owned) {
+            throw new UnsupportedOperationException(
+                    "a table that is part of something else cannot be pointed elsewhere");
         }
-        found.moveTo(entry, true);
-        return found;
     }
 }

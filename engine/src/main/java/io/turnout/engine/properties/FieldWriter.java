@@ -1,8 +1,10 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import java.util.Arrays;
+import java.util.Objects;
 
 /** A reusable, growing buffer that takes AMQP's primitive encodings. */
 final class FieldWriter {
@@ -47,7 +49,12 @@ final class FieldWriter {
     }
 
     FieldWriter raw(Slice source) {
-        return raw(source.array(), source.offset(), source.length());
+        return raw(source, 0, source.length());
+    }
+
+    FieldWriter raw(Slice source, int from, int to) {
+        Objects.checkFromToIndex(from, to, source.length());
+        return raw(Slices.array(source), Slices.offset(source) + from, to - from);
     }
 
     FieldWriter shortString(Object what, CharSequence text) {

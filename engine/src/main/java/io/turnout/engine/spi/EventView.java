@@ -4,7 +4,9 @@ import io.turnout.engine.Event;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.FieldTable;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -12,13 +14,20 @@ import org.jspecify.annotations.Nullable;
 public final class EventView implements Event {
     private static final BooleanSupplier ALWAYS = Boolean.TRUE::booleanValue;
     private static final BooleanSupplier NEVER = Boolean.FALSE::booleanValue;
+    private static final Slice[] NO_WORDS = {};
 
-    private final Slice key = new Slice();
-    private final Slice word = new Slice();
-    private final Slice encodedProperties = new Slice();
-    private final Slice body = new Slice();
+    private final Slice key = Slices.readOnly();
+    private final Slice encodedProperties = Slices.readOnly();
+    private final Slice body = Slices.readOnly();
+    private Slice[] words = NO_WORDS;
+    private int wordsInUse;
     private @Nullable EventProperties properties;
-    private byte[] array = {};
+    /** Whether {@link #properties} shows this event. Pointing it again would expire the fields that it gave out. */
+    private boolean propertiesInUse;
+    /** For a copy, the id of the one thread that reuses its words and properties, or 0 before any has read them. */
+    private @Nullable AtomicLong firstReader;
+
+    private byte[] array = ByteRange.NO_BYTES;
     private int keyOffset;
     private int keyLength;
     private int propertiesOffset;
@@ -52,6 +61,7 @@ public final class EventView implements Event {
         this.propertiesLength = propertiesLength;
         this.bodyOffset = bodyOffset;
         this.bodyLength = bodyLength;
+        propertiesInUse = false;
         valid = true;
     }
 
@@ -92,12 +102,17 @@ public final class EventView implements Event {
     /** Makes every use of this view, and of the slices that it gave out, throw until the next {@link #wrap}. */
     public void expire() {
         valid = false;
-        key.expire();
-        word.expire();
-        encodedProperties.expire();
-        body.expire();
+        Slices.expire(key);
+        Slices.expire(encodedProperties);
+        Slices.expire(body);
+        while (wordsInUse > 0) {
+            Slices.expire(words[--wordsInUse]);
+        }
         if (properties != null) {
-            properties.expire();
+            ((OwnedView) properties).invalidate();
+        }
+        if (array.length > Slices.KEPT_ARRAY_BYTES) {
+            array = ByteRange.NO_BYTES;
         }
     }
 
@@ -109,7 +124,7 @@ public final class EventView implements Event {
     /** Returns AMQP's property flags and property list, or no bytes. */
     public Slice encodedProperties() {
         checkValid();
-        return encodedProperties.wrap(array, propertiesOffset, propertiesLength);
+        return Slices.point(encodedProperties, array, propertiesOffset, propertiesLength);
     }
 
     @Override
@@ -151,7 +166,7 @@ public final class EventView implements Event {
     @Override
     public Slice key() {
         checkValid();
-        return key.wrap(array, keyOffset, keyLength);
+        return Slices.point(key, array, keyOffset, keyLength);
     }
 
     @Override
@@ -171,21 +186,28 @@ public final class EventView implements Event {
         for (int skipped = 0; skipped < index; skipped++) {
             start = wordEnd(start) + 1;
         }
-        return word.wrap(array, start, wordEnd(start) - start);
+        return Slices.point(wordView(index), array, start, wordEnd(start) - start);
     }
 
     @Override
     public Slice body() {
         checkValid();
-        return body.wrap(array, bodyOffset, bodyLength);
+        return Slices.point(body, array, bodyOffset, bodyLength);
     }
 
     @Override
     public EventProperties properties() {
+        checkValid();
+        if (!reusesViews()) {
+            return show(new EventProperties());
+        }
         if (properties == null) {
             properties = new EventProperties();
         }
-        properties.wrap(encodedProperties());
+        if (!propertiesInUse) {
+            show(properties);
+            propertiesInUse = true;
+        }
         return properties;
     }
 
@@ -228,12 +250,45 @@ public final class EventView implements Event {
         EventView copy = new EventView();
         copy.copyFrom(this, new byte[size()], 0);
         copy.endOfBatch(endOfBatch());
+        copy.firstReader = new AtomicLong();
+        // Once pointed, these never change, so threads can share them.
+        copy.key();
+        copy.encodedProperties();
+        copy.body();
         return copy;
     }
 
     @Override
     public String toString() {
         return valid ? "event " + sequence + " '" + key() + "' (" + bodyLength + " bytes)" : "an expired event";
+    }
+
+    private EventProperties show(EventProperties view) {
+        OwnedView owned = view;
+        owned.owned = true;
+        owned.pointAt(encodedProperties());
+        return view;
+    }
+
+    private Slice wordView(int index) {
+        if (!reusesViews()) {
+            return Slices.readOnly();
+        }
+        if (index >= words.length) {
+            Slice[] known = words;
+            words = new Slice[index + 1];
+            Arrays.setAll(words, i -> i < known.length ? known[i] : Slices.readOnly());
+        }
+        wordsInUse = Math.max(wordsInUse, index + 1);
+        return words[index];
+    }
+
+    private boolean reusesViews() {
+        if (firstReader == null) {
+            return true;
+        }
+        long thread = Thread.currentThread().getId();
+        return firstReader.get() == thread || firstReader.compareAndSet(0, thread);
     }
 
     private void describeAs(EventView other) {

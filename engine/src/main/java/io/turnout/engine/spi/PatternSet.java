@@ -1,5 +1,6 @@
 package io.turnout.engine.spi;
 
+import io.turnout.engine.Slice;
 import io.turnout.engine.internal.match.Matcher;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
@@ -27,6 +28,10 @@ public final class PatternSet {
     }
 
     /** Tells whether any pattern matches the key. */
+    public boolean matches(Slice bytes) {
+        return matches(Slices.array(bytes), Slices.offset(bytes), bytes.length());
+    }
+
     public boolean matches(byte[] bytes, int offset, int length) {
         return matcher.match(trie, key.set(bytes, offset, length), ignored);
     }

@@ -1,5 +1,7 @@
 package io.turnout.engine.spi;
 
+import java.nio.charset.StandardCharsets;
+
 /** UTF-8 without garbage, which the JDK's encoders cannot offer for any {@link CharSequence}. */
 public final class Utf8 {
     /** The most bytes that one {@code char} takes. */
@@ -25,6 +27,14 @@ public final class Utf8 {
         return offset + index;
     }
 
+    /** As {@link String#getBytes}, but refuses half a surrogate pair where that would write a question mark. */
+    public static byte[] bytesOf(String text) {
+        for (int index = 0; index < text.length(); ) {
+            index += Character.charCount(codePointAt(text, index));
+        }
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
     /** Tells whether the bytes are the encoding of the text. */
     public static boolean matches(CharSequence text, byte[] bytes, int offset, int length) {
         int at = offset;
@@ -45,10 +55,7 @@ public final class Utf8 {
     private static int encodeBeyondAscii(CharSequence text, int from, byte[] target, int offset) {
         int at = offset;
         for (int index = from; index < text.length(); ) {
-            int codePoint = Character.codePointAt(text, index);
-            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-                throw new IllegalArgumentException("the text has half a surrogate pair at index " + index);
-            }
+            int codePoint = codePointAt(text, index);
             int size = sizeOf(codePoint);
             for (int part = 0; part < size; part++) {
                 target[at++] = byteOf(codePoint, size, part);
@@ -56,6 +63,14 @@ public final class Utf8 {
             index += Character.charCount(codePoint);
         }
         return at;
+    }
+
+    private static int codePointAt(CharSequence text, int index) {
+        int codePoint = Character.codePointAt(text, index);
+        if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+            throw new IllegalArgumentException("the text has half a surrogate pair at index " + index);
+        }
+        return codePoint;
     }
 
     private static int sizeOf(int codePoint) {

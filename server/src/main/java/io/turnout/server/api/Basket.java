@@ -7,6 +7,7 @@ import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import io.turnout.server.json.Document;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +63,7 @@ final class Basket implements Receiver {
                 delivery.remaining(),
                 delivery.properties().toArray(),
                 body.length(),
-                Arrays.copyOfRange(body.array(), body.offset(), body.offset() + kept)));
+                Arrays.copyOfRange(Slices.array(body), Slices.offset(body), Slices.offset(body) + kept)));
     }
 
     @Override

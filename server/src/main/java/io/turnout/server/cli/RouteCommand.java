@@ -125,7 +125,7 @@ final class RouteCommand extends TurnoutCommand {
 
     private void select(Event event, PatternSet wanted, Printer printer) throws IOException {
         Slice key = event.key();
-        if (wanted.matches(key.array(), key.offset(), key.length())) {
+        if (wanted.matches(key)) {
             matched++;
             if (!quiet) {
                 printer.onEvent(event);

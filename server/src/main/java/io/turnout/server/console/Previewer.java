@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Slices;
 import io.turnout.server.jsonl.EventWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +36,13 @@ final class Previewer {
         int shownBytes = shownBytes(body);
         cut.wrap(event);
         cut.wrap(
-                key.array(), key.offset(), key.length(), properties.offset(), propertyBytes, body.offset(), shownBytes);
+                Slices.array(key),
+                Slices.offset(key),
+                key.length(),
+                Slices.offset(properties),
+                propertyBytes,
+                Slices.offset(body),
+                shownBytes);
         return new Preview(
                 json(),
                 NANOSECONDS.toMillis(event.recordedTimeNanos()),

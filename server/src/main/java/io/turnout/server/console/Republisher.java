@@ -30,7 +30,7 @@ final class Republisher implements SessionListener {
     void publish(EventView event) {
         Slice body = event.body();
         session.claim(exchange, event.key(), event.encodedProperties(), body.length(), Traffic.CONFIRM)
-                .putBytes(0, body.array(), body.offset(), body.length());
+                .putBytes(0, body);
         session.publish();
         published++;
     }

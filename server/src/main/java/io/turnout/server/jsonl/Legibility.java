@@ -7,6 +7,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldTable;
 import io.turnout.engine.properties.Property;
+import io.turnout.engine.spi.Slices;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -66,6 +67,6 @@ final class Legibility {
     /** A field is encoded as its name, its type's tag and its value. */
     private static byte byteAfterName(Field field, int index) {
         Slice name = field.name();
-        return name.array()[name.offset() + name.length() + index];
+        return Slices.array(name)[Slices.offset(name) + name.length() + index];
     }
 }

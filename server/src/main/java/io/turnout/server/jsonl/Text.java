@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -21,7 +22,7 @@ final class Text {
     }
 
     boolean isUtf8(Slice slice) {
-        ByteBuffer bytes = ByteBuffer.wrap(slice.array(), slice.offset(), slice.length());
+        ByteBuffer bytes = ByteBuffer.wrap(Slices.array(slice), Slices.offset(slice), slice.length());
         decoder.reset();
         CoderResult result;
         do {
@@ -31,10 +32,10 @@ final class Text {
     }
 
     void writeUtf8(Slice slice) throws IOException {
-        json.writeUTF8String(slice.array(), slice.offset(), slice.length());
+        json.writeUTF8String(Slices.array(slice), Slices.offset(slice), slice.length());
     }
 
     void writeBase64(Slice slice) throws IOException {
-        json.writeBinary(slice.array(), slice.offset(), slice.length());
+        json.writeBinary(Slices.array(slice), Slices.offset(slice), slice.length());
     }
 }

@@ -3,6 +3,7 @@ package io.turnout.transport.stomp;
 import io.turnout.codec.stomp.HeaderWriter;
 import io.turnout.codec.stomp.StompException;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,8 @@ final class Destination {
 
     /** Starts on a header's value, which stepping may overwrite. */
     Destination parse(Slice header) {
-        bytes = header.array();
-        position = header.offset();
+        bytes = Slices.array(header);
+        position = Slices.offset(header);
         end = position + header.length();
         int commas = 0;
         boolean percent = false;
@@ -140,8 +141,8 @@ final class Destination {
 
     /** Tells whether a header starts with the prefix of some kind of queue. */
     boolean hasQueuePrefix(Slice header) {
-        bytes = header.array();
-        Prefix prefix = prefixAt(header.offset(), header.offset() + header.length());
+        bytes = Slices.array(header);
+        Prefix prefix = prefixAt(Slices.offset(header), Slices.offset(header) + header.length());
         return prefix != null && prefix.kind() != Kind.TOPIC && prefix.kind() != Kind.EXCHANGE;
     }
 

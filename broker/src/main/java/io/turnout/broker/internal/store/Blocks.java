@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,11 +49,11 @@ final class Blocks {
         int topUp = Math.min(body.length(), -headBytes & (BLOCK_BYTES - 1));
         Slice start = head.take(headBytes + topUp);
         message.flattenHead(start, 0, body.length());
-        start.putBytes(headBytes, body.array(), body.offset(), topUp);
+        start.putBytes(headBytes, Slices.array(body), Slices.offset(body), topUp);
 
         int first = firstFree;
         fill(start.array(), 0, start.length());
-        fill(body.array(), body.offset() + topUp, body.length() - topUp);
+        fill(Slices.array(body), Slices.offset(body) + topUp, body.length() - topUp);
         used += count;
         inBurst |= used > SLABS_KEPT * SLAB_BLOCKS;
         holders[first] = 1;

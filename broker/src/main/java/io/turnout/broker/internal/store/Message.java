@@ -6,6 +6,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +53,7 @@ public final class Message {
 
     /** Points one slice at the bytes of another. */
     public static void point(Slice view, Slice bytes) {
-        view.wrap(bytes.array(), bytes.offset(), bytes.length());
+        Slices.point(view, bytes);
     }
 
     @SuppressWarnings("ReferenceEquality") // only to skip encoding the same name again

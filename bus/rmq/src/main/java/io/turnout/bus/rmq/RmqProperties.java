@@ -9,6 +9,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.MalformedPropertiesException;
+import io.turnout.engine.spi.Slices;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
@@ -72,7 +73,7 @@ final class RmqProperties {
         for (Field field : fields) {
             Slice name = field.name();
             switch (field.type()) {
-                case LONG -> name.array()[name.offset() + name.length()] = 'l';
+                case LONG -> Slices.array(name)[Slices.offset(name) + name.length()] = 'l';
                 case TABLE -> retagLongs(field.asTable());
                 case ARRAY -> retagLongs(field.asArray());
                 default -> {}

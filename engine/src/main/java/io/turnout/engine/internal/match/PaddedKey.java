@@ -3,6 +3,7 @@ package io.turnout.engine.internal.match;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import io.turnout.engine.spi.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -28,7 +29,7 @@ public final class PaddedKey {
 
     /** Returns the bytes of a pattern, or refuses one that is too long. */
     public static byte[] encodePattern(String pattern) {
-        byte[] encoded = pattern.getBytes(UTF_8);
+        byte[] encoded = Utf8.bytesOf(pattern);
         checkLength("pattern", encoded.length);
         return encoded;
     }
@@ -41,7 +42,7 @@ public final class PaddedKey {
     }
 
     public PaddedKey set(Slice key) {
-        return set(key.array(), key.offset(), key.length());
+        return set(Slices.array(key), Slices.offset(key), key.length());
     }
 
     public PaddedKey set(byte[] source, int offset, int count) {

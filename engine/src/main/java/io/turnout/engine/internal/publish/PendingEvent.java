@@ -13,6 +13,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
 import io.turnout.engine.spi.EventFlags;
+import io.turnout.engine.spi.Slices;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -176,7 +177,7 @@ final class PendingEvent implements Draft, Claim {
 
     private Draft useProperties(Slice encoded) {
         expect(Step.DRAFTING);
-        properties.wrap(encoded.array(), encoded.offset(), encoded.length());
+        properties.wrap(Slices.array(encoded), Slices.offset(encoded), encoded.length());
         return this;
     }
 

@@ -5,14 +5,13 @@ import java.util.Arrays;
 
 /**
  * Hands out the view for each event. One view would do, but then an event that a handler wrongly kept would silently
- * become the next one; so with assertions on, many take turns and all but one are expired.
+ * become the next one; so several take turns, and all but one are expired.
  */
 public final class ViewRotation {
-    private static final boolean CHECKING = ViewRotation.class.desiredAssertionStatus();
-    /** A prime, so that it is unlikely to fall in step with the traffic. */
-    private static final int CHECKING_VIEWS = 127;
+    /** Primes, which are unlikely to fall in step with the traffic. Few enough to stay in the cache, but for tests. */
+    private static final int VIEWS = ViewRotation.class.desiredAssertionStatus() ? 127 : 7;
 
-    private final EventView[] views = new EventView[CHECKING ? CHECKING_VIEWS : 1];
+    private final EventView[] views = new EventView[VIEWS];
     private int current;
 
     public ViewRotation() {
@@ -20,10 +19,8 @@ public final class ViewRotation {
     }
 
     public EventView next() {
-        if (CHECKING) {
-            expire();
-            current = (current + 1) % views.length;
-        }
+        expire();
+        current = current == VIEWS - 1 ? 0 : current + 1;
         return views[current];
     }
 

@@ -24,6 +24,6 @@ final class RecordFilter {
             return true;
         }
         Slice key = event.key();
-        return patterns.matches(key.array(), key.offset(), key.length());
+        return patterns.matches(key);
     }
 }

@@ -3,6 +3,7 @@ package io.turnout.bus.rmq.spi;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.Frame;
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.io.DataOutputStream;
 import java.io.IOException;
 
@@ -24,7 +25,7 @@ public final class EncodedProperties extends AMQP.BasicProperties {
         if (encoded.length() == 0) {
             out.writeShort(0); // no property flags
         }
-        out.write(encoded.array(), encoded.offset(), encoded.length());
+        out.write(Slices.array(encoded), Slices.offset(encoded), encoded.length());
         return frame;
     }
 }
