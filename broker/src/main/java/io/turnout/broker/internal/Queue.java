@@ -5,13 +5,14 @@ import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.spi.QueueStatus;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
+import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Destination;
 import java.util.Map;
 import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A queue or a stream: what arrives, what leaves, and when. Who gets it is up to its {@link Consumers}. */
-final class Queue extends Resource {
+final class Queue extends Resource implements Bounded {
     private static final int EXPIRIES_PER_TURN = 16_384;
 
     final BrokerCore core;
@@ -67,12 +68,17 @@ final class Queue extends Resource {
         return deleted;
     }
 
+    @Override
+    public boolean hasRoom(int messages, long bodyBytes) {
+        return !settings.refusesOverflow || !exceedsLimits(messages, bodyBytes);
+    }
+
     /** Takes a message from the ring. Returns false if the queue is full and refuses it. */
     boolean offer(Arrival arrival) {
         if (settings.deadLetterExchange != null) {
             core.deadLetters.onArrival();
         }
-        if (settings.refusesOverflow && exceedsLimits(1, arrival.message.body.length())) {
+        if (!hasRoom(1, arrival.message.body.length())) {
             if (settings.deadLettersRefused) {
                 discard(store(arrival), Death.MAXLEN);
             }
@@ -260,7 +266,7 @@ final class Queue extends Resource {
         }
     }
 
-    private boolean exceedsLimits(int moreMessages, int moreBytes) {
+    private boolean exceedsLimits(int moreMessages, long moreBytes) {
         return contents.readyCount() + moreMessages > settings.maxLength
                 || contents.readyBytes() + moreBytes > settings.maxBytes;
     }

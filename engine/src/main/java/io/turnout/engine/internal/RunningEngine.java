@@ -1,5 +1,6 @@
 package io.turnout.engine.internal;
 
+import io.turnout.engine.Binding;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
@@ -15,6 +16,7 @@ import io.turnout.engine.internal.publish.Senders;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Chores;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.HandlerScope;
@@ -198,6 +200,11 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public void reportRefusal(Event event, String queue) {
         refusals.report(event, queue);
+    }
+
+    @Override
+    public boolean hasRoom(Binding binding, int events, long bodyBytes) {
+        return !(topology.attachmentOf(binding) instanceof Bounded bounded) || bounded.hasRoom(events, bodyBytes);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.turnout.engine.spi;
 
+import io.turnout.engine.Binding;
 import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
 import java.util.List;
@@ -47,6 +48,8 @@ public interface EngineAccess {
     void onExchangeDeleted(Consumer<Exchange> listener);
     /** Tells the application's listeners that a queue has refused an event that was published in process. */
     void reportRefusal(Event event, String queue);
+    /** Asks the binding's destination as {@link Bounded#hasRoom} does. One that refuses nothing always has room. */
+    boolean hasRoom(Binding binding, int events, long bodyBytes);
 
     /**
      * Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. The

@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.route;
 
+import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import java.util.Arrays;
@@ -59,6 +60,11 @@ public final class Topology {
             throw new IllegalStateException("there is no virtual host '" + virtualHost + "'");
         }
         return own(namespace.exchange(""));
+    }
+
+    /** Returns what a binding of this engine leads to: a destination's attachment, or an exchange. */
+    public Object attachmentOf(Binding binding) {
+        return ((Rule) binding).destination.attachment;
     }
 
     public long version() {

@@ -1,0 +1,7 @@
+package io.turnout.engine.spi;
+
+/** The attachment of a {@link Destination} that refuses events when it is full. */
+public interface Bounded {
+    /** Tells any thread whether so much more would be taken. It is a hint: another publisher may come first. */
+    boolean hasRoom(int events, long bodyBytes);
+}
