@@ -94,7 +94,7 @@ final class AckTimer {
         String source = place == Contents.NONE
                 ? ""
                 : " from " + session.core.storage.contentsOf(place).owner();
-        return "delivery acknowledgement on channel " + session.listener.channel() + " timed out (" + ARGUMENT
-                + " allows longer): delivery " + unsettled.tag(index) + source;
+        return "delivery acknowledgement on channel " + session.listener.channel() + " timed out, for tag "
+                + unsettled.tag(index) + source + "; " + ARGUMENT + " sets the time allowed";
     }
 }

@@ -20,9 +20,11 @@ class AllocationTest extends ServerFixture {
     @ParameterizedTest
     @ValueSource(strings = {"/topic/a.b", "/queue/q"})
     void theHotPathsMakeNoGarbage(String destination) {
-        Peer peer = client().subscribe("1", destination, "ack:client-individual");
+        Peer peer = client().subscribe(
+                        "1", destination, "ack:client-individual", "x-consumer-timeout:3600000", "x-max-length:9999");
         String send =
-                "SEND\ndestination:" + destination + "\nreply-to:/temp-queue/r\ncontent-type:text/plain\nk:a\\cb\n";
+                "SEND\ndestination:" + destination + "\nreply-to:/temp-queue/r\ncontent-type:text/plain\nk:a\\cb\n"
+                        + "JMSType:t\nJMSXUserID:u\nx-max-length:9999\n";
         String batch = (send + "receipt:r\n\nbody\0" + "BEGIN\ntransaction:t\n\n\0" + send + "transaction:t\n\nbody\0"
                         + "COMMIT\ntransaction:t\n\n\0")
                 .repeat(BATCH / 2);
