@@ -34,7 +34,7 @@ final class Deliveries {
 
     private final BrokerCore core;
     private final Confirms confirms;
-    private final Unsettled unsettled = new Unsettled();
+    private final Unsettled unsettled;
     private final Registry<QueueConsumer> consumers = new Registry<>();
     private @Nullable AckTimer timer;
     private long lastTag;
@@ -44,6 +44,7 @@ final class Deliveries {
     Deliveries(BrokerCore core, Confirms confirms) {
         this.core = core;
         this.confirms = confirms;
+        unsettled = new Unsettled(core.nowMillis());
     }
 
     int register(QueueConsumer consumer) {

@@ -5,7 +5,6 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldType;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -22,15 +21,14 @@ final class StreamFilter implements Predicate<Delivery> {
     private final Name probe = Name.probe();
 
     StreamFilter(Arguments arguments) {
-        List<String> values = arguments.texts(ARGUMENT);
-        wanted = values.stream().map(Name::of).collect(Collectors.toSet());
+        wanted = arguments.texts(ARGUMENT).stream().map(Name::of).collect(Collectors.toSet());
         matchesUnfiltered = arguments.flag("x-stream-match-unfiltered");
     }
 
     @Override
     public boolean test(Delivery delivery) {
         Field value = properties.wrap(delivery.properties()).headers().get(HEADER);
-        return value == null || value.type() != FieldType.STRING
+        return (value == null || value.type() != FieldType.STRING)
                 ? matchesUnfiltered
                 : wanted.contains(probe.wrap(value.asSlice()));
     }

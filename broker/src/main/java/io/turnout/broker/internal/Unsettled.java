@@ -1,5 +1,7 @@
 package io.turnout.broker.internal;
 
+import io.turnout.broker.internal.store.Arrival;
+
 /**
  * A session's unsettled deliveries, in order of tag, in one array. A settled one leaves a hole until the array is next
  * packed, so an index is valid only until the next {@link #add}.
@@ -8,25 +10,38 @@ final class Unsettled {
     static final int ABSENT = -1;
 
     /** A row, and the spare rows that growing leaves for it. */
-    static final int MOST_BYTES_EACH = 96;
+    static final int MOST_BYTES_EACH = 72;
 
     private static final int LONGS_KEPT = 1 << 20;
     private static final int TAG = 0;
     private static final int PLACE = 1;
-    /** The consumer's id in the high half, and the state in the low. */
+    /** The consumer's id in the high half, and the deadline and the state in the low. */
     private static final int HOLDER = 2;
 
-    private static final int DEADLINE = 3;
-    private static final int WIDTH = 4;
+    private static final int WIDTH = 3;
     private static final int SETTLED = 0;
     private static final int OPEN = 1;
     /** A transaction has settled it, and has yet to commit. */
     private static final int RESERVED = 2;
 
+    private static final int STATE_BITS = 2;
+    private static final int STATE_MASK = (1 << STATE_BITS) - 1;
+
+    /** A deadline is kept in ticks since the start, rounded up, so that it fits beside the state. */
+    private static final long TICK_MILLIS = 256;
+
+    /** Over eight years, which stands for no deadline. */
+    private static final int LAST_TICK = -1 >>> STATE_BITS;
+
+    private final long startMillis;
     private long[] rows = {};
     private int first;
     private int end;
     private int count;
+
+    Unsettled(long startMillis) {
+        this.startMillis = startMillis;
+    }
 
     int first() {
         return first;
@@ -47,8 +62,8 @@ final class Unsettled {
         int at = end++ * WIDTH;
         rows[at + TAG] = tag;
         rows[at + PLACE] = place;
-        rows[at + HOLDER] = (long) consumerId << 32 | OPEN;
-        rows[at + DEADLINE] = deadlineMillis;
+        long tick = Math.min((deadlineMillis - startMillis) / TICK_MILLIS + 1, LAST_TICK);
+        rows[at + HOLDER] = (long) consumerId << 32 | tick << STATE_BITS | OPEN;
         count++;
     }
 
@@ -92,7 +107,8 @@ final class Unsettled {
     }
 
     long deadline(int index) {
-        return rows[index * WIDTH + DEADLINE];
+        int tick = (int) rows[index * WIDTH + HOLDER] >>> STATE_BITS;
+        return tick == LAST_TICK ? Arrival.FOR_EVER : startMillis + tick * TICK_MILLIS;
     }
 
     long tag(int index) {
@@ -124,7 +140,7 @@ final class Unsettled {
     }
 
     private int state(int index) {
-        return (int) rows[index * WIDTH + HOLDER];
+        return (int) rows[index * WIDTH + HOLDER] & STATE_MASK;
     }
 
     private void setState(int index, int state) {
