@@ -105,7 +105,7 @@ final class Attempt implements EventHandler {
         }
         Message message = new Message(
                 new Destination(route.remoteExchange(), event.key().toString()),
-                properties.persistent(true).encoded().toArray(),
+                properties.encoded().toArray(),
                 event.body().toArray());
         if (first == null) {
             first = new First(event.sequence(), message);

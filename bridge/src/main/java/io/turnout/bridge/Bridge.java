@@ -6,7 +6,6 @@ import io.turnout.bus.BusSettings;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Threads;
 import io.turnout.engine.Engine;
-import io.turnout.engine.Exchange;
 import io.turnout.journal.Journal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,7 +43,7 @@ public final class Bridge implements AutoCloseable {
 
     Bridge(Route route, Engine engine, Journal journal) {
         this.route = route;
-        Exchange local = engine.exchange(route.localExchange());
+        engine.exchange(route.localExchange()); // refuses one that is missing
         place = journal.directory().toAbsolutePath().resolve(route.name());
         if (!RUNNING.add(place)) {
             throw new IllegalStateException("this journal already has a bridge named " + route.name());
@@ -52,7 +51,7 @@ public final class Bridge implements AutoCloseable {
         try {
             Identity identity = Identity.of(route.name(), journal);
             outbound = route.outbound().isEmpty() ? null : new Outbound(route, identity, journal, closing);
-            inbound = new Inbound(route, identity, engine.publisher(local), journal, closing);
+            inbound = new Inbound(route, identity, engine, journal);
         } catch (RuntimeException e) {
             RUNNING.remove(place);
             throw e;
@@ -74,14 +73,20 @@ public final class Bridge implements AutoCloseable {
         return connection.isDone() && connection.join().isConnected();
     }
 
-    /** Stops forwarding. What is published meanwhile goes when a bridge of this name next starts. */
+    /**
+     * Stops forwarding. What is published meanwhile goes when a bridge of this name next starts. If a full ring or disk
+     * holds the bridge up for twice its address's timeout, this returns, and the bridge stops once it can.
+     */
     @Override
     public void close() {
         closing.countDown();
-        stopped.join();
+        long patience = 2 * route.remote().timeout().toMillis();
+        stopped.copy().completeOnTimeout(null, patience, TimeUnit.MILLISECONDS).join();
     }
 
     private void run() {
+        CompletableFuture<Void> offering =
+                CompletableFuture.runAsync(() -> inbound.offerRefusedAgain(closing), Threads.POOL);
         try (BrokerConnection remote = connect()) {
             if (remote != null) {
                 connection.complete(remote);
@@ -94,8 +99,10 @@ public final class Bridge implements AutoCloseable {
         } catch (InterruptedException | RuntimeException e) {
             route.remote().report(Failures.of("the bridge " + route.name() + " has stopped", e));
         } finally {
-            RUNNING.remove(place);
-            stopped.complete(null);
+            var unused = offering.whenComplete((result, failure) -> {
+                RUNNING.remove(place);
+                stopped.complete(null);
+            });
         }
     }
 

@@ -2,6 +2,7 @@ package io.turnout.bridge;
 
 import io.turnout.bus.BusSettings;
 import io.turnout.bus.Destination;
+import io.turnout.bus.Source;
 import io.turnout.bus.spi.BrokerBus;
 import io.turnout.bus.spi.Bus;
 import io.turnout.engine.Engine;
@@ -66,9 +67,14 @@ public final class BridgeBuilder {
         return this;
     }
 
-    /** Sets the {@code x-queue-type} of the inbound queues: {@code quorum} lets them outlive a RabbitMQ node. */
+    /**
+     * Sets the {@code x-queue-type} of the inbound queues: {@code quorum} lets them outlive a RabbitMQ node, and declares
+     * them with no delivery limit.
+     */
     public BridgeBuilder queueType(String type) {
-        queueArguments = Map.of("x-queue-type", type);
+        queueArguments = type.equals("quorum")
+                ? Map.of("x-queue-type", type, Source.DELIVERY_LIMIT, Source.NO_LIMIT)
+                : Map.of("x-queue-type", type);
         return this;
     }
 
@@ -89,6 +95,13 @@ public final class BridgeBuilder {
         if (!recorded.isEmpty() && !recorded.contains("#") && !missing.isEmpty()) {
             throw new IllegalStateException("the bridge " + name + " carries only what is journalled, so add " + missing
                     + " to the journal's recorded patterns, " + recorded);
+        }
+    }
+
+    /** Has the journal keep what is published from now on for this bridge, as {@link #start} does for a new one. */
+    public void register(Journal journal) {
+        if (!outbound.isEmpty()) {
+            Outbound.cursor(name, Identity.of(name, journal), journal);
         }
     }
 

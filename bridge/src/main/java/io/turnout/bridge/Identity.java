@@ -63,6 +63,7 @@ record Identity(String id, long afterSequence) {
         }
         // A user-id names a login on the side that it came from, and the other would refuse it or wrongly trust it.
         crossed.from(properties).remove(Property.USER_ID).header(VIA_HEADER, via.isEmpty() ? id : via + id);
+        crossed.persistent(true); // or a durable queue beyond would lose it at a restart
         return true;
     }
 }

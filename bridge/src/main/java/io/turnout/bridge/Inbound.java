@@ -3,39 +3,41 @@ package io.turnout.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.bus.BrokerConnection;
-import io.turnout.bus.BusException;
-import io.turnout.bus.Handler;
 import io.turnout.bus.Message;
 import io.turnout.bus.Source;
-import io.turnout.engine.Publisher;
-import io.turnout.engine.Slice;
+import io.turnout.bus.spi.DeferringHandler;
+import io.turnout.engine.Engine;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.spi.PatternSet;
 import io.turnout.journal.Journal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
-/** Brings the broker's messages to the engine, and acknowledges them only once the journal has synced them. */
+/** Reads the broker's queues, and acknowledges a message only once it is safe here. */
 final class Inbound {
     // GridAPPS-D's clients send their passwords to this topic, and their login token in this header of every message.
     private static final String PASSWORD_TOPIC = "pnnl.goss.token.topic";
     private static final String TOKEN_HEADER = "GOSS_SUBJECT";
 
+    /** A quorum queue adds this, and it says nothing of the queues here. */
+    private static final String DELIVERY_COUNT_HEADER = "x-delivery-count";
+
     private final Route route;
     private final List<String> patterns;
     private final Identity identity;
-    private final Publisher publisher;
+    private final Engine engine;
     private final Journal journal;
-    private final CountDownLatch closing;
+    private final RefusedMessages refused;
 
-    Inbound(Route route, Identity identity, Publisher publisher, Journal journal, CountDownLatch closing) {
+    Inbound(Route route, Identity identity, Engine engine, Journal journal) {
         this.route = route;
         this.identity = identity;
-        this.publisher = publisher;
+        this.engine = engine;
         this.journal = journal;
-        this.closing = closing;
         patterns = InboundPatterns.oldestFirst(route, identity, journal);
+        refused = new RefusedMessages(route, journal);
     }
 
     /** Reads a queue for each pattern, since a STOMP subscription has only one. */
@@ -48,48 +50,52 @@ final class Inbound {
         }
     }
 
-    private final class Reader implements Handler<Message> {
+    /** Publishes the messages that earlier runs set aside, until done or closing. */
+    void offerRefusedAgain(CountDownLatch closing) {
+        refused.offerAgain(engine, closing);
+    }
+
+    private final class Reader implements DeferringHandler<Message> {
         /** The patterns whose own queues bring what fits them too. */
         private final PatternSet earlier;
 
         private final PropertiesBuilder properties = new PropertiesBuilder();
-        private final Complaints complaints = new Complaints(route);
-        private boolean abandoned;
+        private final Intake intake = new Intake(route, engine, journal, this::cross, refused::keep);
+        private final List<Message> batch = new ArrayList<>();
+        private int deferred;
 
         Reader(PatternSet earlier) {
             this.earlier = earlier;
         }
 
-        /** Keeps trying a message that the engine refuses: dropping it would lose it, and passing it would reorder. */
         @Override
-        public void onMessage(Message message) throws InterruptedException {
-            while (!abandoned) {
-                try {
-                    publish(message);
-                    return;
-                } catch (RuntimeException e) {
-                    complaints.report("cannot yet take in " + message, e);
-                    abandoned = closing.await(Bridge.RETRY.toMillis(), TimeUnit.MILLISECONDS);
-                }
-            }
+        public void onMessage(Message message) {
+            batch.add(message);
         }
 
         @Override
         public void beforeAcknowledging() throws InterruptedException {
-            if (abandoned) {
-                throw new BusException("the bridge closed before the engine took every message");
+            try {
+                deferred = batch.size() - intake.take(batch);
+            } finally {
+                batch.clear();
             }
-            journal.sync();
         }
 
-        private void publish(Message message) {
+        @Override
+        public int deferred() {
+            return deferred;
+        }
+
+        private @Nullable Message cross(Message message) {
             byte[] key = message.destination().key().getBytes(UTF_8);
-            if (!message.destination().key().equals(PASSWORD_TOPIC)
-                    && !earlier.matches(key, 0, key.length)
-                    && identity.cross(message.properties(), properties)) {
-                properties.removeHeader(TOKEN_HEADER);
-                publisher.draft(Slice.of(key)).properties(properties).publish(message.body());
+            if (message.destination().key().equals(PASSWORD_TOPIC)
+                    || earlier.matches(key, 0, key.length)
+                    || !identity.cross(message.properties(), properties)) {
+                return null;
             }
+            properties.removeHeader(TOKEN_HEADER).removeHeader(DELIVERY_COUNT_HEADER);
+            return new Message(message.destination(), properties.encoded().toArray(), message.body());
         }
     }
 }

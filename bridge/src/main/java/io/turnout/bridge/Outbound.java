@@ -23,8 +23,13 @@ final class Outbound {
         this.journal = journal;
         this.closing = closing;
         refused = new RefusedEvents(route, journal.directory());
-        cursor = journal.cursor("bridge." + route.name());
+        cursor = cursor(route.name(), identity, journal);
+    }
+
+    static NamedCursor cursor(String bridgeName, Identity identity, Journal journal) {
+        NamedCursor cursor = journal.cursor("bridge." + bridgeName);
         cursor.advanceTo(identity.afterSequence());
+        return cursor;
     }
 
     /** Forwards until the bridge closes. */

@@ -75,10 +75,30 @@ class RefusalTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"amqp", "stomp"})
+    void aFullQueueIsNoEventsFault(String protocol) throws Exception {
+        try (Engine hub = Engine.start();
+                Served served = new Served(WireServer.builder(hub))) {
+            checkFullQueue(served.address(protocol), served.client);
+        }
+    }
+
+    private void checkFullQueue(String address, Client client) throws Exception {
+        client.declare("full", Client.refusingAbove(1), "full.#");
+        try (BrokerConnection remote =
+                BrokerConnection.open(BusSettings.of(address).withErrorHandler(error -> {}))) {
+            client.publish("full.x", List.of("first"));
+            assertNeverKept(remote, new Destination(Destination.TOPICS, "full.x"));
+        }
+        client.channel.queueDelete("full");
+    }
+
     @Test
     @Tag("interop")
-    void rabbitMqsRefusalsAreToldApart() {
-        try (RabbitMqNode node = RabbitMqNode.start("max_message_size = 1000")) {
+    void rabbitMqsRefusalsAreToldApart() throws Exception {
+        try (RabbitMqNode node = RabbitMqNode.start("max_message_size = 1000");
+                Client client = new Client(node.amqpPort())) {
             for (String address : List.of(node.amqpUri(), "stomp://guest:guest@127.0.0.1:" + node.stompPort())) {
                 BusSettings settings = BusSettings.of(address).withErrorHandler(error -> {});
                 try (BrokerConnection remote = BrokerConnection.open(settings);
@@ -94,15 +114,20 @@ class RefusalTest {
                     assertNeverKept(remote, "missing");
                     assertNeverKept(remote, "amq.rabbitmq.trace"); // it is internal
                 }
+                checkFullQueue(address, client);
             }
         }
     }
 
     private void assertNeverKept(BrokerConnection remote, String exchange) {
-        Route route = new Route("other", remote.settings(), "", exchange, List.of(), List.of(), Map.of());
+        assertNeverKept(remote, new Destination(exchange, "n.x"));
+    }
+
+    private void assertNeverKept(BrokerConnection remote, Destination to) {
+        Route route = new Route("other", remote.settings(), "", to.exchange(), List.of(), List.of(), Map.of());
         RefusedEvents refused = new RefusedEvents(route, directory);
         Confirms confirms = new Confirms(remote, new CountDownLatch(1));
-        Message message = Message.of(new Destination(exchange, "n.x"), "");
+        Message message = Message.of(to, "");
         for (int i = 0; i < 4; i++) {
             eventually(remote::isConnected);
             assertThatThrownBy(() -> confirms.await(confirms.send(message)))

@@ -10,6 +10,7 @@ import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
@@ -23,13 +24,18 @@ import java.util.stream.IntStream;
 final class Site implements AutoCloseable {
     static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    final Engine engine = Engine.start();
+    final Engine engine;
     final Journal journal;
     final Queue<String> bodies = new ConcurrentLinkedQueue<>();
     final Map<String, Set<String>> idsByBody = new ConcurrentHashMap<>();
     final Queue<BusException> errors = new ConcurrentLinkedQueue<>();
 
     Site(Path directory) {
+        this(directory, Engine.start());
+    }
+
+    Site(Path directory, Engine engine) {
+        this.engine = engine;
         journal = Journal.attach(engine, directory);
         engine.subscribe("n.#", event -> {
             String body = event.body().toString();
@@ -53,10 +59,17 @@ final class Site implements AutoCloseable {
     /** Waits for the numbers below {@code count}, which come in order but for repeats, each under an id of its own. */
     void awaitAll(int count) {
         eventually(() -> idsByBody.size() >= count && bodies.contains("" + (count - 1)));
-        assertThat(bodies.stream().distinct().toList())
-                .isEqualTo(IntStream.range(0, count).mapToObj(Integer::toString).toList());
+        assertThat(bodies.stream().distinct().toList()).isEqualTo(numbers(count));
         assertThat(idsByBody.values().stream().filter(ids -> ids.size() != 1)).isEmpty();
         assertThat(idsByBody.values().stream().distinct().count()).isEqualTo(count);
+    }
+
+    void awaitError(String text) {
+        eventually(() -> errors.stream().anyMatch(error -> error.getMessage().contains(text)));
+    }
+
+    static List<String> numbers(int count) {
+        return IntStream.range(0, count).mapToObj(Integer::toString).toList();
     }
 
     static void eventually(Callable<Boolean> condition) {

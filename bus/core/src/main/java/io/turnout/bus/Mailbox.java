@@ -1,6 +1,7 @@
 package io.turnout.bus;
 
 import io.turnout.bus.spi.Acknowledgement;
+import io.turnout.bus.spi.DeferringHandler;
 import io.turnout.bus.spi.Inbox;
 import io.turnout.bus.spi.Threads;
 import java.util.ArrayDeque;
@@ -154,15 +155,31 @@ final class Mailbox<M> implements Inbox<M> {
         int handled = handledInBatch;
         handledInBatch = 0;
         boolean acknowledging = handled > 0 && prepareToAcknowledge();
+        int deferred = acknowledging && handler instanceof DeferringHandler<M> deferring ? deferring.deferred() : 0;
+        int done = handled - deferred;
         synchronized (this) { // room comes first, since an acknowledgement brings more messages
-            unhandled -= batch.size();
-            inherited = Math.max(0, inherited - batch.size());
+            int leaving = deferred > 0 ? done : batch.size();
+            unhandled -= leaving;
+            inherited = Math.max(0, inherited - leaving);
+            if (deferred > 0) {
+                putBackFrom(done);
+            }
             notifyAll();
         }
-        for (int i = 0; acknowledging && i < Math.min(handled, batch.size()); i++) {
-            batch.get(i).acknowledgement().acknowledge(i == handled - 1);
+        for (int i = 0; acknowledging && i < Math.min(done, batch.size()); i++) {
+            batch.get(i).acknowledgement().acknowledge(i == done - 1);
         }
         batch.clear();
+    }
+
+    /** Drops what earlier links brought: it can never be acknowledged, and the queue delivers it again. */
+    private void putBackFrom(int first) {
+        for (int i = batch.size() - 1; i >= first; i--) {
+            waiting.addFirst(batch.get(i));
+        }
+        for (; inherited > 0; inherited--, unhandled--) {
+            waiting.remove();
+        }
     }
 
     private void handle(@Nullable M message) {

@@ -12,6 +12,12 @@ import java.util.UUID;
  * @param arguments the queue's arguments, such as {@code x-queue-type}
  */
 public record Source(String exchange, String pattern, String queue, Kind kind, Map<String, String> arguments) {
+    /** The argument that has a quorum queue drop a message which has come back to it more often. */
+    public static final String DELIVERY_LIMIT = "x-delivery-limit";
+
+    /** Asks for no {@link #DELIVERY_LIMIT} on a new queue, in whatever way the broker understands. */
+    public static final String NO_LIMIT = "-1";
+
     /** The engine's own requesters name their queues so too. */
     static final String REPLY_PREFIX = "turnout.reply.";
 

@@ -6,7 +6,9 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.turnout.bus.BusException;
 import io.turnout.bus.Destination;
+import io.turnout.bus.Source;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,6 +75,24 @@ final class RmqChannels {
         if (refusal != null && refusal.getReplyCode() == AMQP.NOT_FOUND) {
             require(attempt(channel -> channel.queueDeclare(name, true, false, false, null)));
         }
+    }
+
+    /** With no arguments, a queue that exists is taken with whatever it has. */
+    void ensureQueue(String name, Map<String, String> arguments) throws IOException {
+        if (arguments.isEmpty()) {
+            ensureQueue(name);
+            return;
+        }
+        Map<String, Object> declared = new HashMap<>(arguments);
+        // RabbitMQ 3 takes -1, and then drops a message at its first return.
+        boolean unlimited = declared.replace(Source.DELIVERY_LIMIT, Source.NO_LIMIT, Integer.MAX_VALUE);
+        Step declare = channel -> channel.queueDeclare(name, true, false, false, declared);
+        AMQP.Channel.Close refusal = attempt(declare);
+        if (unlimited && refusal != null && refusal.getReplyCode() == AMQP.PRECONDITION_FAILED) {
+            declared.remove(Source.DELIVERY_LIMIT); // the queue may be there, declared without it
+            refusal = attempt(declare);
+        }
+        require(refusal);
     }
 
     void ensureExchange(String name, String type, Map<String, Object> arguments) throws IOException {

@@ -10,14 +10,19 @@ import io.turnout.bus.Subscription;
 import io.turnout.bus.internal.Goodbye;
 import io.turnout.bus.spi.Inbox;
 import io.turnout.bus.spi.Link;
+import io.turnout.bus.spi.Threads;
 import java.io.IOException;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import java.util.function.Consumer;
 
 /** An AMQP connection, with a channel to publish on and one for each subscription. */
 final class RmqLink implements Link<Source, Message> {
+    private static final Duration REBIND = Duration.ofSeconds(5);
+
     final RmqChannels channels;
 
     private final Connection connection;
@@ -59,14 +64,14 @@ final class RmqLink implements Link<Source, Message> {
         boolean shared = source.kind() == Source.Kind.SHARED;
         Refusals.requireShort(source.pattern());
         Refusals.requireShort(source.queue());
-        if (shared && source.arguments().isEmpty()) {
-            channels.ensureQueue(source.queue()); // one that exists is taken with whatever arguments it has
+        if (shared) {
+            channels.ensureQueue(source.queue(), source.arguments());
         }
         Channel channel = channels.open();
         try {
-            String queue = shared && source.arguments().isEmpty()
+            String queue = shared
                     ? source.queue()
-                    : channel.queueDeclare(source.queue(), shared, !shared, !shared, new HashMap<>(source.arguments()))
+                    : channel.queueDeclare(source.queue(), false, true, true, new HashMap<>(source.arguments()))
                             .getQueue();
             if (source.isBound()) {
                 channel.queueBind(queue, source.exchange(), source.pattern());
@@ -84,7 +89,22 @@ final class RmqLink implements Link<Source, Message> {
             channels.abort(channel);
             throw new IOException(Refusals.reason(e), e);
         }
+        if (shared && source.isBound()) {
+            Future<?> rebinding = Threads.every(REBIND, () -> bindAgain(channel, source));
+            channel.addShutdownListener(signal -> rebinding.cancel(false));
+        }
         return () -> channels.abort(channel);
+    }
+
+    /** A binding goes with its exchange, and no consumer is told. While that is missing, this closes the channel. */
+    private void bindAgain(Channel channel, Source source) {
+        try {
+            channel.queueBindNoWait(source.queue(), source.exchange(), source.pattern(), null);
+        } catch (IOException e) {
+            onLost.accept(e);
+        } catch (ShutdownSignalException closed) {
+            // The consumer reports that.
+        }
     }
 
     @Override

@@ -101,6 +101,7 @@ enum Dialect {
             headers.put("exclusive", Boolean.toString(!durable));
         }
         source.arguments().forEach(headers::putIfAbsent);
+        headers.remove(Source.DELIVERY_LIMIT, Source.NO_LIMIT); // Turnout's default, and RabbitMQ's STOMP takes none
         return headers;
     }
 
