@@ -22,6 +22,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,7 @@ public final class ServerSettings {
             new EnumMap<>(Map.of(Endpoint.AMQP, Addresses.loopback(5672), Endpoint.STOMP, Addresses.loopback(61613)));
     final List<User> users = new ArrayList<>();
     final List<Function<TurnoutServer, AutoCloseable>> attachments = new ArrayList<>();
+    final List<Consumer<Journal>> journalPreparations = new ArrayList<>();
     final Map<Limit, Integer> limits = new EnumMap<>(Limit.class);
     List<String> virtualHosts = List.of();
     List<String> recorded = List.of();
@@ -232,6 +234,12 @@ public final class ServerSettings {
     /** Returns the patterns that the journal records, or none if it records everything. */
     public List<String> recorded() {
         return recorded;
+    }
+
+    /** Adds something to do with the journal, if there is one, before the first event is published. */
+    public ServerSettings prepareJournal(Consumer<Journal> action) {
+        journalPreparations.add(action);
+        return this;
     }
 
     /** Adds something to start once the server listens, and to close before its listeners and journal. */

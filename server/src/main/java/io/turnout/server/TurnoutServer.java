@@ -142,7 +142,9 @@ public final class TurnoutServer implements AutoCloseable {
                 Journal.builder(directory).retainBytes(settings.retainBytes).record(settings.recorded);
         Optional.ofNullable(settings.retainFor).ifPresent(journal::retainFor);
         Optional.ofNullable(settings.minFreeBytes).ifPresent(journal::minFreeBytes);
-        return journal.attach(engine);
+        Journal attached = journal.attach(engine);
+        settings.journalPreparations.forEach(action -> action.accept(attached));
+        return attached;
     }
 
     private WireServer.Builder wire(ServerSettings settings) {

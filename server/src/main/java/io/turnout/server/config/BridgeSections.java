@@ -35,6 +35,7 @@ final class BridgeSections {
             }
             BridgeBuilder bridge = read(section, settings.recorded());
             Optional<String> exchange = section.text("local-exchange");
+            settings.prepareJournal(bridge::register); // clients may publish before a new bridge has started
             settings.attach(server -> {
                 exchange.ifPresent(local -> server.engine().declareExchange(local, ExchangeType.TOPIC));
                 Journal journal = server.journal()

@@ -8,6 +8,8 @@ import io.turnout.bridge.Bridge;
 import io.turnout.bus.BrokerConnection;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
+import io.turnout.server.Endpoint;
+import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
 import io.turnout.testsupport.Cable;
 import io.turnout.testsupport.RabbitMqNode;
@@ -46,6 +48,31 @@ class BridgeSectionsTest {
                 directory.resolve("turnout.toml"), top + "\n[[bridge]]\nname = 'hub'\n" + keys.replace(';', '\n'));
 
         assertThatThrownBy(() -> ConfigFile.read(file)).hasMessageContaining(message);
+    }
+
+    @Test
+    void aNewBridgeForwardsWhatWasPublishedAsTheServerStarted() throws IOException {
+        try (TurnoutServer far = TurnoutServer.start(onAnyPort().inMemory())) {
+            AtomicBoolean arrived = new AtomicBoolean();
+            far.engine().subscribe("n.#", event -> arrived.set(true));
+            // This runs once the listeners are open, and before the bridge starts.
+            ServerSettings settings = onAnyPort().attach(server -> {
+                publish(server, 0, 1);
+                return () -> {};
+            });
+            Path file = Files.writeString(
+                    directory.resolve("turnout.toml"),
+                    "data = 'data'\n[[bridge]]\nname = 'hub'\noutbound = ['n.#']\naddress = 'amqp://127.0.0.1:"
+                            + far.address(Endpoint.AMQP).getPort() + "'");
+
+            try (TurnoutServer unused = TurnoutServer.start(ConfigFile.read(file, settings))) {
+                await().atMost(PATIENCE).untilTrue(arrived);
+            }
+        }
+    }
+
+    private static ServerSettings onAnyPort() {
+        return new ServerSettings().listen(Endpoint.AMQP, Addresses.loopback(0)).listen(Endpoint.STOMP, null);
     }
 
     @Test
