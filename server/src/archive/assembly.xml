@@ -27,5 +27,9 @@
         <include>examples/gridappsd/*</include>
       </includes>
     </fileSet>
+    <fileSet>
+      <directory>src/main/resources/META-INF/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+    </fileSet>
   </fileSets>
 </assembly>
