@@ -41,6 +41,20 @@ class WithTurnoutTest {
                         .isInstanceOf(IllegalStateException.class));
     }
 
+    @Test
+    void aGridAppsDPasswordIsNotRecorded() throws Exception {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUri(turnout.amqpUri());
+        try (Connection connection = factory.newConnection()) {
+            Channel channel = connection.createChannel();
+            channel.confirmSelect();
+            channel.basicPublish("amq.topic", "pnnl.goss.token.topic", null, BODY);
+
+            assertThatThrownBy(channel::waitForConfirms).hasMessageContaining("holds a password");
+        }
+        assertThat(turnout.published("#")).isEmpty();
+    }
+
     @RepeatedTest(2)
     void eachTestHasAFreshServer(TestServer parameter) {
         assertThat(parameter).isSameAs(turnout);

@@ -72,6 +72,9 @@ final class Intake {
         if (key.length() > Names.MAX_NAME_BYTES) {
             throw refusal("the routing key is longer than the limit of " + Names.MAX_NAME_BYTES + " bytes");
         }
+        if (interception == null) {
+            TokenRequests.refuse(key);
+        }
         if (hasAny(properties)) {
             checkProperties(session);
         }

@@ -53,6 +53,7 @@ final class Interception implements Publication {
                 return false;
             }
         }
+        TokenRequests.refuse(key);
         return true;
     }
 

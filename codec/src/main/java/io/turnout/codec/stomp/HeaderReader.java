@@ -25,7 +25,7 @@ public final class HeaderReader {
         builder.clear();
         for (int index = 0; index < frame.headerCount(); index++) {
             StompHeader header = frame.known(index);
-            if (header != null && header.belongsToFrame()) {
+            if (header != null && (header.belongsToFrame() || isCredential(header, frame))) {
                 continue;
             }
             frame.value(index, value);
@@ -50,6 +50,11 @@ public final class HeaderReader {
             throw new StompException("the header '" + header + "' must be true or false, not '" + value + "'");
         }
         return spells(value, "true");
+    }
+
+    /** Some clients repeat CONNECT's headers on every frame. Without a passcode, {@code login} is the message's own. */
+    private static boolean isCredential(StompHeader header, StompFrame frame) {
+        return header == StompHeader.PASSCODE || (header == StompHeader.LOGIN && frame.has(StompHeader.PASSCODE));
     }
 
     private boolean setProperty(Property property, StompFrame frame) {

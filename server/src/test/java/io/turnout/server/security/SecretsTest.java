@@ -15,6 +15,7 @@ import io.turnout.server.security.Clients.Stomp;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -61,6 +62,43 @@ class SecretsTest {
         assertThat(journalled()).contains("recorded-queue", "recorded.key").doesNotContain(SECRET, hash);
     }
 
+    /** The frames are gridappsd-python's, which then logs in with its password if it got no token. */
+    @Test
+    void aGridAppsDTokenRequestIsRefusedWhereThereAreNoTokens() throws Exception {
+        String request = Base64.getEncoder().encodeToString(("ann:" + SECRET).getBytes(ISO_8859_1));
+        try (Logs logs = new Logs();
+                TurnoutServer server = serveAnn();
+                Stomp listener = listenToAll(server);
+                Stomp client = logInAnn(server)) {
+            client.send("SUBSCRIBE\ndestination:/queue/temp.token_resp.ann\nid:123\n\n")
+                    .send("SEND\ndestination:/topic/pnnl.goss.token.topic\nreply-to:temp.token_resp.ann\nreceipt:r\n\n"
+                            + request);
+
+            assertThat(client.read())
+                    .startsWith("ERROR")
+                    .contains("gridappsd = true")
+                    .doesNotContain(request);
+            assertThat(listener.send("SEND\ndestination:/topic/recorded.key\n\n")
+                            .read())
+                    .contains("recorded.key");
+            assertThat(logs.text()).doesNotContain(request);
+        }
+        assertThat(journalled()).contains("recorded.key").doesNotContain(request);
+    }
+
+    @Test
+    void aLoginThatIsRepeatedOnASendGoesNoFurther() throws Exception {
+        try (TurnoutServer server = serveAnn();
+                Stomp client = listenToAll(server)) {
+            client.send("SEND\ndestination:/topic/recorded.key\nlogin:ann\npasscode:" + SECRET + "\n\n")
+                    .send("SEND\ndestination:/topic/audit\nlogin:failed\n\n");
+
+            assertThat(client.read()).contains("recorded.key").doesNotContain("login", SECRET);
+            assertThat(client.read()).contains("login:failed");
+        }
+        assertThat(journalled()).contains("recorded.key").doesNotContain(SECRET);
+    }
+
     @Test
     void aClientsTextCannotStartALineOfTheLog() throws Exception {
         try (Logs logs = new Logs();
@@ -92,6 +130,27 @@ class SecretsTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("line 1")
                 .hasMessageNotContaining("hunter");
+    }
+
+    private TurnoutServer serveAnn() throws IOException {
+        return TurnoutServer.start(ConfigFile.read(write("""
+                data = "journal"
+                amqp.listen = "off"
+                stomp.listen = "0"
+                user = [{ name = "ann", password = "%s" }]
+                """.formatted(SECRET))));
+    }
+
+    private static Stomp logInAnn(TurnoutServer server) throws IOException {
+        Stomp client = Stomp.logIn(server.address(Endpoint.STOMP).getPort(), "ann", SECRET);
+        assertThat(client.read()).startsWith("CONNECTED");
+        return client;
+    }
+
+    private static Stomp listenToAll(TurnoutServer server) throws IOException {
+        Stomp client = logInAnn(server).send("SUBSCRIBE\ndestination:/topic/#\nid:all\nreceipt:r\n\n");
+        assertThat(client.read()).startsWith("RECEIPT");
+        return client;
     }
 
     private Path write(String toml) throws IOException {
