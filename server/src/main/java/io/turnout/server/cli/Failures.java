@@ -21,7 +21,8 @@ final class Failures {
     static int misuse(ParameterException misuse, String[] unused) {
         CommandLine command = misuse.getCommandLine();
         PrintWriter err = command.getErr();
-        err.println("turnout: " + misuse.getMessage());
+        // A misplaced argument is quoted, and may be an address with a password.
+        err.println("turnout: " + String.valueOf(misuse.getMessage()).replaceAll("://[^ ]*@", "://...@"));
         if (!command.getSubcommands().isEmpty()) {
             command.usage(err);
         } else if (!UnmatchedArgumentException.printSuggestions(misuse, err)) {

@@ -75,10 +75,16 @@ final class ReplayCommand extends TurnoutCommand {
     @Nullable
     String into;
 
+    @Option(
+            names = "--private",
+            description = "With --into, also sends dead letters, which the broker will not keep private.")
+    boolean sendPrivate;
+
     @Mixin
     TlsOptions tls = new TlsOptions();
 
     private long leftOut;
+    private long withheld;
 
     ReplayCommand(Terminal terminal) {
         super(terminal);
@@ -89,6 +95,7 @@ final class ReplayCommand extends TurnoutCommand {
         refuseIf(speed != null && !(speed > 0 && Double.isFinite(speed)), "--speed must be a number above 0");
         refuseIf(from != null && to != null && from.isAfter(to), "--from is later than --to");
         refuseIf(tls.given() && (into == null || !into.startsWith("amqps:")), "certificates need --into amqps://...");
+        refuseIf(sendPrivate && into == null, "--private needs --into");
         RemoteBroker broker = into == null ? null : broker(into);
         try (JournalReader journal = JournalReader.open(directory)) {
             if (follow) {
@@ -134,22 +141,27 @@ final class ReplayCommand extends TurnoutCommand {
         String source = Objects.requireNonNullElse(virtualHost, VirtualHost.DEFAULT);
         try (Sender sender = new Sender(broker, this::note)) {
             long played = play(journal, event -> {
-                if (source.equals(event.virtualHost())) {
+                if (!source.equals(event.virtualHost())) {
+                    leftOut++;
+                } else if (event.isPrivate() && !event.exchange().isEmpty() && !sendPrivate) {
+                    withheld++; // AMQP cannot mark it, and a broker keeps only the nameless exchange's traffic private
+                } else {
                     sender.send(
                             event.exchange(),
                             textKey(event),
                             event.properties().encoded(),
                             event.body().toArray(),
                             false);
-                } else {
-                    leftOut++;
                 }
                 if (follow && event.endOfBatch()) { // a refusal must show before the wait for more
                     sender.awaitConfirms();
                 }
             });
             sender.awaitConfirms();
-            note(count(played - leftOut, "event") + " confirmed by " + broker);
+            note(count(played - leftOut - withheld, "event") + " confirmed by " + broker);
+        }
+        if (withheld > 0) {
+            note(count(withheld, "private event") + " left out; --private sends them");
         }
         if (leftOut > 0 && virtualHost == null) {
             note(count(leftOut, "event") + " of other virtual hosts left out; --vhost chooses one");

@@ -83,6 +83,29 @@ abstract class BrokerCommandsContract {
         }
     }
 
+    @Test
+    void replaySendsPrivateEventsOnlyIfAsked(@TempDir Path journal) {
+        String events = """
+                {"key":"withheld","body":"dead","private":true}
+                {"key":"withheld","body":"live"}
+                """;
+        Run.withInput(events, "route", "-", "--data", journal, "--quiet").output();
+        String url = "amqp://guest:guest@" + HOST + ":" + port() + "/";
+        try (Run listener = listen("amq.topic", "withheld", 3)) {
+            assertThat(Run.of("replay", journal, "--into", url).exitsWith(0))
+                    .contains("1 event confirmed", "1 private event left out");
+            Run.of("replay", journal, "--into", url, "--private").exitsWith(0);
+            assertThat(listener.output()).containsSubsequence("live", "dead", "live");
+        }
+    }
+
+    @Test
+    void aMisplacedAddressIsQuotedWithoutItsPassword() {
+        assertThat(Run.of("replay", "history", "amqp://ann:hunter2@" + HOST).exitsWith(2))
+                .contains("@" + HOST)
+                .doesNotContain("hunter2");
+    }
+
     private Run listen(String exchange, String key, int count) {
         return run("listen", exchange, key, "--count=" + count).awaitPrinted("listening");
     }
