@@ -1,6 +1,6 @@
 package io.turnout.broker;
 
-import java.util.regex.Pattern;
+import static io.turnout.broker.PermissionExpression.forNames;
 
 /**
  * What a user may do in a virtual host. As in RabbitMQ, each regular expression is searched for in the name of a queue
@@ -11,13 +11,18 @@ import java.util.regex.Pattern;
  * @param read the queues that the user may consume or purge, and the exchanges that the user may bind as a source
  * @param replay whether the user may read, through a queue's bindings, events that the queue never held
  */
-public record Permissions(Pattern configure, Pattern write, Pattern read, boolean replay) {
+public record Permissions(
+        PermissionExpression configure, PermissionExpression write, PermissionExpression read, boolean replay) {
     /** Everything but replay. */
     public static final Permissions ALL = of(".*", ".*", ".*");
 
-    /** Returns permissions without replay. */
+    /**
+     * Returns permissions without replay.
+     *
+     * @throws IllegalArgumentException if an expression is {@linkplain PermissionExpression refused}
+     */
     public static Permissions of(String configure, String write, String read) {
-        return new Permissions(Pattern.compile(configure), Pattern.compile(write), Pattern.compile(read), false);
+        return new Permissions(forNames(configure), forNames(write), forNames(read), false);
     }
 
     public Permissions withReplay() {

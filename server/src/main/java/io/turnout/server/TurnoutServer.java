@@ -8,6 +8,7 @@ import io.turnout.journal.Journal;
 import io.turnout.journal.JournalBuilder;
 import io.turnout.server.accounts.Accounts;
 import io.turnout.server.definitions.Definitions;
+import io.turnout.server.definitions.DefinitionsFile;
 import io.turnout.server.http.BrowserGuard;
 import io.turnout.server.http.HttpListener;
 import io.turnout.transport.amqp.Amqp;
@@ -162,7 +163,8 @@ public final class TurnoutServer implements AutoCloseable {
         Optional.ofNullable(settings.maxConnections).ifPresent(wire::maxConnections);
         Optional.ofNullable(settings.maxPendingLogins).ifPresent(wire::maxPendingLogins);
         Optional.ofNullable(settings.definitions)
-                .ifPresent(file -> wire.prepare(loop -> new Definitions(engine, loop, accounts).load(file)));
+                .ifPresent(file -> wire.prepare(
+                        loop -> DefinitionsFile.load(new Definitions(engine, loop, accounts), file, settings.data)));
         settings.limits.forEach(wire::limit);
         settings.listeners.forEach((endpoint, address) -> {
             if (endpoint.isHttp()) {

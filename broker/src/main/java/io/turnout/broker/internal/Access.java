@@ -11,7 +11,6 @@ import io.turnout.engine.Slice;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Matcher;
 
 /** The one place where a user's permissions in a virtual host are checked. */
 final class Access {
@@ -54,12 +53,25 @@ final class Access {
         check(grants.read, kind, name);
     }
 
+    /** Any of the three permissions lets a user learn that a queue or an exchange exists, as in RabbitMQ 4.3.1. */
+    void checkAny(String kind, String name) {
+        Names.checkLength("a name", name);
+        if (!mayKnowOf(Slice.of(name))) {
+            throw refusal(host.describe(kind, name));
+        }
+    }
+
+    boolean mayKnowOf(Slice name) {
+        return name.length() <= Names.MAX_NAME_BYTES
+                && (grants.read.allows(name) || grants.write.allows(name) || grants.configure.allows(name));
+    }
+
     boolean mayConfigure(String name) {
-        return allows(grants.configure, name);
+        return grants.configure.allows(name);
     }
 
     boolean mayRead(String name) {
-        return allows(grants.read, name);
+        return grants.read.allows(name);
     }
 
     boolean mayReplay() {
@@ -95,10 +107,10 @@ final class Access {
         return allows(grants.readableKeys, exchange, key);
     }
 
-    private void check(Matcher permission, String kind, String name) {
+    private void check(PermissionMatcher permission, String kind, String name) {
         checkShort("a name", name);
         String shown = name.isEmpty() ? NAMELESS_EXCHANGE : name;
-        if (!allows(permission, shown)) {
+        if (!permission.allows(shown)) {
             throw refusal(host.describe(kind, shown));
         }
     }
@@ -118,35 +130,29 @@ final class Access {
         return new BrokerException(ACCESS_REFUSED, "access to " + what + " refused for user '" + user.name() + "'");
     }
 
-    private static boolean allows(Matcher permission, String name) {
-        String expression = permission.pattern().pattern();
-        return expression.equals(".*")
-                || (!expression.isEmpty() && permission.reset(name).find());
-    }
-
-    private static boolean allows(Map<String, KeyRule> rules, ExchangeEntry exchange, Slice key) {
-        KeyRule rule = rules.get(exchange.name);
+    private static boolean allows(Map<String, PermissionMatcher> rules, ExchangeEntry exchange, Slice key) {
+        PermissionMatcher rule = rules.get(exchange.name);
         return rule == null || exchange.exchange.type() != ExchangeType.TOPIC || rule.allows(key);
     }
 
     /** A user's permissions in one virtual host, ready to match. */
     private static final class Grants {
         final boolean replay;
-        final Matcher configure;
-        final Matcher write;
-        final Matcher read;
-        final Map<String, KeyRule> writableKeys = new HashMap<>();
-        final Map<String, KeyRule> readableKeys = new HashMap<>();
+        final PermissionMatcher configure;
+        final PermissionMatcher write;
+        final PermissionMatcher read;
+        final Map<String, PermissionMatcher> writableKeys = new HashMap<>();
+        final Map<String, PermissionMatcher> readableKeys = new HashMap<>();
 
         Grants(User user, String virtualHost) {
             Permissions permissions = Objects.requireNonNullElse(user.permissionsIn(virtualHost), NONE);
             replay = permissions.replay();
-            configure = permissions.configure().matcher("");
-            write = permissions.write().matcher("");
-            read = permissions.read().matcher("");
+            configure = new PermissionMatcher(permissions.configure(), user.name(), virtualHost);
+            write = new PermissionMatcher(permissions.write(), user.name(), virtualHost);
+            read = new PermissionMatcher(permissions.read(), user.name(), virtualHost);
             user.topicPermissionsIn(virtualHost).forEach((exchange, topics) -> {
-                writableKeys.put(exchange, new KeyRule(topics.writableKeys(user.name(), virtualHost)));
-                readableKeys.put(exchange, new KeyRule(topics.readableKeys(user.name(), virtualHost)));
+                writableKeys.put(exchange, new PermissionMatcher(topics.write(), user.name(), virtualHost));
+                readableKeys.put(exchange, new PermissionMatcher(topics.read(), user.name(), virtualHost));
             });
         }
     }

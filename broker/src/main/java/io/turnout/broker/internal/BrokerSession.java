@@ -177,8 +177,9 @@ final class BrokerSession implements Session {
         if (entry != null && entry.key.bytes().contentEquals(name) && !entry.exchange.isDeleted()) {
             return entry;
         }
-        entry = client.host.requireExchange(name);
-        client.access.checkWrite(Names.EXCHANGE, entry.name);
+        entry = client.host.findExchange(name);
+        client.access.checkWrite(Names.EXCHANGE, entry == null ? name.toString() : entry.name);
+        entry = entry == null ? client.host.requireExchange(name) : entry;
         if (entry.settings.internal()) {
             throw new BrokerException(ACCESS_REFUSED, "cannot publish to internal " + entry);
         }

@@ -80,9 +80,11 @@ final class Declarations implements Topology {
     }
 
     @Override
-    public void checkExchange(String name) {
+    public void checkExchange(String given) {
+        String name = exchangeName(given);
+        access.checkAny(EXCHANGE, name);
         core.catchUp();
-        host.requireExchange(Slice.of(exchangeName(name)));
+        host.requireExchange(Slice.of(name));
     }
 
     @Override
@@ -143,10 +145,12 @@ final class Declarations implements Topology {
     @Override
     public QueueStatus checkQueue(String given) {
         core.catchUp();
-        if (given.equals(DirectReplies.QUEUE) || (given.startsWith(DirectReplies.QUEUE) && hasQueue(Slice.of(given)))) {
+        if (given.equals(DirectReplies.QUEUE) || (given.startsWith(DirectReplies.QUEUE) && exists(Slice.of(given)))) {
             return new QueueStatus(given, 0, 1);
         }
-        Queue queue = queues.require(queues.name(given));
+        String name = queues.name(given);
+        access.checkAny(QUEUE, name);
+        Queue queue = queues.require(name);
         queue.renewLease();
         queues.onDeclared(queue);
         return queue.status();
@@ -154,12 +158,16 @@ final class Declarations implements Topology {
 
     @Override
     public boolean hasQueue(Slice name) {
-        return host.findQueue(name) != null;
+        if (name.length() > 0 && !access.mayKnowOf(name)) {
+            access.checkAny(QUEUE, name.toString());
+        }
+        return exists(name);
     }
 
     @Override
     public boolean hasRecipient(Slice name) {
-        if (hasQueue(name)) {
+        access.checkWrite(EXCHANGE, ""); // first, or the kind of refusal would tell whether the queue exists
+        if (exists(name)) {
             return true;
         }
         if (name.length() > MAX_NAME_BYTES) {
@@ -229,6 +237,10 @@ final class Declarations implements Topology {
     @Override
     public void unbindQueue(String queue, String exchange, String key, Map<String, ?> arguments) {
         bindings.unbindQueue(queue, exchange, key, arguments);
+    }
+
+    private boolean exists(Slice queue) {
+        return host.findQueue(queue) != null;
     }
 
     private void checkDeadLettering(Slice exchange, @Nullable Slice key) {

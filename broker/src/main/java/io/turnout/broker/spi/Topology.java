@@ -13,7 +13,7 @@ public interface Topology {
     void declareExchange(
             String name, String type, boolean durable, boolean autoDelete, boolean internal, Map<String, ?> arguments);
 
-    /** Declares passively: throws unless the exchange exists. */
+    /** Declares passively: throws unless the user has some permission on the exchange, and it exists. */
     void checkExchange(String name);
 
     void deleteExchange(String name, boolean ifUnused);
@@ -26,13 +26,13 @@ public interface Topology {
     QueueStatus declareQueue(
             String name, boolean durable, boolean exclusive, boolean autoDelete, Map<String, ?> arguments);
 
-    /** Declares passively: throws unless the queue exists and this client may use it. */
+    /** Declares passively: throws unless the user has some permission on the queue, it exists, and it is not locked. */
     QueueStatus checkQueue(String name);
 
-    /** Tells whether the queue exists, without allocating, for a protocol that creates queues on first use. */
+    /** Tells a user with some permission on the queue whether it exists, without allocating, for a protocol that creates queues on first use. */
     boolean hasQueue(Slice name);
 
-    /** As {@link #hasQueue}, but also true for an in-process subscriber to that key of the nameless exchange. */
+    /** Tells a publisher, without allocating, whether a queue or an in-process subscriber has this key of the nameless exchange. */
     boolean hasRecipient(Slice name);
 
     /** Lists a queue's bindings, but for the one to the nameless exchange. Remove one with {@link #unbindQueue}. */

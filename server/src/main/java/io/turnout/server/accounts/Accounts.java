@@ -2,6 +2,8 @@ package io.turnout.server.accounts;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.broker.PeerText;
+import io.turnout.broker.PermissionExpression;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
@@ -11,7 +13,9 @@ import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running server's accounts, kept in step with their file if it has a data directory. Safe for any thread. */
@@ -126,9 +130,8 @@ public final class Accounts implements AutoCloseable {
     private void publish(Roster next) {
         next.virtualHosts().forEach(engine::virtualHost);
         for (User user : next.users()) {
-            User earlier = users.find(user.name());
-            if (earlier == null
-                    || !(earlier.equals(user) || AccountsWriter.whole(earlier).equals(AccountsWriter.whole(user)))) {
+            if (!user.equals(users.find(user.name()))) {
+                warnOfRefusals(user);
                 users.put(user);
             }
         }
@@ -137,5 +140,22 @@ public final class Accounts implements AutoCloseable {
                 .filter(name -> next.find(name).isEmpty())
                 .forEach(users::remove);
         roster = next;
+    }
+
+    private static void warnOfRefusals(User user) {
+        Stream.concat(
+                        user.permissions().values().stream()
+                                .flatMap(granted -> Stream.of(granted.configure(), granted.write(), granted.read())),
+                        user.topicPermissions().values().stream()
+                                .flatMap(byExchange -> byExchange.values().stream())
+                                .flatMap(keys -> Stream.of(keys.write(), keys.read())))
+                .map(PermissionExpression::refusal)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(refusal -> LOG.log(
+                        WARNING,
+                        "a stored permission of the user {0} allows nothing until it is set again: {1}",
+                        user.name(),
+                        PeerText.forLog(refusal)));
     }
 }

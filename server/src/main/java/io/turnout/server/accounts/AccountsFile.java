@@ -1,5 +1,6 @@
 package io.turnout.server.accounts;
 
+import io.turnout.broker.PasswordHash;
 import io.turnout.server.json.Fields;
 import io.turnout.server.json.Json;
 import java.io.File;
@@ -18,11 +19,13 @@ import java.nio.file.attribute.FileOwnerAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** The file of what was made at run time, in the data directory. Only its owner can read it, and it is replaced whole. */
-final class AccountsFile {
+public final class AccountsFile {
     private static final String NAME = "accounts.json";
     static final String GUEST_DELETED = "guest_deleted";
+    static final String IMPORTED = "imported";
     static final String FORMAT = "turnout_accounts_format";
     static final int VERSION = 1;
 
@@ -107,8 +110,13 @@ final class AccountsFile {
                 if (version != VERSION) {
                     throw stored.fault(FORMAT, "this Turnout reads format " + VERSION + ", not " + version);
                 }
-                AccountsReader.merge(stored, roster, anyHost -> true);
+                AccountsReader.mergeStored(stored, roster);
                 roster.guestDeleted = stored.flag(GUEST_DELETED, false);
+                Fields imported = stored.object(IMPORTED);
+                roster.imported = stored.has(IMPORTED)
+                        ? imported.names().stream()
+                                .collect(Collectors.toMap(key -> key, key -> imported.value(key, PasswordHash::parse)))
+                        : null;
             }
         } catch (IllegalArgumentException e) {
             throw new IOException(path + ": " + e.getMessage(), e);
@@ -119,7 +127,13 @@ final class AccountsFile {
     /** Returns what it wrote, once that would outlast a power failure. */
     byte[] write(Roster roster) throws IOException {
         byte[] content = Json.writeIndented(AccountsWriter.stored(roster));
-        Path draft = path.resolveSibling(NAME + ".new");
+        replace(path, content);
+        return content;
+    }
+
+    /** Replaces a private file in one step, which outlasts a power failure. */
+    public static void replace(Path path, byte[] content) throws IOException {
+        Path draft = path.resolveSibling(path.getFileName() + ".new");
         Files.deleteIfExists(draft);
         Files.write(
                 createPrivate(draft),
@@ -133,7 +147,6 @@ final class AccountsFile {
                 directory.force(true);
             }
         }
-        return content;
     }
 
     private static FileAttribute<?>[] only(Path path, String mode) {

@@ -1,6 +1,7 @@
 package io.turnout.server.accounts;
 
 import io.turnout.broker.PasswordHash;
+import io.turnout.broker.PermissionExpression;
 import io.turnout.broker.Permissions;
 import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
@@ -9,9 +10,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 
 /** Reads users, virtual hosts and permissions in RabbitMQ's JSON: from a request, definitions or the stored file. */
 public final class AccountsReader {
@@ -27,6 +27,26 @@ public final class AccountsReader {
      * @return the users who were left as the config has them
      */
     public static Set<String> merge(Fields definitions, Roster roster, Predicate<String> existsElsewhere) {
+        return merge(
+                definitions, roster, existsElsewhere, PermissionExpression::forNames, PermissionExpression::forKeys);
+    }
+
+    /** Reads the stored file, where an expression that new input cannot have is kept, and matches nothing. */
+    static void mergeStored(Fields stored, Roster roster) {
+        merge(
+                stored,
+                roster,
+                anyHost -> true,
+                names -> PermissionExpression.stored(names, false),
+                keys -> PermissionExpression.stored(keys, true));
+    }
+
+    private static Set<String> merge(
+            Fields definitions,
+            Roster roster,
+            Predicate<String> existsElsewhere,
+            Function<String, PermissionExpression> names,
+            Function<String, PermissionExpression> keys) {
         Set<String> kept = new TreeSet<>();
         for (Fields host : definitions.objects("vhosts")) {
             roster.putHost(host(host.value("name", HostEntry::named).name(), host));
@@ -39,10 +59,10 @@ public final class AccountsReader {
             put(user(roster.find(name).orElse(User.named(name)), user), roster, kept);
         }
         for (Fields grant : definitions.objects("permissions")) {
-            put(permissions(holder(grant, roster), hostOf(grant, exists), grant), roster, kept);
+            put(permissions(holder(grant, roster), hostOf(grant, exists), grant, names), roster, kept);
         }
         for (Fields grant : definitions.objects("topic_permissions")) {
-            put(topicPermissions(holder(grant, roster), hostOf(grant, exists), grant), roster, kept);
+            put(topicPermissions(holder(grant, roster), hostOf(grant, exists), grant, keys), roster, kept);
         }
         return kept;
     }
@@ -84,24 +104,33 @@ public final class AccountsReader {
 
     /** RabbitMQ's tools know nothing of replay, so where it is not given it stays as it was. */
     public static User permissions(User user, String virtualHost, Fields grant) {
+        return permissions(user, virtualHost, grant, PermissionExpression::forNames);
+    }
+
+    private static User permissions(
+            User user, String virtualHost, Fields grant, Function<String, PermissionExpression> names) {
         grant.allowOnly("configure", "write", "read", "replay", "vhost", "user", "username");
         Permissions earlier = user.permissionsIn(virtualHost);
         return user.with(
                 virtualHost,
                 new Permissions(
-                        grant.value("configure", Pattern::compile),
-                        grant.value("write", Pattern::compile),
-                        grant.value("read", Pattern::compile),
+                        grant.value("configure", names),
+                        grant.value("write", names),
+                        grant.value("read", names),
                         grant.flag("replay", earlier != null && earlier.replay())));
     }
 
     public static User topicPermissions(User user, String virtualHost, Fields grant) {
+        return topicPermissions(user, virtualHost, grant, PermissionExpression::forKeys);
+    }
+
+    private static User topicPermissions(
+            User user, String virtualHost, Fields grant, Function<String, PermissionExpression> keys) {
         grant.allowOnly("exchange", "write", "read", "vhost", "user", "username");
-        UnaryOperator<String> checked = keys -> new TopicPermissions(keys, keys).write();
         return user.withTopic(
                 virtualHost,
                 grant.text("exchange"),
-                new TopicPermissions(grant.value("write", checked), grant.value("read", checked)));
+                new TopicPermissions(grant.value("write", keys), grant.value("read", keys)));
     }
 
     private static void put(User user, Roster roster, Set<String> kept) {

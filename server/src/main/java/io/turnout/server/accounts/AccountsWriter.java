@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes users, virtual hosts and permissions in RabbitMQ's JSON. */
 public final class AccountsWriter {
@@ -55,13 +56,8 @@ public final class AccountsWriter {
                         .entrySet().stream()
                                 .map(topic -> grant(user, host)
                                         .with("exchange", topic.getKey())
-                                        .with("write", topic.getValue().write())
-                                        .with("read", topic.getValue().read())));
-    }
-
-    /** Returns all that is stored of a user, in a form that can be compared. */
-    static List<Object> whole(User user) {
-        return List.of(user(user), ownPermissions(user).toList(), user.topicPermissions());
+                                        .with("write", topic.getValue().write().pattern())
+                                        .with("read", topic.getValue().read().pattern())));
     }
 
     static Document stored(Roster roster) {
@@ -82,7 +78,17 @@ public final class AccountsWriter {
                                 .flatMap(user -> topicPermissions(
                                         user, user.topicPermissions().keySet()))
                                 .toList())
-                .with(AccountsFile.GUEST_DELETED, roster.guestDeleted);
+                .with(AccountsFile.GUEST_DELETED, roster.guestDeleted)
+                .withAll(imported(roster.imported));
+    }
+
+    private static Map<String, Object> imported(@Nullable Map<String, PasswordHash> fingerprints) {
+        if (fingerprints == null) {
+            return Map.of();
+        }
+        Map<String, String> encoded = new TreeMap<>();
+        fingerprints.forEach((key, fingerprint) -> encoded.put(key, fingerprint.encoded()));
+        return Map.of(AccountsFile.IMPORTED, encoded);
     }
 
     /** Replay is always stated, or reading would take it from the permissions for any virtual host. */

@@ -2,6 +2,7 @@ package io.turnout.server.accounts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.broker.PasswordHash;
 import io.turnout.broker.Permissions;
 import io.turnout.broker.User;
 import io.turnout.engine.VirtualHost;
@@ -34,6 +35,9 @@ public final class Roster {
     final SortedMap<String, User> storedUsers = new TreeMap<>();
     final SortedMap<String, HostEntry> storedHosts = new TreeMap<>();
     boolean guestDeleted;
+
+    @Nullable
+    Map<String, PasswordHash> imported = Map.of();
 
     private final Map<String, User> configuredUsers;
     private final List<String> configuredHosts;
@@ -145,12 +149,26 @@ public final class Roster {
         storedUsers.replaceAll((userName, user) -> user.without(name).withoutTopics(name));
     }
 
+    public boolean isGuestDeleted() {
+        return guestDeleted;
+    }
+
+    /** Returns the fingerprints of the entries that a start last imported, or null if the stored file does not say. */
+    public @Nullable Map<String, PasswordHash> imported() {
+        return imported;
+    }
+
+    public void setImported(Map<String, PasswordHash> fingerprints) {
+        imported = Map.copyOf(fingerprints);
+    }
+
     /** Returns a roster with this one's config, and a copy of what another has stored. */
     Roster storing(Roster other) {
         Roster copy = new Roster(configuredUsers, configuredHosts, guest);
         copy.storedUsers.putAll(other.storedUsers);
         copy.storedHosts.putAll(other.storedHosts);
         copy.guestDeleted = other.guestDeleted;
+        copy.imported = other.imported;
         return copy;
     }
 

@@ -11,7 +11,6 @@ import io.turnout.server.accounts.StoredAccounts;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -102,13 +101,14 @@ final class UserCommand extends TurnoutCommand {
     @Command(description = "Sets a user's three permissions in a virtual host, as regular expressions.")
     void permissions(
             @Parameters(paramLabel = "NAME") String name,
-            @Parameters(paramLabel = "CONFIGURE") Pattern configure,
-            @Parameters(paramLabel = "WRITE") Pattern write,
-            @Parameters(paramLabel = "READ") Pattern read,
+            @Parameters(paramLabel = "CONFIGURE") String configure,
+            @Parameters(paramLabel = "WRITE") String write,
+            @Parameters(paramLabel = "READ") String read,
             @Option(names = "--replay", description = "Lets the user read history too.") boolean replay,
             @Mixin Where where)
             throws IOException {
-        Permissions granted = new Permissions(configure, write, read, replay);
+        Permissions plain = Permissions.of(configure, write, read);
+        Permissions granted = replay ? plain.withReplay() : plain;
         edit(name, (roster, user) -> roster.put(user.with(where.in(roster), granted)));
     }
 

@@ -1,6 +1,7 @@
 package io.turnout.server.config;
 
 import io.turnout.broker.PasswordHash;
+import io.turnout.broker.PermissionExpression;
 import io.turnout.broker.Permissions;
 import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
@@ -11,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,9 +77,9 @@ final class UserSections {
 
     private static Permissions permissions(Section user) {
         return new Permissions(
-                user.value("configure", Pattern::compile).orElse(Permissions.ALL.configure()),
-                user.value("write", Pattern::compile).orElse(Permissions.ALL.write()),
-                user.value("read", Pattern::compile).orElse(Permissions.ALL.read()),
+                user.value("configure", PermissionExpression::forNames).orElse(Permissions.ALL.configure()),
+                user.value("write", PermissionExpression::forNames).orElse(Permissions.ALL.write()),
+                user.value("read", PermissionExpression::forNames).orElse(Permissions.ALL.read()),
                 user.flag("replay").orElse(false));
     }
 
@@ -96,8 +96,8 @@ final class UserSections {
     }
 
     /** Both are required: allowing all or nothing for a forgotten one would each surprise someone. */
-    private static String keys(Section topic, String key) {
-        return topic.value(key, expression -> new TopicPermissions(expression, expression).write())
+    private static PermissionExpression keys(Section topic, String key) {
+        return topic.value(key, PermissionExpression::forKeys)
                 .orElseThrow(() -> topic.fault(key, "this key is missing; \".*\" allows every key"));
     }
 

@@ -13,15 +13,12 @@ import io.turnout.server.accounts.AccountsWriter;
 import io.turnout.server.accounts.Roster;
 import io.turnout.server.json.Document;
 import io.turnout.server.json.Fields;
-import io.turnout.server.json.Json;
 import io.turnout.transport.common.BrokerLoop;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -82,25 +79,6 @@ public final class Definitions {
         }));
     }
 
-    /** Imports a file as a server starts. As in RabbitMQ, one that lists users takes the place of the default guest. */
-    public void load(Path file) {
-        try {
-            if (Files.isDirectory(file)) { // the JDK's own message leaves the name out
-                throw new IllegalArgumentException("a directory, not a JSON file");
-            }
-            Fields definitions = Json.read(Files.readAllBytes(file));
-            apply(definitions, null, roster -> {
-                if (definitions.hasContent("users") && roster.sourceOf("guest") == Roster.Source.DEFAULT) {
-                    roster.remove("guest");
-                }
-            });
-        } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException(file + ": " + PeerText.forLog(String.valueOf(e.getMessage())), e);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
     /**
      * Adds what definitions list, and returns a line for each thing that had no effect. With a virtual host, it takes
      * only topology, and puts all of it there.
@@ -108,19 +86,16 @@ public final class Definitions {
      * @throws IllegalArgumentException if they are refused, and then nothing has changed
      */
     public List<String> apply(Fields definitions, @Nullable String virtualHost) throws IOException {
-        return apply(definitions, virtualHost, roster -> {});
-    }
-
-    private List<String> apply(Fields definitions, @Nullable String virtualHost, Consumer<Roster> first)
-            throws IOException {
         Sections.check(definitions, virtualHost != null);
         List<String> warnings = new ArrayList<>();
+        commit(definitions, warnings, roster -> merge(definitions, virtualHost, roster, warnings));
+        return warnings;
+    }
+
+    /** Runs an import as one change to the accounts, waits until all of it is on disk, and logs its warnings. */
+    void commit(Fields definitions, List<String> warnings, Consumer<Roster> edit) throws IOException {
         accounts.change(roster -> {
-            first.accept(roster);
-            AccountsReader.merge(definitions, roster, hostNames()::contains)
-                    .forEach(user -> warnings.add("the user '" + user + "' stays as the config file sets it"));
-            BrokerLoop.await(loop.submit(broker -> declare(broker, definitions, virtualHost, roster)), PATIENCE)
-                    .forEach(queue -> warnings.add("the queue '" + queue + "' is left out: a broker named it"));
+            edit.accept(roster);
             return roster;
         });
         Visit.awaitSync(loop);
@@ -131,7 +106,22 @@ public final class Definitions {
                             warnings.add("the tag '" + tag + "' gives the user '" + user.text("name") + "' no rights"));
         }
         warnings.forEach(warning -> LOG.log(WARNING, "importing definitions: {0}", PeerText.forLog(warning)));
-        return warnings;
+    }
+
+    void merge(Fields definitions, @Nullable String virtualHost, Roster roster, List<String> warnings) {
+        AccountsReader.merge(definitions, roster, hostNames()::contains)
+                .forEach(user -> warnings.add("the user '" + user + "' stays as the config file sets it"));
+        BrokerLoop.await(loop.submit(broker -> declare(broker, definitions, virtualHost, roster)), PATIENCE)
+                .forEach(queue -> warnings.add("the queue '" + queue + "' is left out: a broker named it"));
+    }
+
+    /** Returns what each virtual host has. */
+    Map<String, Layout> layouts() {
+        return hostNames().stream().collect(Collectors.toMap(host -> host, this::layoutOf));
+    }
+
+    private Layout layoutOf(String virtualHost) {
+        return loop.call(broker -> Layout.of(broker.administration(), virtualHost));
     }
 
     private List<String> declare(Broker broker, Fields definitions, @Nullable String virtualHost, Roster roster) {
@@ -151,10 +141,8 @@ public final class Definitions {
     }
 
     private Document topology(List<String> hosts, UnaryOperator<Document> finish) {
-        List<Layout> layouts = hosts.stream()
-                .map(host -> loop.call(broker -> Layout.of(broker.administration(), host))
-                        .forExport())
-                .toList();
+        List<Layout> layouts =
+                hosts.stream().map(host -> layoutOf(host).forExport()).toList();
         Function<Function<Layout, Stream<Document>>, List<Document>> all =
                 part -> layouts.stream().flatMap(part).map(finish).toList();
         return Document.of("parameters", List.of())

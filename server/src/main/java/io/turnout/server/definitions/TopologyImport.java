@@ -64,13 +64,11 @@ final class TopologyImport implements SessionListener {
     public void onReturned(Delivery message) {}
 
     private void each(Fields definitions, String list, BiConsumer<Topology, Fields> declare) {
-        List<Fields> entries = definitions.objects(list);
-        for (int i = 0; i < entries.size(); i++) {
+        for (Fields entry : definitions.objects(list)) {
             try {
-                Stay stay = stays.computeIfAbsent(hostOf(entries.get(i)), this::enter);
-                declare.accept(stay.topology(), entries.get(i));
+                declare.accept(stays.computeIfAbsent(hostOf(entry), this::enter).topology(), entry);
             } catch (BrokerException e) {
-                throw definitions.fault(list + "[" + i + "]", String.valueOf(e.getMessage()));
+                throw entry.fault(String.valueOf(e.getMessage()));
             }
         }
     }

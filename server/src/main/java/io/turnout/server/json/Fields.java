@@ -2,11 +2,15 @@ package io.turnout.server.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.turnout.engine.properties.FieldTable;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +22,19 @@ import org.jspecify.annotations.Nullable;
 public final class Fields {
     private final String path;
     private final JsonNode object;
+    private final Set<String> hiddenPaths;
 
     Fields(String path, JsonNode object) {
+        this(path, object, Set.of());
+    }
+
+    private Fields(String path, JsonNode object, Set<String> hiddenPaths) {
         if (!object.isObject()) {
             throw new IllegalArgumentException((path.isEmpty() ? "" : path + ": ") + "expected a JSON object");
         }
         this.path = path;
         this.object = object;
+        this.hiddenPaths = hiddenPaths;
     }
 
     public List<String> names() {
@@ -119,7 +129,19 @@ public final class Fields {
         }
         return IntStream.range(0, list.size())
                 .mapToObj(index -> new Fields(pathOf(name) + "[" + index + "]", list.get(index)))
+                .filter(entry -> !hiddenPaths.contains(entry.path))
                 .toList();
+    }
+
+    /** Returns this object without some of its {@link #objects}. A fault in another still names its place in the whole. */
+    public Fields without(Collection<Fields> entries) {
+        return new Fields(
+                path, object, entries.stream().map(entry -> entry.path).collect(Collectors.toSet()));
+    }
+
+    /** Returns the JSON of all other fields, in a form that depends on neither their order nor the layout. */
+    public String canonical(String... leftOut) {
+        return Json.writeSorted(object.<ObjectNode>deepCopy().remove(List.of(leftOut)));
     }
 
     /** Returns an inner object as an AMQP field table. */
@@ -136,6 +158,10 @@ public final class Fields {
 
     public IllegalArgumentException fault(String name, String problem) {
         return new IllegalArgumentException(pathOf(name) + ": " + problem);
+    }
+
+    public IllegalArgumentException fault(String problem) {
+        return new IllegalArgumentException(path + ": " + problem);
     }
 
     private String pathOf(String name) {

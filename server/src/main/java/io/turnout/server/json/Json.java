@@ -11,11 +11,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.turnout.engine.properties.FieldTable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +69,11 @@ public final class Json {
     /** As {@link #write}, for people to read. */
     public static byte[] writeIndented(Object value) {
         return write(MAPPER.writerWithDefaultPrettyPrinter(), value);
+    }
+
+    static String writeSorted(JsonNode node) {
+        return new String(
+                write(MAPPER.writer().with(JsonNodeFeature.WRITE_PROPERTIES_SORTED), node), StandardCharsets.UTF_8);
     }
 
     static @Nullable Object toPlain(JsonNode node) {
