@@ -1,9 +1,15 @@
 package io.turnout.engine;
 
 /**
- * A publisher that holds this thread's events back until {@link #close}, and then sequences them in one step. It is a
- * way to be fast, not a transaction: a long batch goes in parts, and any other publish of this thread sends it.
- * So does a claim that needs the room, which may then wait as a publish does.
+ * A publisher that holds this thread's events back until {@link #flush} or {@link #close}, and then sequences them in one
+ * step, with no other thread's event among them. A thread's events keep their order, so any other publish of this
+ * thread flushes it too.
+ *
+ * <p>It holds as many events as the ring, and as many bytes as the larger of the ring and the spill. The publish that goes
+ * beyond either throws {@link IllegalStateException}, and discards all that was held. {@code tryPublish} and
+ * {@code tryCommit} add an event only if the ring has room for the whole batch now.
+ *
+ * <p>A batch that is left open is sent when its thread has ended, or closes the engine.
  */
 public interface Batch extends Publisher, AutoCloseable {
     /** Sends what is held, and returns the last event's sequence, or {@link #DEFERRED} if there is none to give. */

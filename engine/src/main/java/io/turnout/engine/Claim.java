@@ -2,10 +2,10 @@ package io.turnout.engine;
 
 /**
  * Room for a body that one thread writes in place. It holds no slot of the ring, so a slow or abandoned claim delays
- * nobody. The thread's next publish or claim cancels it.
+ * nobody. The thread's next publish or claim cancels it, and any use of it then throws.
  */
 public interface Claim {
-    /** Returns the bytes to fill, all of them: they start as whatever an earlier event left there. */
+    /** Returns the bytes to fill, which start as zeros. */
     Slice body();
 
     /** Publishes the event, as {@link Publisher} describes. */

@@ -10,10 +10,11 @@ public interface Draft {
     /** Sends the event to this exchange in place of the publisher's. */
     Draft exchange(Exchange exchange);
 
+    /** Sets the properties to a copy of what the builder holds now. */
     Draft properties(PropertiesBuilder properties);
 
     /**
-     * Sets the properties from their AMQP encoding, which must stay unchanged until the event is published.
+     * Sets the properties from their AMQP encoding, which is copied.
      *
      * @throws IllegalArgumentException if the encoding is not valid
      */
@@ -32,29 +33,17 @@ public interface Draft {
         return publish(body, 0, body.length);
     }
 
-    default long publish(byte[] body, int offset, int length) {
-        Claim claim = claim(length);
-        claim.body().putBytes(0, body, offset, length);
-        return claim.commit();
-    }
+    long publish(byte[] body, int offset, int length);
 
     default long publish(Slice body) {
         return publish(Slices.array(body), Slices.offset(body), body.length());
     }
 
     /** Publishes the buffer's remaining bytes, and leaves its position as it is. */
-    default long publish(ByteBuffer body) {
-        Claim claim = claim(body.remaining());
-        body.get(body.position(), claim.body().array(), claim.body().offset(), body.remaining());
-        return claim.commit();
-    }
+    long publish(ByteBuffer body);
 
-    default long publish(DirectBuffer body, int offset, int length) {
-        Claim claim = claim(length);
-        body.getBytes(offset, claim.body().array(), claim.body().offset(), length);
-        return claim.commit();
-    }
+    long publish(DirectBuffer body, int offset, int length);
 
-    /** Publishes if the ring has room now, and otherwise returns false. */
+    /** Publishes if the ring has room now, and otherwise returns false and may be called again. */
     boolean tryPublish(byte[] body);
 }

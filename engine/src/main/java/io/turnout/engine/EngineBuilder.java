@@ -3,7 +3,9 @@ package io.turnout.engine;
 import io.turnout.engine.internal.EngineOptions;
 import io.turnout.engine.internal.RunningEngine;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +60,7 @@ public final class EngineBuilder {
     }
 
     public EngineBuilder waitStrategy(WaitStrategy waitStrategy) {
-        this.waitStrategy = waitStrategy;
+        this.waitStrategy = Objects.requireNonNull(waitStrategy, "waitStrategy");
         return this;
     }
 
@@ -68,7 +70,7 @@ public final class EngineBuilder {
      * subscription's name.
      */
     public EngineBuilder threadFactory(ThreadFactory threadFactory) {
-        this.threadFactory = threadFactory;
+        this.threadFactory = Objects.requireNonNull(threadFactory, "threadFactory");
         return this;
     }
 
@@ -80,7 +82,8 @@ public final class EngineBuilder {
 
     /** Sets how long a subscription may hold up the ring before it is named in the log. The default is a second. */
     public EngineBuilder stallWarning(Duration duration) {
-        stallWarning = Duration.ofMillis(inRange("stallWarning, in ms,", duration.toMillis(), 1, Integer.MAX_VALUE));
+        stallWarning = Duration.ofMillis(
+                inRange("stallWarning, in ms,", TimeUnit.MILLISECONDS.convert(duration), 1, Integer.MAX_VALUE));
         return this;
     }
 

@@ -10,8 +10,15 @@ public final class KeyBuilder implements CharSequence {
         this("");
     }
 
-    /** Creates a builder whose keys all start with these dot-separated words. */
+    /**
+     * Creates a builder whose keys all start with these dot-separated words.
+     *
+     * @throws IllegalArgumentException if the prefix ends in a dot, which would put an empty word before the next
+     */
     public KeyBuilder(String prefix) {
+        if (prefix.endsWith(".")) {
+            throw new IllegalArgumentException("the prefix '" + prefix + "' ends in a dot, and each word adds its own");
+        }
         text.append(prefix);
         prefixLength = prefix.length();
         started = prefixLength > 0;

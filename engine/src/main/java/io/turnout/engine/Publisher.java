@@ -38,16 +38,14 @@ public interface Publisher {
     }
 
     /** Publishes if the ring has room now, and otherwise returns false. */
-    default boolean tryPublish(CharSequence key, byte[] body) {
-        return draft(key).tryPublish(body);
-    }
+    boolean tryPublish(CharSequence key, byte[] body);
 
     /** Starts an event whose body the caller writes in place. */
     default Claim claim(CharSequence key, int bodyLength) {
         return draft(key).claim(bodyLength);
     }
 
-    /** Starts an event that needs properties, a time or another exchange. This thread's next draft reuses the object. */
+    /** Starts an event that needs properties, a time or another exchange. This thread's next publish cancels it. */
     Draft draft(CharSequence key);
 
     /** As {@link #draft(CharSequence)}, for a key given as bytes. */

@@ -10,12 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Fixtures.Collector;
+import io.turnout.engine.properties.PropertiesBuilder;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 import java.util.Random;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import org.agrona.DirectBuffer;
 import org.agrona.concurrent.UnsafeBuffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -94,6 +97,80 @@ class PublishingTest {
     }
 
     @Test
+    void aClaimStartsAsZeros() {
+        everything.close();
+        try (Engine small = Engine.builder().ringBytes(0).start()) {
+            Publisher reusing = small.publisher();
+            for (int length : new int[] {64, 40_000}) {
+                byte[] ones = new byte[length];
+                Arrays.fill(ones, (byte) 1);
+                for (int i = 0; i < 2_000; i++) {
+                    reusing.publish("k", ones);
+                    assertThat(reusing.claim("k", length).body().toArray()).isEqualTo(new byte[length]);
+                }
+            }
+        }
+    }
+
+    @Test
+    void aCopyThatFailsLeavesNothingToCommit() {
+        Draft draft = publisher.draft("k");
+        DirectBuffer failing = new UnsafeBuffer(new byte[64]) {
+            @Override
+            public void getBytes(int index, byte[] target, int offset, int length) {
+                throw new IndexOutOfBoundsException("cut short");
+            }
+        };
+
+        assertThatThrownBy(() -> draft.publish(failing, 0, 64)).hasMessage("cut short");
+
+        assertThatThrownBy(((Claim) draft)::commit).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aClaimCannotBePointedAtOtherBytes() {
+        Slice room = publisher.claim("k", 4).body();
+
+        assertThatThrownBy(() -> room.wrap(number(1), 0, 4)).isInstanceOf(UnsupportedOperationException.class);
+    }
+
+    @Test
+    void aDraftKeepsThePropertiesThatItWasGiven() {
+        PropertiesBuilder builder = new PropertiesBuilder();
+        Draft draft = publisher.draft("k").properties(builder.type("mine").header("side", 'B'));
+        Slice earlier = builder.encoded();
+
+        builder.clear().type("else").encoded();
+        draft.publish(EMPTY);
+
+        engine.close();
+        assertThat(got.events.get(0).properties()).hasToString("{headers={side=B}, type=mine}");
+        assertThatThrownBy(earlier::toArray).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void textThatWouldSilentlyChangeIsRefused() {
+        String half = "a\uD83D";
+
+        assertThatThrownBy(() -> Slice.of(half)).hasMessageContaining("half a surrogate pair");
+        assertThatThrownBy(() -> engine.subscribe(half, got)).hasMessageContaining("half a surrogate pair");
+        assertThatThrownBy(() -> engine.virtualHost(half)).hasMessageContaining("half a surrogate pair");
+        assertThatThrownBy(() -> new KeyBuilder("quote.")).hasMessageContaining("ends in a dot");
+    }
+
+    @Test
+    void aKeyFromAnotherEngineIsRoutedByThisOne() {
+        try (Engine other = Engine.start()) {
+            Key foreign = other.publisher().resolve("k");
+            other.publisher().publish(foreign, EMPTY);
+            publisher.publish(foreign, EMPTY);
+        }
+
+        engine.close();
+        assertThat(got.keys()).containsExactly("k");
+    }
+
+    @Test
     void aCancelledOrSpentClaimThrows() {
         Claim cancelled = publisher.claim("never", 1);
         Slice room = cancelled.body();
@@ -142,15 +219,15 @@ class PublishingTest {
     }
 
     @Test
-    void aBatchIsHeldUntilItClosesAndMayBeOfAnyLength() {
+    void aBatchIsHeldUntilItClosesAndMayFillTheRing() {
         try (Batch batch = publisher.batch()) {
             assertThat(batch.publish("k", number(1))).isEqualTo(Publisher.DEFERRED);
             inThread(() -> publisher.publish("k", number(0))).join();
             assertThat(batch.flush()).isOne();
-            range(2, 100_000).forEach(i -> batch.publish("k", number(i)));
+            range(2, 65_538).forEach(i -> batch.publish("k", number(i)));
         }
         engine.close();
-        assertThat(got.numbers()).isEqualTo(range(0, 100_000));
+        assertThat(got.numbers()).isEqualTo(range(0, 65_538));
     }
 
     @Test

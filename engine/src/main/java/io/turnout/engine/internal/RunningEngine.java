@@ -59,9 +59,10 @@ public final class RunningEngine implements Engine, EngineAccess {
         requests = new Requests(this, senders, requestTimer.timer());
         shutdown = new Shutdown(ring, dispatcher);
         drain = new Drain(ring, dispatcher);
+        shutdown.attach(senders::reportOpenBatches);
         shutdown.attach(new Chores("turnout-chores")
                 .every(Duration.ofSeconds(1), wallClock::follow)
-                .every(Duration.ofSeconds(5), senders::sweep)
+                .every(Duration.ofSeconds(1), senders::sweep)
                 .every(options.stallWarning(), this::reportStalls)
                 .start());
         shutdown.attach(requestTimer);
@@ -132,11 +133,13 @@ public final class RunningEngine implements Engine, EngineAccess {
 
     @Override
     public void close() {
+        senders.sendOpenBatches();
         shutdown.close(Long.MAX_VALUE);
     }
 
     @Override
     public boolean close(Duration deadline) {
+        senders.sendOpenBatches();
         return shutdown.close(Math.max(0, TimeUnit.NANOSECONDS.convert(deadline)));
     }
 

@@ -1,6 +1,7 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
+import io.turnout.engine.spi.Slices;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PropertiesBuilder {
     private static final int MAX_OCTET = 255;
+    private static final int STALE = -1;
 
     /** Each property's encoding; for the headers, their entries. */
     private final FieldWriter[] values = new FieldWriter[Property.COUNT];
@@ -25,7 +27,13 @@ public final class PropertiesBuilder {
     private final FieldWriter pending = new FieldWriter();
     private final FieldWriter output = new FieldWriter();
     private final Slice pendingName = new Slice();
+    private final StringBuilder letter = new StringBuilder(" ");
+    /** These take turns, so that an encoding that was overwritten throws, rather than standing for the new one. */
+    private final Slice[] encodings = {Slices.writable(), Slices.writable(), Slices.writable()};
+
+    private int encoding;
     private int flags;
+    private int encodedFlags = STALE;
 
     /** Creates a builder with nothing set. */
     public PropertiesBuilder() {
@@ -141,6 +149,12 @@ public final class PropertiesBuilder {
         return commitHeader();
     }
 
+    /** Sets a string header of one letter. */
+    public PropertiesBuilder header(CharSequence name, char value) {
+        letter.setCharAt(0, value);
+        return header(name, letter);
+    }
+
     public PropertiesBuilder header(CharSequence name, int value) {
         entry(name).value(FieldType.INT, value);
         return commitHeader();
@@ -199,8 +213,23 @@ public final class PropertiesBuilder {
         return this;
     }
 
-    /** Returns the encoding, which has no bytes if nothing is set. The next call reuses the slice and its bytes. */
+    /** Returns the encoding, which has no bytes if nothing is set. It is valid until the next, different one. */
     public Slice encoded() {
+        if (encodedFlags != flags) {
+            Slices.expire(encodings[encoding]);
+            encoding = (encoding + 1) % encodings.length;
+            Slices.point(encodings[encoding], encode());
+            encodedFlags = flags;
+        }
+        return encodings[encoding];
+    }
+
+    /** Returns a copy of what is set, to keep. */
+    public EventProperties build() {
+        return EventProperties.of(Slice.of(encoded().toArray()));
+    }
+
+    private Slice encode() {
         output.clear();
         if (flags != 0) {
             output.number(flags, Short.BYTES);
@@ -218,11 +247,6 @@ public final class PropertiesBuilder {
         return output.written();
     }
 
-    /** Returns a copy of what is set, to keep. */
-    public EventProperties build() {
-        return EventProperties.of(Slice.of(encoded().toArray()));
-    }
-
     private PropertiesBuilder octet(Property property, int value) {
         if (value < 0 || value > MAX_OCTET) {
             throw new IllegalArgumentException(property + " must be from 0 to " + MAX_OCTET + ", not " + value);
@@ -232,6 +256,7 @@ public final class PropertiesBuilder {
     }
 
     private FieldWriter replace(Property property) {
+        encodedFlags = STALE;
         flags |= property.flag;
         return values[property.index].clear();
     }
@@ -261,6 +286,7 @@ public final class PropertiesBuilder {
         if (!has(Property.HEADERS)) {
             return;
         }
+        encodedFlags = STALE;
         Slice entry = pending.written();
         pendingName.wrap(entry.array(), 1, entry.getByte(0) & 0xFF);
         Slice table = entries().written();

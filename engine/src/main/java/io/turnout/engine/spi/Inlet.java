@@ -36,7 +36,8 @@ public interface Inlet {
     long routingVersion();
 
     /**
-     * Makes room for the event and returns the place where the caller writes the body.
+     * Makes room for the event and returns the place where the caller writes the body. That place holds old bytes,
+     * so the caller commits only once it has written all of it.
      *
      * @param flags {@link EventFlags}
      * @param tag any number that the caller wants to find again in {@link Matches#tag}

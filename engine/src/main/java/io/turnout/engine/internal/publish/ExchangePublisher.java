@@ -31,6 +31,16 @@ class ExchangePublisher implements Publisher {
     }
 
     @Override
+    public final boolean tryPublish(CharSequence key, byte[] body) {
+        PendingEvent draft = sender().draft(exchange, key, batched);
+        try {
+            return draft.tryPublish(body);
+        } finally {
+            draft.discard();
+        }
+    }
+
+    @Override
     public final Draft draft(CharSequence key) {
         return sender().draft(exchange, key, batched);
     }
@@ -68,9 +78,11 @@ class ExchangePublisher implements Publisher {
 
     final Sender sender() {
         Sender sender = lastSender;
-        if (sender == null || !sender.thread.equals(Thread.currentThread())) {
+        if (sender == null || !Thread.currentThread().equals(sender.thread)) {
             sender = senders.current();
-            lastSender = sender;
+            if (!sender.pooled) {
+                lastSender = sender;
+            }
         }
         return sender;
     }

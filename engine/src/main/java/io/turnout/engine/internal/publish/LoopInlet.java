@@ -2,6 +2,7 @@ package io.turnout.engine.internal.publish;
 
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
+import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.Destination;
@@ -14,17 +15,19 @@ import org.jspecify.annotations.Nullable;
 final class LoopInlet implements Inlet {
     private final Topology topology;
     private final Staging staging;
+    private final RingWriter writer;
     private final Slice body = new Slice();
     private @Nullable ExchangeNode exchange;
 
-    LoopInlet(Topology topology, Staging staging) {
+    LoopInlet(Topology topology, Staging staging, RingWriter writer) {
         this.topology = topology;
         this.staging = staging;
+        this.writer = writer;
     }
 
     @Override
     public boolean hasRoom() {
-        return staging.writer.hasRoom();
+        return writer.hasRoom();
     }
 
     @Override
@@ -65,19 +68,19 @@ final class LoopInlet implements Inlet {
 
     @Override
     public Slice claim(Slice properties, int bodyLength, int flags, long tag) {
-        staging.writer.describe(flags, 0, tag);
-        int bodyAt = staging.stageRouted(Objects.requireNonNull(exchange), properties, bodyLength);
-        return body.wrap(staging.writer.bytes(), bodyAt, bodyLength);
+        writer.describe(flags, 0, tag);
+        int bodyAt = staging.stageRouted(writer, Objects.requireNonNull(exchange), staging.key, properties, bodyLength);
+        return body.wrap(writer.bytes(), bodyAt, bodyLength);
     }
 
     @Override
     public void commit() {
-        staging.writer.commit();
+        writer.commit();
     }
 
     @Override
     public boolean flush() {
-        staging.writer.send();
-        return !staging.writer.isSpilling();
+        writer.send();
+        return !writer.isSpilling();
     }
 }

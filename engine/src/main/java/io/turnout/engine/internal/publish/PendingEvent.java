@@ -3,21 +3,22 @@ package io.turnout.engine.internal.publish;
 import io.turnout.engine.Claim;
 import io.turnout.engine.Draft;
 import io.turnout.engine.Exchange;
-import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
-import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.ring.RingWriter;
-import io.turnout.engine.internal.route.ExchangeNode;
-import io.turnout.engine.internal.route.Topology;
-import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.engine.properties.Property;
-import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.Slices;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Objects;
+import org.agrona.DirectBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** One thread's event on its way from draft to claim to the ring. Reused. */
+/**
+ * One thread's event on its way from draft to claim to the ring. Reused.
+ *
+ * <p>Only {@link #claim} clears the body. The methods that copy one end the draft first, so a copy that fails part way
+ * leaves nothing that could be committed.
+ */
 final class PendingEvent implements Draft, Claim {
     private enum Step {
         IDLE,
@@ -25,110 +26,105 @@ final class PendingEvent implements Draft, Claim {
         CLAIMED
     }
 
-    private final Thread thread = Thread.currentThread();
-    private final Topology topology;
-    private final Staging staging;
+    private final Sender sender;
     private final RingWriter writer;
-    private final Slice claimed = new Slice();
-    private final Slice properties = new Slice();
-    private final EventProperties validator = new EventProperties();
-    private final Slice requestId = Slice.of(new byte[PaddedKey.MAX_LENGTH]);
-    private @Nullable PropertiesBuilder replyProperties;
-
+    private final Slice claimed = Slices.writable();
     private Step step = Step.IDLE;
-    private @Nullable ExchangeNode exchange;
-    /** Null when the key is in the staging area already. */
-    private @Nullable ResolvedKey resolvedKey;
-
     private boolean inBatch;
-    private boolean correlated;
-    private int flags;
-    private long suppliedTime;
 
-    PendingEvent(Topology topology, Staging staging) {
-        this.topology = topology;
-        this.staging = staging;
-        writer = staging.writer;
-    }
-
-    /** Marks the draft as a reply, and gives it the request's correlation id. */
-    PendingEvent answering(@Nullable Slice correlationId) {
-        privately(true);
-        if (correlationId != null) {
-            correlationId.copyTo(requestId.array(), 0);
-            requestId.wrap(requestId.array(), 0, correlationId.length());
-            correlated = true;
-        }
-        return this;
-    }
-
-    /** Returns how many destinations the claimed event has, unless its key was resolved. */
-    int destinationCount() {
-        return staging.router.destinations().size();
+    PendingEvent(Sender sender) {
+        this.sender = sender;
+        writer = sender.writer;
     }
 
     @Override
     public Draft exchange(Exchange other) {
-        expect(Step.DRAFTING);
-        exchange = topology.own(other);
+        drafting().exchange(sender.topology.own(other));
         return this;
     }
 
     @Override
     public Draft properties(PropertiesBuilder builder) {
-        return useProperties(builder.encoded());
+        drafting().properties(builder.encoded());
+        return this;
     }
 
     @Override
     public Draft properties(Slice encoded) {
-        validator.wrap(encoded).validate();
-        return useProperties(encoded);
+        drafting().validate(encoded);
+        drafting().properties(encoded);
+        return this;
     }
 
     @Override
     public Draft timeNanos(long timeNanos) {
-        expect(Step.DRAFTING);
-        flags |= EventFlags.SUPPLIED_TIME;
-        suppliedTime = timeNanos;
+        drafting().timeNanos(timeNanos);
         return this;
     }
 
     @Override
     public Draft privately(boolean isPrivate) {
-        expect(Step.DRAFTING);
-        flags = isPrivate ? flags | EventFlags.PRIVATE : flags & ~EventFlags.PRIVATE;
+        drafting().privately(isPrivate);
         return this;
     }
 
     @Override
     public Claim claim(int bodyLength) {
-        expect(Step.DRAFTING);
-        ExchangeNode to = Objects.requireNonNull(exchange);
-        if (correlated) {
-            addCorrelationId();
-        }
-        writer.describe(flags, suppliedTime, 0);
-        int bodyAt;
-        if (resolvedKey == null) {
-            staging.route(to, properties);
-            bodyAt = staging.stageRouted(to, properties, bodyLength);
-        } else {
-            bodyAt = staging.stage(to, resolvedKey, properties, bodyLength);
-        }
-        claimed.wrap(writer.bytes(), bodyAt, bodyLength);
-        step = Step.CLAIMED;
+        int bodyAt = claimUncleared(bodyLength);
+        Arrays.fill(writer.bytes(), bodyAt, bodyAt + bodyLength, (byte) 0);
         return this;
+    }
+
+    @Override
+    public long publish(byte[] body, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, body.length);
+        expect(Step.DRAFTING);
+        try {
+            int bodyAt = stageAndEnd(length);
+            System.arraycopy(body, offset, writer.bytes(), bodyAt, length);
+            return sender.commit(inBatch);
+        } finally {
+            sender.finishCall();
+        }
+    }
+
+    @Override
+    public long publish(ByteBuffer body) {
+        int length = body.remaining();
+        expect(Step.DRAFTING);
+        try {
+            int bodyAt = stageAndEnd(length);
+            body.get(body.position(), writer.bytes(), bodyAt, length);
+            return sender.commit(inBatch);
+        } finally {
+            sender.finishCall();
+        }
+    }
+
+    @Override
+    public long publish(DirectBuffer body, int offset, int length) {
+        // An expandable buffer's limit is its capacity too, and Agrona's own check can be switched off.
+        Objects.checkFromIndexSize(offset, length, body.capacity());
+        expect(Step.DRAFTING);
+        try {
+            int bodyAt = stageAndEnd(length);
+            body.getBytes(offset, writer.bytes(), bodyAt, length);
+            return sender.commit(inBatch);
+        } finally {
+            sender.finishCall();
+        }
     }
 
     @Override
     public boolean tryPublish(byte[] body) {
         expect(Step.DRAFTING);
         // An open batch goes first, or making room for this event might wait to send it.
-        if (!writer.trySend()) {
+        if (!inBatch && !writer.trySend()) {
             return false;
         }
-        claim(body.length).body().putBytes(0, body, 0, body.length);
-        return tryCommit();
+        claimWith(body);
+        step = Step.DRAFTING; // so that a refused draft can be tried again
+        return tryCommitStaged();
     }
 
     @Override
@@ -140,56 +136,98 @@ final class PendingEvent implements Draft, Claim {
     @Override
     public long commit() {
         expect(Step.CLAIMED);
-        cancel();
-        writer.commit();
-        return inBatch ? Publisher.DEFERRED : writer.send();
+        try {
+            sender.endDraft();
+            return sender.commit(inBatch);
+        } finally {
+            sender.finishCall();
+        }
     }
 
     @Override
     public boolean tryCommit() {
         expect(Step.CLAIMED);
-        boolean sent = writer.tryCommitAndSend();
-        if (sent) {
-            cancel();
-        }
-        return sent;
+        return tryCommitStaged();
     }
 
-    PendingEvent start(ExchangeNode to, @Nullable ResolvedKey key, boolean batched) {
-        if (!to.equals(exchange)) { // storing a reference costs a garbage collector's barrier
-            exchange = to;
-        }
-        resolvedKey = key;
+    PendingEvent start(boolean batched) {
         inBatch = batched;
-        correlated = false;
-        flags = 0;
-        properties.wrap(properties.array(), 0, 0);
         step = Step.DRAFTING;
         return this;
     }
 
-    private void addCorrelationId() {
-        if (replyProperties == null) {
-            replyProperties = new PropertiesBuilder();
+    /** Marks the draft as a reply, and gives it the request's correlation id. */
+    PendingEvent answering(@Nullable Slice correlationId) {
+        privately(true);
+        if (correlationId != null) {
+            drafting().correlate(correlationId);
         }
-        properties(replyProperties.from(validator.wrap(properties)).text(Property.CORRELATION_ID, requestId));
-    }
-
-    private Draft useProperties(Slice encoded) {
-        expect(Step.DRAFTING);
-        properties.wrap(Slices.array(encoded), Slices.offset(encoded), encoded.length());
         return this;
     }
 
-    void cancel() {
-        if (step != Step.IDLE) {
-            step = Step.IDLE;
-            claimed.expire();
+    /** Claims room for this body, and copies it there. */
+    void claimWith(byte[] body) {
+        int bodyAt = claimUncleared(body.length);
+        System.arraycopy(body, 0, writer.bytes(), bodyAt, body.length);
+    }
+
+    /** Returns how many destinations the claimed event has, unless its key was resolved. */
+    int destinationCount() {
+        return sender.content().destinationCount();
+    }
+
+    /** Ends a draft that no caller holds, unless it has been published. */
+    void discard() {
+        if (Thread.currentThread().equals(sender.thread) && step != Step.IDLE) {
+            sender.endDraft();
+            sender.finishCall();
         }
     }
 
+    void end() {
+        step = Step.IDLE;
+        Slices.expire(claimed);
+    }
+
+    private int claimUncleared(int bodyLength) {
+        expect(Step.DRAFTING);
+        sender.makeWayFor(inBatch);
+        int bodyAt = sender.stageDraft(bodyLength);
+        Slices.point(claimed, writer.bytes(), bodyAt, bodyLength);
+        step = Step.CLAIMED;
+        return bodyAt;
+    }
+
+    private int stageAndEnd(int bodyLength) {
+        sender.prepareToWait(inBatch);
+        int bodyAt = sender.stageDraft(bodyLength);
+        sender.endDraft();
+        return bodyAt;
+    }
+
+    private boolean tryCommitStaged() {
+        if (inBatch) {
+            if (!writer.hasRoomForBatchAndStaged()) {
+                return false;
+            }
+            step = Step.CLAIMED;
+            commit();
+            return true;
+        }
+        boolean sent = writer.tryCommitAndSend();
+        if (sent) {
+            discard();
+        }
+        return sent;
+    }
+
+    private DraftContent drafting() {
+        expect(Step.DRAFTING);
+        return sender.content();
+    }
+
     private void expect(Step expected) {
-        if (step != expected || !thread.equals(Thread.currentThread())) {
+        if (step != expected || !Thread.currentThread().equals(sender.thread)) {
             throw new IllegalStateException(
                     "this draft or claim was published, cancelled by a later one, or made by another thread");
         }

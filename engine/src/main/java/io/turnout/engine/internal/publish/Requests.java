@@ -7,7 +7,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.Requester;
 import io.turnout.engine.Slice;
 import io.turnout.engine.VirtualHost;
-import io.turnout.engine.internal.ring.RingWriter;
+import io.turnout.engine.internal.ring.RoomWaiter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.properties.PropertiesBuilder;
 import java.time.Duration;
@@ -63,12 +63,12 @@ public final class Requests {
             ExchangeNode to, String key, byte[] body, Duration timeout, String replyKey) {
         String id = Long.toString(lastId.incrementAndGet());
         PendingEvent claim = senders.current().draft(to, key, false);
-        claim.properties(new PropertiesBuilder().replyTo(replyKey).correlationId(id))
-                .claim(body.length);
+        claim.properties(new PropertiesBuilder().replyTo(replyKey).correlationId(id));
+        claim.claimWith(body);
         if (claim.destinationCount() == 0) {
+            claim.discard();
             return CompletableFuture.failedFuture(new IllegalStateException("no binding matches '" + key + "'"));
         }
-        claim.body().putBytes(0, body, 0, body.length);
         CompletableFuture<Event> reply = new CompletableFuture<>();
         open.put(id, reply);
         try {
@@ -95,7 +95,7 @@ public final class Requests {
         }
         IdleStrategy backoff = new BackoffIdleStrategy();
         while (!claim.tryCommit()) {
-            RingWriter.checkNotInterrupted();
+            RoomWaiter.checkNotInterrupted();
             backoff.idle();
             if (reply.isDone()) {
                 return;

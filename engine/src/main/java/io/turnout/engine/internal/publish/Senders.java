@@ -8,31 +8,43 @@ import io.turnout.engine.internal.route.Router;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
+import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.agrona.collections.ArrayListUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes publishers and inlets, and keeps each thread's {@link Sender}. Not a {@code ThreadLocal}: that would keep a
- * closed engine alive, and never give back the chunk of a thread that has ended.
+ * Makes publishers and inlets, and finds each thread a {@link Sender}. The first few threads keep theirs until they end,
+ * and publish without a lock. Any others borrow from a {@link SenderPool}, so the memory does not grow with their number.
+ * There is no {@code ThreadLocal}: that would keep a closed engine alive, and never give back what an ended thread held.
  */
 public final class Senders {
-    private static final int FIRST_SWEEP = 16;
+    /** Each holds a chunk of the ring. */
+    private static final int DEDICATED_SENDERS = 64;
+    /** Each holds 1.25 MiB of caches once it is busy, as does each pool's. */
+    private static final int DEDICATED_STAGINGS = 16;
+
+    private static final int POOLS = 8;
 
     private final Ring ring;
     private final Topology topology;
     private final int maxBodyBytes;
+    private final SenderPool[] pools = new SenderPool[POOLS];
     private final Map<Thread, Sender> byThread = new ConcurrentHashMap<>();
     /** The same senders, to go through without garbage. */
-    private final ArrayList<Sender> all = new ArrayList<>();
+    private final ArrayList<Sender> dedicated = new ArrayList<>();
 
-    private int nextSweep = FIRST_SWEEP;
+    private volatile boolean allDedicated;
+    private int stagings;
 
     public Senders(Ring ring, Topology topology, int maxBodyBytes) {
         this.ring = ring;
         this.topology = topology;
         this.maxBodyBytes = maxBodyBytes;
+        Arrays.setAll(pools, i -> new SenderPool(ring, topology, this::newStaging));
     }
 
     public Publisher publisher(Exchange exchange) {
@@ -40,46 +52,94 @@ public final class Senders {
     }
 
     public Inlet inlet() {
-        return new LoopInlet(topology, newStaging(true));
+        return new LoopInlet(topology, newStaging(), new RingWriter(ring, true));
+    }
+
+    /** Sends the batches that ended threads left open, and takes back their memory. */
+    public synchronized void sweep() {
+        boolean anyEnded = false;
+        for (int i = dedicated.size() - 1; i >= 0; i--) {
+            Sender sender = dedicated.get(i);
+            Thread thread = sender.thread;
+            if (thread != null && !thread.isAlive() && sender.sendAbandoned()) {
+                ArrayListUtil.fastUnorderedRemove(dedicated, i);
+                byThread.remove(thread);
+                stagings -= sender.hasOwnStaging() ? 1 : 0;
+                sender.release();
+                anyEnded = true;
+            }
+        }
+        allDedicated = dedicated.size() == DEDICATED_SENDERS;
+        for (SenderPool pool : pools) {
+            anyEnded |= pool.sweep();
+        }
+        if (anyEnded) {
+            ring.trim();
+        }
+    }
+
+    /** Sends the open batches of this thread and of those that have ended, for an engine that is about to close. */
+    public void sendOpenBatches() {
+        Sender own = find(Thread.currentThread());
+        if (own != null && own.heldEvents() > 0) {
+            own.sendAbandoned();
+        }
+        sweep();
+    }
+
+    /** Logs what is left in open batches once the engine has closed. Their threads may never come back to be told. */
+    public void reportOpenBatches() {
+        long held = Arrays.stream(pools).mapToLong(SenderPool::heldEvents).sum()
+                + byThread.values().stream().mapToLong(Sender::heldEvents).sum();
+        if (held > 0) {
+            System.getLogger("io.turnout.engine")
+                    .log(Level.WARNING, held + " events were not published: their batches were open at the close");
+        }
     }
 
     Topology topology() {
         return topology;
     }
 
-    Sender current() {
-        Sender sender = byThread.get(Thread.currentThread());
-        return sender != null ? sender : register();
-    }
-
-    /** Takes back the memory of threads that have ended. */
-    public synchronized void sweep() {
-        for (int i = all.size() - 1; i >= 0; i--) {
-            Sender sender = all.get(i);
-            if (!sender.thread.isAlive()) {
-                ArrayListUtil.fastUnorderedRemove(all, i);
-                byThread.remove(sender.thread);
-                sender.release();
-            }
-        }
-        nextSweep = Math.max(FIRST_SWEEP, 2 * byThread.size());
-    }
-
     HandlerScope handlers() {
         return ring.handlers();
     }
 
-    private synchronized Sender register() {
-        if (byThread.size() >= nextSweep) {
-            sweep();
+    /** Returns this thread's sender, which gives itself back, if it is borrowed, once it holds no draft or batch. */
+    Sender current() {
+        Thread thread = Thread.currentThread();
+        Sender sender = allDedicated ? byThread.get(thread) : findOrDedicate(thread);
+        return sender != null ? sender : poolOf(thread).borrow(thread);
+    }
+
+    private @Nullable Sender find(Thread thread) {
+        Sender sender = byThread.get(thread);
+        return sender != null ? sender : poolOf(thread).find(thread);
+    }
+
+    private @Nullable Sender findOrDedicate(Thread thread) {
+        Sender sender = find(thread);
+        return sender != null ? sender : dedicate(thread);
+    }
+
+    private synchronized @Nullable Sender dedicate(Thread thread) {
+        if (allDedicated) {
+            return null;
         }
-        Sender sender = new Sender(topology, newStaging(false));
-        byThread.put(sender.thread, sender);
-        all.add(sender);
+        Staging own = stagings < DEDICATED_STAGINGS ? newStaging() : null;
+        stagings += own != null ? 1 : 0;
+        Sender sender = Sender.dedicated(topology, new RingWriter(ring, false), poolOf(thread), own);
+        byThread.put(thread, sender);
+        dedicated.add(sender);
+        allDedicated = dedicated.size() == DEDICATED_SENDERS;
         return sender;
     }
 
-    private Staging newStaging(boolean neverWaits) {
-        return new Staging(new Router(topology), new RingWriter(ring, neverWaits), maxBodyBytes);
+    private SenderPool poolOf(Thread thread) {
+        return pools[(int) (thread.getId() % POOLS)];
+    }
+
+    private Staging newStaging() {
+        return new Staging(new Router(topology), maxBodyBytes);
     }
 }

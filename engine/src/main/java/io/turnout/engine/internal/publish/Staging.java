@@ -8,40 +8,38 @@ import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Router;
 import org.jspecify.annotations.Nullable;
 
-/** Joins one thread's router to its ring writer. */
+/** Routes events and stages them in a ring writer, for one thread at a time. */
 final class Staging {
     static final Slice NO_PROPERTIES = new Slice();
     private static final int PATIENCE = 8;
 
     final PaddedKey key = new PaddedKey();
     final Router router;
-    final RingWriter writer;
     private final int maxBodyBytes;
     private @Nullable TextCache texts;
     /** How many more new strings to look up. While keys never repeat, hashing them would be wasted. */
     private int patience;
 
-    Staging(Router router, RingWriter writer, int maxBodyBytes) {
+    Staging(Router router, int maxBodyBytes) {
         this.router = router;
-        this.writer = writer;
         this.maxBodyBytes = maxBodyBytes;
     }
 
-    /** Routes {@link #key}, as the only key of a new event. */
-    void route(ExchangeNode exchange, Slice properties) {
+    /** Routes the only key of a new event. */
+    void route(ExchangeNode exchange, PaddedKey only, Slice properties) {
         router.begin();
         exchange.checkNotDeleted();
-        router.route(exchange, key, properties);
+        router.route(exchange, only, properties);
     }
 
-    /** Stages an event under {@link #key}, for the router's destinations. Returns where its body goes. */
-    int stageRouted(ExchangeNode exchange, Slice properties, int bodyLength) {
+    /** Stages an event for the router's destinations. Returns where its body goes. */
+    int stageRouted(RingWriter writer, ExchangeNode exchange, PaddedKey routed, Slice properties, int bodyLength) {
         return writer.stage(
-                exchange.origin(), router.version(), router.destinations(), key, properties, checked(bodyLength));
+                exchange.origin(), router.version(), router.destinations(), routed, properties, checked(bodyLength));
     }
 
     /** Routes and stages an event. Returns where its body goes. */
-    int stage(ExchangeNode exchange, CharSequence text, Slice properties, int bodyLength) {
+    int stage(RingWriter writer, ExchangeNode exchange, CharSequence text, Slice properties, int bodyLength) {
         long version = exchange.topologyVersion();
         if (text instanceof ResolvedKey resolved) {
             byte[] address = resolved.address();
@@ -56,12 +54,12 @@ final class Staging {
             }
         }
         routeAndRemember(exchange, text, properties);
-        return stageRouted(exchange, properties, bodyLength);
+        return stageRouted(writer, exchange, key, properties, bodyLength);
     }
 
     private void routeAndRemember(ExchangeNode exchange, CharSequence text, Slice properties) {
         key.set(text);
-        route(exchange, properties);
+        route(exchange, key, properties);
         if (text instanceof ResolvedKey resolved) {
             if (resolved.exchange.equals(exchange) && !router.readHeaders()) {
                 resolved.remember(router.version(), router.destinations(), key);

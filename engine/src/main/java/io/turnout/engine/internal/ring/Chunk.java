@@ -5,8 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Memory that one writer fills with events, and that is reused once every reader has passed them. */
 final class Chunk {
-    /** Small enough for every publishing thread to hold one. A larger event gets a chunk to itself. */
+    /** A larger event gets a chunk to itself. */
     static final int STANDARD_BYTES = 16 * 1024;
+    /** Pooled writers take powers of two from this size up, since any number of threads may have a claim open. */
+    static final int SMALLEST_BYTES = 1024;
 
     final int id;
     final byte[] bytes;

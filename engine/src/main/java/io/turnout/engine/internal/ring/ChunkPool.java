@@ -20,8 +20,10 @@ final class ChunkPool {
     private volatile @Nullable Chunk[] byId = new Chunk[1024];
     private int idCount;
     private final IntArrayList freeIds = new IntArrayList();
-    /** Used oldest first: memory that has left the readers' caches is the quicker to write. */
-    private final ArrayDeque<Chunk> spare;
+    /** By size. Used oldest first: memory that has left the readers' caches is the quicker to write. */
+    private final List<ArrayDeque<Chunk>> spare = new ArrayList<>();
+
+    private final int standardCount;
 
     private final List<Chunk.Spare> spareLarge = new ArrayList<>();
     private long spareLargeBytes;
@@ -29,11 +31,13 @@ final class ChunkPool {
     private long inFlightBytes;
 
     ChunkPool(long bytes) {
-        int count = (int) (bytes / Chunk.STANDARD_BYTES) + 4;
-        spare = new ArrayDeque<>(count);
-        inFlight = new ArrayDeque<>(count);
-        for (int i = 0; i < count; i++) {
-            spare.add(create(Chunk.STANDARD_BYTES));
+        standardCount = (int) (bytes / Chunk.STANDARD_BYTES) + 4;
+        for (int size = Chunk.SMALLEST_BYTES; size <= Chunk.STANDARD_BYTES; size *= 2) {
+            spare.add(new ArrayDeque<>(size == Chunk.STANDARD_BYTES ? standardCount : 0));
+        }
+        inFlight = new ArrayDeque<>(standardCount);
+        for (int i = 0; i < standardCount; i++) {
+            giveBack(create(Chunk.STANDARD_BYTES));
         }
     }
 
@@ -44,7 +48,8 @@ final class ChunkPool {
 
     Chunk take(int minimumBytes) {
         if (minimumBytes <= Chunk.STANDARD_BYTES) {
-            return spare.isEmpty() ? create(Chunk.STANDARD_BYTES) : spare.remove();
+            int size = BitUtil.findNextPositivePowerOfTwo(Math.max(minimumBytes, Chunk.SMALLEST_BYTES));
+            return spareOf(size).isEmpty() ? create(size) : spareOf(size).remove();
         }
         int size = BitUtil.findNextPositivePowerOfTwo(minimumBytes - LARGE_HEADROOM) + LARGE_HEADROOM;
         for (int i = spareLarge.size() - 1; i >= 0; i--) {
@@ -79,7 +84,7 @@ final class ChunkPool {
 
     void giveBack(Chunk chunk) {
         if (!chunk.isLarge()) {
-            spare.add(chunk);
+            spareOf(chunk.bytes.length).add(chunk);
             return;
         }
         spareLarge.add(chunk.asSpare());
@@ -90,6 +95,21 @@ final class ChunkPool {
         }
     }
 
+    /** Gives up the spare chunks beyond those that the pool began with. Large ones are held softly anyway. */
+    void trim() {
+        for (int size = Chunk.SMALLEST_BYTES; size <= Chunk.STANDARD_BYTES; size *= 2) {
+            while (spareOf(size).size() > (size == Chunk.STANDARD_BYTES ? standardCount : 0)) {
+                int id = spareOf(size).remove().id;
+                byId[id] = null;
+                freeIds.addInt(id);
+            }
+        }
+    }
+
+    private ArrayDeque<Chunk> spareOf(int size) {
+        return spare.get(Integer.numberOfTrailingZeros(size / Chunk.SMALLEST_BYTES));
+    }
+
     /** Returns its id. */
     private int removeLarge(int index) {
         Chunk.Spare removed = spareLarge.remove(index);
@@ -98,6 +118,9 @@ final class ChunkPool {
     }
 
     private Chunk create(int size) {
+        if (freeIds.isEmpty() && idCount == Layout.CHUNK_IDS) {
+            throw new IllegalStateException("unread events fill all " + idCount + " chunks that the ring can address");
+        }
         Chunk chunk = new Chunk(freeIds.isEmpty() ? idCount : freeIds.getInt(freeIds.size() - 1), size);
         if (freeIds.isEmpty()) {
             idCount++;

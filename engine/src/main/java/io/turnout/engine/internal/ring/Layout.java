@@ -30,6 +30,8 @@ final class Layout {
     static final int ALIGNMENT = 8;
 
     private static final int OFFSET_BITS = Integer.numberOfTrailingZeros(Chunk.STANDARD_BYTES / ALIGNMENT);
+    static final int CHUNK_IDS = 1 << (Integer.SIZE - OFFSET_BITS);
+
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.nativeOrder());
 
@@ -59,7 +61,7 @@ final class Layout {
         return (flags & EXTENDED) == 0 ? HEADER_BYTES : EXTENDED_HEADER_BYTES;
     }
 
-    /** Returns what a ring slot holds: the place of an event. Only a standard chunk has events past its start. */
+    /** Returns what a ring slot holds: the place of an event. A large chunk has no event past its start. */
     static int place(Chunk chunk, int offset) {
         return (chunk.id << OFFSET_BITS) | (offset / ALIGNMENT);
     }

@@ -14,6 +14,7 @@ import com.lmax.disruptor.Sequence;
 import io.turnout.engine.spi.HandlerScope;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
+import java.util.concurrent.Semaphore;
 import java.util.function.LongSupplier;
 
 /**
@@ -28,7 +29,11 @@ public final class Ring {
     /** The slot of an event that was refused after it had claimed one. */
     static final int VOID = -1;
 
+    private static final int POLLING_POOLED_WRITERS = 16;
+    private static final long LEAST_BATCH_BYTES = 1 << 20;
+
     final MultiProducerSequencer sequencer;
+    final Semaphore pooledWriterTurns = new Semaphore(POLLING_POOLED_WRITERS, true);
     final Signals signals = new Signals();
     final ChunkPool chunks;
     final LongSupplier clock;
@@ -41,7 +46,6 @@ public final class Ring {
     private final long spillLimitBytes;
     final Spill spill = new Spill();
     private final Causes causes = new Causes(this);
-    private final int[] unspilled = new int[1];
     private long spilledBytes;
     private volatile Cursor[] cursors = {};
     /** Set before any event, so the ring itself carries it to other threads. */
@@ -107,6 +111,24 @@ public final class Ring {
         return spill.isEmpty() && floor.get() == sequencer.getCursor();
     }
 
+    /** Gives up the memory that publishers who have gone made the ring take. */
+    public synchronized void trim() {
+        relieve();
+        chunks.trim();
+    }
+
+    long batchLimitBytes() {
+        return Math.max(LEAST_BATCH_BYTES, Math.max(budgetBytes, spillLimitBytes));
+    }
+
+    /** Tells whether {@link #offer} would take this many events now. */
+    boolean hasRoomFor(int count) {
+        if (refuses(signals.get(), false)) {
+            throw closed();
+        }
+        return !signals.any(CONGESTED) && sequencer.hasAvailableCapacity(count);
+    }
+
     long sequenceOf(long index) {
         return base + index;
     }
@@ -119,14 +141,15 @@ public final class Ring {
      * Sequences the events and returns the last one's index, or {@link #FULL}.
      *
      * @param untilClosed whether this publisher, like any handler, may go on while the engine drains
+     * @param reserved whether this publisher is the one that raised {@link Signals#RESERVED}
      */
-    long offer(int[] places, int count, boolean untilClosed) {
+    long offer(int[] places, int count, boolean untilClosed, boolean reserved) {
         int raised = signals.peek();
         if ((raised & (CONGESTED | CLOSING)) != 0) {
             if (refuses(raised, untilClosed)) {
                 throw closed();
             }
-            if ((raised & CONGESTED) != 0) {
+            if ((raised & CONGESTED & ~(reserved ? Signals.RESERVED : 0)) != 0) {
                 return FULL;
             }
         }
@@ -138,7 +161,10 @@ public final class Ring {
             if ((raised & Signals.TRACING) != 0) {
                 causes.onSequenced(sequenceOf(last), count);
             }
-            publish(places, count, last, refused, raised);
+            for (int i = 0; i < count; i++) {
+                fill(last - count + 1 + i, refused ? VOID : places[i]);
+            }
+            wakeSleepers(raised);
             if (refused) {
                 throw closed();
             }
@@ -147,12 +173,12 @@ public final class Ring {
     }
 
     /** As {@link #offer}, after taking back all that the readers have passed. */
-    long offerAfterRelief(int[] places, int count, boolean untilClosed) {
+    long offerAfterRelief(int[] places, int count, boolean untilClosed, boolean reserved) {
         relieve();
-        return offer(places, count, untilClosed);
+        return offer(places, count, untilClosed, reserved);
     }
 
-    /** Takes the events without waiting, for a caller that the ring itself may be waiting for. */
+    /** Takes the events without waiting, for a caller that the ring itself may be waiting for. They stay together. */
     synchronized void spill(int[] places, int count, boolean bounded) {
         if (signals.any(CLOSED)) {
             throw closed();
@@ -163,7 +189,7 @@ public final class Ring {
                             + " spill's limit of " + spillLimitBytes + " bytes");
         }
         for (int i = 0; i < count; i++) {
-            spill.add(places[i]);
+            spill.add(places[i], count - i);
             causes.onSpilled();
         }
         signals.set(SPILLING, true);
@@ -184,7 +210,7 @@ public final class Ring {
         if (spill.isEmpty()) {
             chunks.retire(chunk, sequencer.getCursor());
         } else {
-            spill.add(Layout.place(chunk, Spill.END_OF_CHUNK));
+            spill.add(Layout.place(chunk, Spill.END_OF_CHUNK), 1);
             spilledBytes += chunk.bytes.length;
         }
         relieve();
@@ -195,21 +221,16 @@ public final class Ring {
         floor.set(passedIndex());
         boolean overBudget = chunks.reclaim(floor.get()) > budgetBytes;
         while (!spill.isEmpty() && !overBudget) {
-            unspilled[0] = spill.first();
-            if (Layout.offset(unspilled[0]) == Spill.END_OF_CHUNK) {
-                Chunk chunk = chunks.byId(Layout.chunkId(unspilled[0]));
+            int count = spill.firstCount();
+            if (Layout.offset(spill.get(0)) == Spill.END_OF_CHUNK) {
+                Chunk chunk = chunks.byId(Layout.chunkId(spill.get(0)));
                 spilledBytes -= chunk.bytes.length;
                 chunks.retire(chunk, sequencer.getCursor());
                 overBudget = chunks.reclaim(floor.get()) > budgetBytes;
-            } else {
-                long index = claim(1);
-                if (index == FULL) {
-                    break;
-                }
-                causes.onUnspilled(sequenceOf(index));
-                publish(unspilled, 1, index, false, signals.get());
+            } else if (!unspill(count)) {
+                break;
             }
-            spill.removeFirst();
+            spill.removeFirst(count);
         }
         signals.set(OVER_BUDGET, overBudget);
         signals.set(SPILLING, !spill.isEmpty());
@@ -254,12 +275,26 @@ public final class Ring {
         }
     }
 
-    private void publish(int[] places, int count, long last, boolean refused, int raised) {
+    private boolean unspill(int count) {
+        long last = claim(count);
+        if (last == FULL) {
+            return false;
+        }
         for (int i = 0; i < count; i++) {
             long index = last - count + 1 + i;
-            slots[(int) index & (slots.length - 1)] = refused ? VOID : places[i];
-            sequencer.publish(index);
+            causes.onUnspilled(sequenceOf(index));
+            fill(index, spill.get(i));
         }
+        wakeSleepers(signals.get());
+        return true;
+    }
+
+    private void fill(long index, int place) {
+        slots[(int) index & (slots.length - 1)] = place;
+        sequencer.publish(index);
+    }
+
+    private void wakeSleepers(int raised) {
         if ((raised & SLEEPERS) != 0 && signals.set(SLEEPERS, false)) {
             for (Cursor cursor : cursors) {
                 cursor.wakeIfAsked();

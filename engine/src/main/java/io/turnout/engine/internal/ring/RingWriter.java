@@ -5,10 +5,11 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.spi.EventFlags;
-import io.turnout.engine.spi.HandlerScope;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Semaphore;
 import org.agrona.BitUtil;
-import org.agrona.concurrent.BackoffIdleStrategy;
-import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,17 +17,30 @@ import org.jspecify.annotations.Nullable;
  * committed, and then all committed events are sent together.
  */
 public final class RingWriter {
-    private static final int MAX_BATCH = 256;
+    /** A writer that never waits sends by itself at this many events, and at the end of each chunk. */
+    private static final int MOST_UNSENT = 256;
+
+    private static final int FIRST_CAPACITY = 8;
     private static final int WARM_LEAD_BYTES = 512;
     private static final int STREAMING_WARM_BYTES = 4096;
     private static final long STREAMING_GAP_NANOS = 1000;
     private static final byte[] NO_BYTES = {};
 
+    public final RoomWaiter waiter;
     private final Ring ring;
-    private final int[] committed;
-    private final IdleStrategy backoff = new BackoffIdleStrategy(0, 20, 20_000, 1_000_000);
     private final boolean neverWaits;
+    private final int leastChunkBytes;
+    private final long batchLimitBytes;
+    /** The chunks before the current one that hold committed events. */
+    private final List<Chunk> filled = new ArrayList<>();
+
+    private long filledBytes;
+    private int[] committed = new int[FIRST_CAPACITY];
     private int committedCount;
+    /** The committed events that wait for a batch's flush, rather than being on their way. */
+    private int heldCount;
+    /** The count at which a batch is full, by events or by bytes. */
+    private int batchLimit;
 
     private @Nullable Chunk chunk;
     private byte[] bytes = NO_BYTES;
@@ -48,9 +62,21 @@ public final class RingWriter {
      * @param neverWaits whether to spill without limit when the ring is full; the caller then heeds {@link #hasRoom}
      */
     public RingWriter(Ring ring, boolean neverWaits) {
+        this(ring, neverWaits, Chunk.STANDARD_BYTES, null);
+    }
+
+    private RingWriter(Ring ring, boolean neverWaits, int leastChunkBytes, @Nullable Semaphore turns) {
         this.ring = ring;
         this.neverWaits = neverWaits;
-        committed = new int[Math.min(MAX_BATCH, ring.size())];
+        this.leastChunkBytes = leastChunkBytes;
+        waiter = new RoomWaiter(ring.handlers(), turns);
+        batchLimitBytes = ring.batchLimitBytes();
+        batchLimit = ring.size();
+    }
+
+    /** Returns a writer of which there may be thousands: it takes small chunks, and waits its turn for a full ring. */
+    public static RingWriter pooled(Ring ring) {
+        return new RingWriter(ring, false, Chunk.SMALLEST_BYTES, ring.pooledWriterTurns);
     }
 
     /** Sets the numbers of the next event to be staged. */
@@ -83,8 +109,39 @@ public final class RingWriter {
     }
 
     public void commit() {
-        committed[committedCount++] = stagedPlace;
+        addStaged();
+        committedCount++;
         position = stagedEnd;
+    }
+
+    /** Commits an event that stays until {@link #send}. If there is no room for it, this drops them all and throws. */
+    public void commitToBatch() {
+        if (isBatchFull()) {
+            int count = committedCount;
+            dropCommitted();
+            throw new IllegalStateException("the batch is too large, and none of its " + (count + 1)
+                    + " events was published: it can hold " + ring.size() + " events and " + batchLimitBytes
+                    + " bytes between flushes");
+        }
+        commit();
+        heldCount = committedCount;
+    }
+
+    public boolean isBatchFull() {
+        return committedCount >= batchLimit;
+    }
+
+    public int heldCount() {
+        return heldCount;
+    }
+
+    /** Tells whether the ring has room now for the committed events and one more, or never will have. */
+    public boolean hasRoomForBatchAndStaged() {
+        if (isBatchFull() || ring.hasRoomFor(committedCount + 1)) {
+            return true;
+        }
+        ring.relieve();
+        return ring.hasRoomFor(committedCount + 1);
     }
 
     /**
@@ -96,17 +153,16 @@ public final class RingWriter {
             return Publisher.DEFERRED;
         }
         int count = committedCount;
-        stampTime(count);
-        committedCount = 0;
+        heldCount = 0;
         long index;
         try {
-            index = ring.offer(committed, count, neverWaits);
+            stampTime(count);
+            index = ring.offer(committed, count, neverWaits, false);
             if (index == Ring.FULL) {
                 index = sendToFullRing(count);
             }
-        } catch (IllegalStateException refused) {
-            position = Layout.offset(committed[0]);
-            originCount = Math.min(originCount, position / Layout.HEADER_BYTES);
+        } catch (RuntimeException refused) {
+            dropCommitted();
             throw refused;
         }
         afterSending();
@@ -115,7 +171,7 @@ public final class RingWriter {
 
     /** Commits the staged event and sends it, with any before it, if the ring has room now; else leaves it staged. */
     public boolean tryCommitAndSend() {
-        committed[committedCount] = stagedPlace;
+        addStaged();
         return trySend(committedCount + 1, stagedEnd);
     }
 
@@ -124,22 +180,29 @@ public final class RingWriter {
         return committedCount == 0 || trySend(committedCount, position);
     }
 
-    private boolean trySend(int count, int end) {
-        stampTime(count);
-        if (ring.offer(committed, count, neverWaits) == Ring.FULL
-                && ring.offerAfterRelief(committed, count, neverWaits) == Ring.FULL) {
-            return false;
+    /** Sends all committed events through the spill, whatever its limit. Returns false if the engine has closed. */
+    public boolean sendWithoutWaiting() {
+        if (committedCount > 0) {
+            stampTime(committedCount);
+            try {
+                ring.spill(committed, committedCount, false);
+            } catch (IllegalStateException closed) {
+                return false;
+            }
+            afterSending();
         }
-        committedCount = 0;
-        position = end;
-        afterSending();
         return true;
     }
 
-    public static void checkNotInterrupted() {
-        if (Thread.currentThread().isInterrupted()) {
-            throw new IllegalStateException("interrupted while waiting for room in the ring; nothing was published");
+    private boolean trySend(int count, int end) {
+        stampTime(count);
+        if (ring.offer(committed, count, neverWaits, false) == Ring.FULL
+                && ring.offerAfterRelief(committed, count, neverWaits, false) == Ring.FULL) {
+            return false;
         }
+        position = end;
+        afterSending();
+        return true;
     }
 
     /** Tells whether the ring is open and keeping up. */
@@ -154,14 +217,17 @@ public final class RingWriter {
         return ring.signals.any(Signals.SPILLING);
     }
 
-    /** Gives the chunk back. Events that were committed and not sent are dropped. */
+    /** Gives the chunk back. No event may be committed and unsent. */
     public void release() {
         if (chunk != null && position == 0) {
             ring.giveBackUnused(chunk);
         } else if (chunk != null) {
             ring.retire(chunk);
         }
-        committedCount = 0;
+        forgetChunk();
+    }
+
+    private void forgetChunk() {
         chunk = null;
         bytes = NO_BYTES;
         position = 0;
@@ -176,7 +242,7 @@ public final class RingWriter {
         int propertiesLength = properties.length();
         int size = BitUtil.align(headerBytes + addressSize + propertiesLength + bodyLength, Layout.ALIGNMENT);
         Chunk target = chunk;
-        if (target == null || size > bytes.length - position || committedCount == committed.length || isLarge()) {
+        if (target == null || size > bytes.length - position || isLarge() || (neverWaits && mustSend())) {
             target = makeRoom(size);
         }
         byte[] out = bytes;
@@ -196,6 +262,42 @@ public final class RingWriter {
         return at + headerBytes;
     }
 
+    private boolean mustSend() {
+        return committedCount == MOST_UNSENT || isBatchFull();
+    }
+
+    private void addStaged() {
+        if (committedCount == committed.length) {
+            committed = Arrays.copyOf(committed, 2 * committedCount);
+        }
+        committed[committedCount] = stagedPlace;
+    }
+
+    /** Takes the committed events' room back, so that refused events cost nothing. */
+    private void dropCommitted() {
+        int start = Layout.offset(committed[0]);
+        if (filled.isEmpty()) {
+            position = start;
+        } else {
+            position = 0;
+            filled.subList(start > 0 ? 1 : 0, filled.size()).forEach(ring::giveBackUnused);
+            filled.subList(start > 0 ? 1 : 0, filled.size()).clear();
+            retireFilled();
+        }
+        originCount = Math.min(originCount, position / Layout.HEADER_BYTES);
+        committedCount = 0;
+        heldCount = 0;
+    }
+
+    private void retireFilled() {
+        for (int i = 0; i < filled.size(); i++) {
+            ring.retire(filled.get(i));
+        }
+        filled.clear();
+        filledBytes = 0;
+        batchLimit = ring.size();
+    }
+
     private boolean isLarge() {
         return bytes.length > Chunk.STANDARD_BYTES;
     }
@@ -205,6 +307,11 @@ public final class RingWriter {
      * it wrote. Touching many at once, now that the event is on its way, pays for that wait once rather than each time.
      */
     private void afterSending() {
+        committedCount = 0;
+        heldCount = 0;
+        if (filledBytes > 0) {
+            retireFilled();
+        }
         if (isLarge()) {
             release();
         } else if (position + WARM_LEAD_BYTES > warmUntil) {
@@ -217,12 +324,21 @@ public final class RingWriter {
     }
 
     private Chunk makeRoom(int size) {
-        send();
+        if (neverWaits) {
+            send();
+        }
         if (chunk != null && !isLarge() && size <= bytes.length - position) {
             return chunk;
         }
-        release();
-        Chunk fresh = ring.takeChunk(size);
+        if (chunk != null && committedCount > 0 && position > 0) {
+            filled.add(chunk);
+            filledBytes += bytes.length;
+            batchLimit = filledBytes > batchLimitBytes ? committedCount : batchLimit;
+            forgetChunk();
+        } else {
+            release();
+        }
+        Chunk fresh = ring.takeChunk(Math.max(size, leastChunkBytes));
         chunk = fresh;
         bytes = fresh.bytes;
         return fresh;
@@ -244,34 +360,42 @@ public final class RingWriter {
         long now = ring.clock.getAsLong();
         streaming = now - lastSendTime < STREAMING_GAP_NANOS * count;
         lastSendTime = now;
+        if (filledBytes > 0) {
+            stampAcrossChunks(count, now);
+            return;
+        }
         for (int i = 0; i < count; i++) {
             Layout.putLong(bytes, Layout.offset(committed[i]) + Layout.RECORDED_TIME, now);
         }
     }
 
-    private long sendToFullRing(int count) {
-        long index;
-        backoff.reset();
-        while ((index = ring.offerAfterRelief(committed, count, neverWaits)) == Ring.FULL) {
-            if (neverWaits || !waitBriefly()) {
-                ring.spill(committed, count, !neverWaits);
-                break;
+    private void stampAcrossChunks(int count, long now) {
+        for (int i = 0; i < count; ) {
+            Chunk holder = ring.chunks.byId(Layout.chunkId(committed[i]));
+            for (; i < count && Layout.chunkId(committed[i]) == holder.id; i++) {
+                Layout.putLong(holder.bytes, Layout.offset(committed[i]) + Layout.RECORDED_TIME, now);
             }
-            stampTime(count);
         }
-        return index;
     }
 
-    /** Returns false, at once, if the ring is waiting for this very thread. */
-    private boolean waitBriefly() {
-        HandlerScope handlers = ring.handlers();
-        if (handlers.waitsForCurrentThread()) {
-            return false;
+    private long sendToFullRing(int count) {
+        boolean reserved = false;
+        waiter.begin();
+        try {
+            long index;
+            while ((index = ring.offerAfterRelief(committed, count, neverWaits, reserved)) == Ring.FULL) {
+                if (neverWaits || !waiter.waitBriefly()) {
+                    ring.spill(committed, count, !neverWaits);
+                    break;
+                }
+                reserved = reserved || (count > 1 && ring.signals.set(Signals.RESERVED, true));
+                stampTime(count);
+            }
+            return index;
+        } finally {
+            if (reserved) {
+                ring.signals.set(Signals.RESERVED, false);
+            }
         }
-        checkNotInterrupted();
-        handlers.noteWaiting(true);
-        backoff.idle();
-        handlers.noteWaiting(false);
-        return true;
     }
 }

@@ -17,7 +17,10 @@ final class Signals {
     /** A thread waits for events and what they cause, so handlers report what they publish. */
     static final int TRACING = 256;
 
-    static final int CONGESTED = SPILLING | OVER_BUDGET;
+    /** A batch waits for room, which single events would otherwise take slot by slot. */
+    static final int RESERVED = 32;
+
+    static final int CONGESTED = SPILLING | OVER_BUDGET | RESERVED;
 
     /** The word lies in the middle of an array, so that nothing else shares its cache line. */
     private static final int WORD = 16;

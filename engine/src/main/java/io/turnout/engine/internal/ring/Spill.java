@@ -6,6 +6,9 @@ final class Spill {
     static final int END_OF_CHUNK = Chunk.STANDARD_BYTES - Layout.ALIGNMENT;
 
     private int[] places = new int[1024];
+    /** For the first place of a batch, how many places go to the ring together. */
+    private int[] counts = new int[places.length];
+
     private int head;
     private int tail;
 
@@ -13,17 +16,15 @@ final class Spill {
         return head == tail;
     }
 
-    void add(int place) {
+    void add(int place, int count) {
         if (tail == places.length) {
-            int size = tail - head;
-            int[] old = places;
-            if (size > old.length / 2) {
-                places = new int[2 * old.length];
-            }
-            System.arraycopy(old, head, places, 0, size);
+            int capacity = size() > places.length / 2 ? 2 * places.length : places.length;
+            places = movedToStart(places, capacity);
+            counts = movedToStart(counts, capacity);
+            tail = size();
             head = 0;
-            tail = size;
         }
+        counts[tail] = count;
         places[tail++] = place;
     }
 
@@ -35,11 +36,18 @@ final class Spill {
         return places[head + index];
     }
 
-    int first() {
-        return places[head];
+    /** Returns how many places, from the first on, must stay together. */
+    int firstCount() {
+        return counts[head];
     }
 
-    void removeFirst() {
-        head++;
+    void removeFirst(int count) {
+        head += count;
+    }
+
+    private int[] movedToStart(int[] old, int capacity) {
+        int[] moved = capacity == old.length ? old : new int[capacity];
+        System.arraycopy(old, head, moved, 0, size());
+        return moved;
     }
 }

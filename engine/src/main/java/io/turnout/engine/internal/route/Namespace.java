@@ -1,11 +1,10 @@
 package io.turnout.engine.internal.route;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.internal.match.PaddedKey;
+import io.turnout.engine.spi.Utf8;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +32,7 @@ final class Namespace implements VirtualHost {
     }
 
     static String checkName(String kind, String name) {
-        PaddedKey.checkLength(kind + "'s name", name.getBytes(UTF_8).length);
+        PaddedKey.checkLength(kind + "'s name", Utf8.bytesOf(name).length);
         return name;
     }
 

@@ -7,6 +7,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.ElasticBytes;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Slices;
 import java.util.zip.CRC32C;
 
 /**
@@ -70,7 +71,7 @@ public final class BatchBuilder implements BatchEncoder {
 
         Slice key = event.key();
         int keyLength = key.length();
-        int id = keys.idOf(key.array(), key.offset(), keyLength);
+        int id = keys.idOf(Slices.array(key), Slices.offset(key), keyLength);
         if (id < 0) {
             shape |= Format.KEY_NEW;
             id = ~id;
