@@ -29,6 +29,9 @@ final class WebSocketDecoder extends WebSocket13FrameDecoder {
     private boolean nettyIsReading;
     private boolean inFragments;
 
+    /** Netty refuses such text only later in the pipeline, and what follows must not get past it meanwhile. */
+    private boolean sawInvalidText;
+
     WebSocketDecoder(WebSocketDecoderConfig config) {
         super(config);
         maxPayloadBytes = config.maxFramePayloadLength();
@@ -36,7 +39,7 @@ final class WebSocketDecoder extends WebSocket13FrameDecoder {
 
     @Override
     protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> out) throws Exception {
-        if (!nettyIsReading && !inFragments && takeOrdinary(context, in, out)) {
+        if (!nettyIsReading && !inFragments && !sawInvalidText && takeOrdinary(context, in, out)) {
             return;
         }
         nettyIsReading = true;
@@ -60,6 +63,7 @@ final class WebSocketDecoder extends WebSocket13FrameDecoder {
         while (length >= 0 && take(in, length, joined)) {
             length = nextLength(in);
         }
+        sawInvalidText = length >= 0;
         if (joined.isReadable()) {
             out.add(joined);
         } else {

@@ -29,6 +29,7 @@ class WebSocketCodecTest {
     private static final int[] LENGTHS = {0, 1, 7, 8, 9, 125, 126, 127, 300, 65_535, 65_536};
 
     private final Random random = new Random(5);
+    private final Random masks = new Random(6);
 
     @Test
     void anyStreamIsReadOrRefusedAsNettyWould() {
@@ -51,6 +52,16 @@ class WebSocketCodecTest {
             refused += expected.endsWith("refused") ? 1 : 0;
         }
         assertThat(refused).isBetween(40, 360);
+    }
+
+    @Test
+    void textThatFollowsInvalidTextIsNotRead() {
+        ByteBuf stream = Unpooled.buffer();
+        encode(new TextWebSocketFrame(text(8).writeByte(0xFF)), true, stream);
+        encode(new TextWebSocketFrame("later"), true, stream);
+
+        assertThat(read(new WebSocketDecoder(CONFIG), stream, stream.readableBytes()))
+                .isEqualTo("refused");
     }
 
     @Test
@@ -98,8 +109,8 @@ class WebSocketCodecTest {
         return text;
     }
 
-    private static void encode(WebSocketFrame frame, boolean masked, ByteBuf out) {
-        EmbeddedChannel channel = new EmbeddedChannel(new WebSocket13FrameEncoder(masked));
+    private void encode(WebSocketFrame frame, boolean masked, ByteBuf out) {
+        EmbeddedChannel channel = new EmbeddedChannel(new WebSocket13FrameEncoder(masked ? masks::nextInt : null));
         channel.writeOutbound(frame);
         for (ByteBuf part; (part = channel.readOutbound()) != null; part.release()) {
             out.writeBytes(part);
