@@ -27,15 +27,13 @@ final class Inbound {
     private final Route route;
     private final List<String> patterns;
     private final Identity identity;
-    private final Engine engine;
-    private final Journal journal;
+    private final Local local;
     private final RefusedMessages refused;
 
     Inbound(Route route, Identity identity, Engine engine, Journal journal) {
         this.route = route;
         this.identity = identity;
-        this.engine = engine;
-        this.journal = journal;
+        local = new Local(engine, journal, route.localExchange());
         patterns = InboundPatterns.oldestFirst(route, identity, journal);
         refused = new RefusedMessages(route, journal);
     }
@@ -52,7 +50,7 @@ final class Inbound {
 
     /** Publishes the messages that earlier runs set aside, until done or closing. */
     void offerRefusedAgain(CountDownLatch closing) {
-        refused.offerAgain(engine, closing);
+        refused.offerAgain(local, closing);
     }
 
     private final class Reader implements DeferringHandler<Message> {
@@ -60,7 +58,7 @@ final class Inbound {
         private final PatternSet earlier;
 
         private final PropertiesBuilder properties = new PropertiesBuilder();
-        private final Intake intake = new Intake(route, engine, journal, this::cross, refused::keep);
+        private final Intake intake = new Intake(route, local, this::cross, refused::keep);
         private final List<Message> batch = new ArrayList<>();
         private int deferred;
 

@@ -1,15 +1,8 @@
 package io.turnout.bridge;
 
 import io.turnout.bus.Message;
-import io.turnout.engine.Engine;
-import io.turnout.engine.Exchange;
 import io.turnout.engine.Registration;
-import io.turnout.engine.Slice;
-import io.turnout.engine.VirtualHost;
-import io.turnout.engine.spi.EngineAccess;
-import io.turnout.journal.Journal;
 import io.turnout.journal.JournalException;
-import io.turnout.journal.spi.JournalAccess;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -18,30 +11,24 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes a line of inbound messages in order, as far as their queues take them, and tells how many are safe on disk.
- * One thread at a time uses it.
+ * Publishes inbound messages in order, as far as their queues have room, and tells how many are safe on disk. It asks
+ * for room first, since each retry of a refused event reaches the journal and other subscribers again. One thread at a
+ * time uses it.
  */
 final class Intake {
     private static final long LONGEST_PAUSE_MS = 50;
     private static final int WIDEST_WINDOW = 1_024;
-    // Each retry of a refused event reaches the journal and other subscribers again, so they grow rare.
-    private static final long FIRST_RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
-    private static final long LAST_RETRY_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     /** Disposes of a message that the engine will never take, such as one over its size limit. */
     interface Unfit {
         void accept(Message message, IllegalArgumentException refusal) throws IOException;
     }
 
-    private final Route route;
-    private final Engine engine;
-    private final EngineAccess engineAccess;
-    private final Journal journal;
+    private final Local local;
     private final Function<Message, @Nullable Message> crossing;
     private final Unfit unfit;
     private final Complaints complaints;
@@ -50,51 +37,63 @@ final class Intake {
     private final Set<Message> taken = new HashSet<>();
 
     private final NavigableMap<Long, Message> unsynced = new TreeMap<>();
-    private long pauseMillis = 1;
-    /** How many may be unsynced at once. After a refusal one goes alone, so that none overtakes it. */
+    private long unsyncedBytes;
+    /** How many may be unsynced. Once another publisher has taken the room, one goes alone, so that none overtakes it. */
     private int window = WIDEST_WINDOW;
 
-    private long retryNanos = FIRST_RETRY_NANOS;
-    private long retryAt = System.nanoTime();
+    private long pauseMillis = 1;
     private boolean journalEnded;
 
     /** The crossing gives a message as it is to be published, or null to skip it. */
-    Intake(Route route, Engine engine, Journal journal, Function<Message, @Nullable Message> crossing, Unfit unfit) {
-        this.route = route;
-        this.engine = engine;
-        this.journal = journal;
+    Intake(Route route, Local local, Function<Message, @Nullable Message> crossing, Unfit unfit) {
+        this.local = local;
         this.crossing = crossing;
         this.unfit = unfit;
-        engineAccess = (EngineAccess) engine;
         complaints = new Complaints(route);
     }
 
     /** Returns how many messages, from the first on, are done with. If none is, it pauses first. */
-    int take(List<Message> line) throws InterruptedException {
-        if (!journalEnded && !engineAccess.isClosing() && System.nanoTime() - retryAt >= 0) {
-            Map<Long, String> refusals = new ConcurrentHashMap<>();
-            try (Registration unused = engine.onRefusal((event, queue) -> refusals.put(event.sequence(), queue))) {
-                publish(line);
-                settle(refusals);
-            } finally {
-                unsynced.clear();
-            }
+    int take(List<Message> messages) throws InterruptedException {
+        if (!journalEnded && !local.isClosing()) {
+            publishAndSync(messages);
         }
         int done = 0;
-        while (done < line.size() && taken.remove(line.get(done))) {
+        while (done < messages.size() && taken.remove(messages.get(done))) {
             done++;
         }
         if (!taken.isEmpty()) {
-            taken.retainAll(new HashSet<>(line));
+            taken.retainAll(new HashSet<>(messages));
         }
-        pauseIf(done == 0);
+        if (done == 0) {
+            Thread.sleep(pauseMillis);
+        }
+        pauseMillis = done == 0 ? Math.min(2 * pauseMillis, LONGEST_PAUSE_MS) : 1;
         return done;
     }
 
-    private void publish(List<Message> line) {
-        for (Message message : line) {
+    private void publishAndSync(List<Message> messages) throws InterruptedException {
+        Map<Long, String> refusals = new ConcurrentHashMap<>();
+        local.publishing().lock();
+        try (Registration unused = local.engine().onRefusal((event, queue) -> refusals.put(event.sequence(), queue))) {
+            publishWhileThereIsRoom(messages);
+            if (!unsynced.isEmpty()) {
+                local.journal().awaitSynced(unsynced.lastKey());
+                noteTaken(refusals);
+            }
+        } catch (JournalException e) {
+            journalEnded = true;
+            complaints.report("takes in no more", e);
+        } finally {
+            local.publishing().unlock();
+            unsynced.clear();
+            unsyncedBytes = 0;
+        }
+    }
+
+    private void publishWhileThereIsRoom(List<Message> messages) {
+        for (Message message : messages) {
             String obstacle = taken.contains(message) ? null : publishOrSetAside(message);
-            if (obstacle != null && unsynced.isEmpty() && !engineAccess.isClosing()) {
+            if (obstacle != null && unsynced.isEmpty() && !local.isClosing()) {
                 reportHolding(obstacle);
             }
             if (obstacle != null || unsynced.size() == window) {
@@ -105,11 +104,11 @@ final class Intake {
 
     /** Returns what keeps the message out for now, if anything does. */
     private @Nullable String publishOrSetAside(Message message) {
-        Message crossed = message;
+        Message crossed = null;
         try {
             crossed = crossing.apply(message);
             if (crossed != null) {
-                return publishIfOpen(message, crossed);
+                return publish(message, crossed);
             }
         } catch (IllegalArgumentException refusal) {
             try {
@@ -124,67 +123,30 @@ final class Intake {
         return null;
     }
 
-    private @Nullable String publishIfOpen(Message message, Message crossed) {
-        // Looked up each time, since a client may delete the exchange and declare it again.
-        VirtualHost host = engine.findVirtualHost(VirtualHost.DEFAULT);
-        Exchange exchange = host == null ? null : host.findExchange(route.localExchange());
-        if (exchange == null) {
-            return "there is no exchange " + route.localExchange();
+    private @Nullable String publish(Message message, Message crossed) {
+        long bytes = unsyncedBytes + crossed.body().length;
+        String obstacle = local.obstacleTo(crossed, unsynced.size() + 1, bytes);
+        if (obstacle == null) {
+            unsynced.put(local.publish(crossed), message);
+            unsyncedBytes = bytes;
         }
-        if (!areQueuesOpenSince(engineAccess.lastSequence() + 1)) {
-            return "the journal has durable queues, and no server is running them";
-        }
-        long sequence = engine.publisher(exchange)
-                .draft(crossed.destination().key())
-                .properties(Slice.of(crossed.encodedProperties()))
-                .publish(crossed.body());
-        unsynced.put(sequence, message);
-        return null;
+        return obstacle;
     }
 
-    /** Waits for what was published to be synced, and notes those that every queue has taken. */
-    private void settle(Map<Long, String> refusals) throws InterruptedException {
-        if (unsynced.isEmpty()) {
-            return;
-        }
-        try {
-            journal.awaitSynced(unsynced.lastKey());
-        } catch (JournalException e) {
-            journalEnded = true;
-            complaints.report("takes in no more", e);
-            return;
-        }
-        String full = null;
-        for (Map.Entry<Long, Message> event : unsynced.entrySet()) {
-            if (refusals.containsKey(event.getKey())) {
-                full = refusals.get(event.getKey());
-            } else if (areQueuesOpenSince(event.getKey())) {
-                taken.add(event.getValue());
+    private void noteTaken(Map<Long, String> refusals) {
+        window = Math.min(window + 1, WIDEST_WINDOW);
+        unsynced.forEach((sequence, message) -> {
+            String queue = refusals.get(sequence);
+            if (queue != null) {
+                window = 1;
+                reportHolding(Local.full(queue));
+            } else if (local.areQueuesOpenSince(sequence)) {
+                taken.add(message);
             }
-        }
-        if (full == null) {
-            window = Math.min(window + 1, WIDEST_WINDOW);
-            retryNanos = FIRST_RETRY_NANOS;
-        } else {
-            reportHolding("the queue " + full + " is full");
-            window = 1;
-            retryAt = System.nanoTime() + retryNanos;
-            retryNanos = Math.min(2 * retryNanos, LAST_RETRY_NANOS);
-        }
+        });
     }
 
     private void reportHolding(String obstacle) {
         complaints.report("holds its inbound messages on the broker: " + obstacle);
-    }
-
-    private boolean areQueuesOpenSince(long sequence) {
-        return ((JournalAccess) journal).areQueuesOpenSince(sequence);
-    }
-
-    private void pauseIf(boolean stuck) throws InterruptedException {
-        if (stuck) {
-            Thread.sleep(pauseMillis);
-        }
-        pauseMillis = stuck ? Math.min(2 * pauseMillis, LONGEST_PAUSE_MS) : 1;
     }
 }

@@ -2,7 +2,6 @@ package io.turnout.bridge;
 
 import io.turnout.bus.Message;
 import io.turnout.bus.spi.Failures;
-import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -43,10 +42,10 @@ final class RefusedMessages {
     }
 
     /** Publishes those of earlier runs, oldest first, and deletes each that the engine takes. */
-    void offerAgain(Engine engine, CountDownLatch closing) {
+    void offerAgain(Local local, CountDownLatch closing) {
         Complaints complaints = new Complaints(route);
         for (Path file : fromEarlierRuns) {
-            Intake intake = new Intake(route, engine, journal, message -> message, (message, refusal) -> {
+            Intake intake = new Intake(route, local, message -> message, (message, refusal) -> {
                 throw refusal;
             });
             try {

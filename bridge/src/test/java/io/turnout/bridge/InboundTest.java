@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -54,7 +55,43 @@ class InboundTest {
             bridge(site, hub.address(protocol));
             assertThat(takeOneByOne(local, 100)).isEqualTo(numbers(100));
             eventually(() -> site.bodies.contains("99"));
-            assertThat(site.bodies).as("what another subscriber saw").hasSizeLessThan(500);
+            assertThat(site.bodies).as("what another subscriber saw").containsExactlyElementsOf(numbers(100));
+        }
+    }
+
+    @Test
+    void patternsThatFeedOneFullQueueShareItsRoom() throws Exception {
+        try (Site site = new Site(directory);
+                Served local = new Served(site)) {
+            local.client.declare("small", Client.refusingAbove(10), "n.#");
+            eventually(site.bridge(hub.address("amqp"), bridge -> bridge.inbound("n.x", "n.y"))::isConnected);
+            hub.client.publish("n.x", numbers(100).subList(0, 50));
+            hub.client.publish("n.y", numbers(100).subList(50, 100));
+
+            assertThat(takeOneByOne(local, 100)).containsExactlyInAnyOrderElementsOf(numbers(100));
+            eventually(() -> site.bodies.containsAll(numbers(100)));
+            assertThat(site.bodies).as("what another subscriber saw").hasSize(100);
+        }
+    }
+
+    @Test
+    void aMessageWhoseRoomAnotherPublisherTakesComesLater() throws Exception {
+        try (Site site = new Site(directory);
+                Served local = new Served(site)) {
+            local.client.declare("small", Client.refusingAbove(1), "*.x");
+            bridge(site, hub.address("amqp"));
+            // While the server's thread is held, the rival's event is in the ring, and the queue still has room.
+            Semaphore held = local.holdServer();
+            try {
+                long rival = site.engine.publisher().publish("rival.x", "rival".getBytes(UTF_8));
+                hub.client.publish("n.x", numbers(2));
+                eventually(() -> site.journal.writtenSequence() > rival);
+            } finally {
+                held.release();
+            }
+            site.awaitError("the queue small is full");
+
+            assertThat(takeOneByOne(local, 3)).containsExactly("rival", "0", "1");
         }
     }
 
@@ -77,7 +114,7 @@ class InboundTest {
             hub.client.publish("n.x", List.of("end"));
 
             eventually(() -> site.bodies.contains("end"));
-            assertThat(site.bodies).containsAll(numbers(100)).hasSizeLessThan(330);
+            assertThat(site.bodies).containsAll(numbers(100)).hasSizeLessThan(210);
         }
     }
 

@@ -6,6 +6,7 @@ import io.turnout.transport.stomp.Stomp;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 
 /** A server of both protocols, and a client of it. */
@@ -32,6 +33,14 @@ final class Served implements AutoCloseable {
 
     String address(String protocol) {
         return protocol + "://guest:guest@127.0.0.1:" + port(protocol);
+    }
+
+    /** Stops the server's thread until the result is released. */
+    Semaphore holdServer() {
+        Semaphore held = new Semaphore(0);
+        server.loop().executor().execute(held::acquireUninterruptibly);
+        Site.eventually(held::hasQueuedThreads);
+        return held;
     }
 
     @Override
