@@ -40,8 +40,15 @@ public interface Journal extends JournalReader {
     /** As {@link #awaitSynced(long)}, but returns false once the timeout has passed. */
     boolean awaitSynced(long sequence, Duration timeout) throws InterruptedException;
 
-    /** Waits until every event published so far is on disk. */
+    /**
+     * Waits until every event published so far is on disk.
+     *
+     * @throws IllegalStateException in a handler whose own events are still waiting for room in the ring
+     */
     void sync() throws InterruptedException;
+
+    /** Returns how many events were not recorded because this was closed before its engine. They are logged too. */
+    long missed();
 
     /** Returns the cursor of this name. A new one stands before the oldest event. */
     NamedCursor cursor(String name);
@@ -61,8 +68,9 @@ public interface Journal extends JournalReader {
     void setMinFreeBytes(long bytes);
 
     /**
-     * Writes and syncs all that was published, stops recording, and gives replays that follow up to ten seconds to
-     * reach the end. Closing the engine does this too. The journal can still be replayed afterwards. The directory
+     * Waits as {@link Engine#drain} does, though not for a full disk, writes and syncs all that was published, stops
+     * recording, and gives replays that follow up to ten seconds to reach the end. Called from a handler, it starts
+     * this and returns. Closing the engine does this too. The journal can still be replayed afterwards. The directory
      * takes no other writer until the engine is closed, since that goes on giving out its sequences.
      *
      * @throws JournalException if not everything could be written

@@ -10,6 +10,8 @@ public interface NamedCursor {
     /**
      * Marks all up to this sequence as done with. It does not wait: the position is stored after those events are
      * synced, so a crash may bring back the last few, and never skips one.
+     *
+     * @throws IllegalArgumentException if the sequence has not been given out, or lies in a tail that a crash dropped
      */
     void advanceTo(long sequence);
 

@@ -7,7 +7,11 @@ import java.util.List;
 
 /** Chooses events from a journal and plays them in their recorded order. Every limit is inclusive, and all apply. */
 public interface Replay {
-    /** Starts at this sequence. If retention has deleted it, the replay throws {@link HistoryGoneException}. */
+    /**
+     * Starts at this sequence. If retention has deleted it, the replay throws {@link HistoryGoneException}. It is
+     * refused with a {@link JournalException} if the sequence before this one has not been given out, or lies in a tail
+     * that a crash dropped.
+     */
     Replay from(long sequence);
 
     /** Leaves out earlier events, by their own time: the supplied one, or else the recorded one. */
@@ -38,9 +42,10 @@ public interface Replay {
 
     /**
      * Plays on this thread and returns the number of events handled. Unless it follows, it ends with the last event
-     * published before the call. It also ends when the journal is closed, or within a batch of an interrupt.
+     * published before the call. One that follows ends when the journal is closed, or within a batch of an interrupt.
      *
-     * @throws JournalException for damage or deleted history, and around a checked exception of the handler
+     * @throws JournalException for damage, deleted history or a start that cannot be right; around a checked exception
+     *     of the handler; and if an interrupt or closing cuts short a replay that does not follow
      */
     long run(EventHandler handler);
 
@@ -51,6 +56,6 @@ public interface Replay {
      */
     long into(Engine engine);
 
-    /** Plays on a thread of its own. */
+    /** Plays on a thread of its own. A start that cannot be right is refused here, before that thread runs. */
     Playback start(EventHandler handler);
 }

@@ -2,6 +2,7 @@ package io.turnout.benchmarks.journal;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
+import io.turnout.journal.spi.JournalAccess;
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -47,6 +48,7 @@ final class Traffic {
     }
 
     static ChronicleQueue openChronicle(Path directory) {
+        System.getProperties().putIfAbsent("system.properties", JournalAccess.NO_CHRONICLE_SETTINGS);
         return SingleChronicleQueueBuilder.binary(directory).build();
     }
 

@@ -39,13 +39,17 @@ final class Drain {
             return !causes.isInSpill(causes.lastSpilledByThisThread());
         }
         long last = causes.lastSpilled();
-        return awaitRoom(() -> causes.isInSpill(last), giveUp) && !causes.isInSpill(last);
+        if (causes.isInSpill(last)) {
+            awaitRoom(() -> causes.isInSpill(last), giveUp);
+        }
+        return !causes.isInSpill(last);
     }
 
     private boolean awaitHandledUpTo(long sequence) {
         return ring.handlers().await(() -> dispatcher.hasStopped() || dispatcher.hasHandled(sequence));
     }
 
+    /** Gives up only when no subscription is at work, since one that is makes room by itself. */
     private boolean awaitRoom(BooleanSupplier spilled, BooleanSupplier giveUp) {
         boolean[] gaveUp = {false};
         return ring.handlers().await(() -> {
@@ -53,7 +57,7 @@ final class Drain {
                         return true;
                     }
                     dispatcher.makeRoomForSpill();
-                    gaveUp[0] = giveUp.getAsBoolean();
+                    gaveUp[0] = dispatcher.hasHandled(ring.lastSequence()) && giveUp.getAsBoolean();
                     return gaveUp[0];
                 })
                 && !gaveUp[0];

@@ -43,6 +43,7 @@ public final class RunningEngine implements Engine, EngineAccess {
     private final Requests requests;
     private final Shutdown shutdown;
     private final Drain drain;
+    private volatile boolean hasJournal;
 
     public RunningEngine(EngineOptions options) {
         this.options = options;
@@ -158,6 +159,16 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public void startSequencesAt(long first) {
         ring.startSequencesAt(first);
+    }
+
+    @Override
+    public boolean hasJournal() {
+        return hasJournal;
+    }
+
+    @Override
+    public void noteJournal() {
+        hasJournal = true;
     }
 
     @Override

@@ -27,6 +27,11 @@ public interface EngineAccess {
      */
     void startSequencesAt(long first);
 
+    /** Tells whether a journal has taken charge of this engine's sequences. */
+    boolean hasJournal();
+
+    void noteJournal();
+
     /** Returns the highest sequence given out so far, or the one before the first. */
     long lastSequence();
 

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
 public interface JournalAccess {
+    /** An empty resource. Named as {@code system.properties}, it keeps Chronicle from loading a file of that name. */
+    String NO_CHRONICLE_SETTINGS = "io/turnout/journal/chronicle.properties";
+
     /** What Chronicle needs of a JVM that writes a journal. */
     List<String> JVM_FLAGS = List.of(
             "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",

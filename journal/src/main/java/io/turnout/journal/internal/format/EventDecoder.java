@@ -13,6 +13,7 @@ import io.turnout.engine.spi.PatternSet;
 import io.turnout.journal.JournalDamagedException;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Shows the selected events of one batch after another, for one thread. It reads only the data that they need. */
@@ -142,6 +143,20 @@ public final class EventDecoder {
             if (!sink.take(view) || !showUsual(view, sink)) {
                 return;
             }
+        }
+    }
+
+    /** Gives the own time of each event of a batch that has just been loaded. It reads no data. */
+    public void showTimes(LongConsumer sink) {
+        for (; row < rowsEnd; row += Format.ROW_BYTES) {
+            long head = getLong(bytes, row);
+            int shape = shapeOf(head);
+            recordedTimeNanos += getInt(bytes, row + Long.BYTES);
+            readUnusual(shape);
+            boolean supplied = (shape & Format.SUPPLIED_TIME) != 0;
+            sink.accept(supplied ? getLong(bytes, detail) : recordedTimeNanos);
+            detail += (supplied ? Long.BYTES : 0) + (keyLengthOf(head) & inlineMask(shape));
+            detail += (shape & Format.PROPERTIES) == 0 ? 0 : Integer.BYTES;
         }
     }
 

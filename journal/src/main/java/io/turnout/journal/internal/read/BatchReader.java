@@ -236,34 +236,35 @@ final class BatchReader implements AutoCloseable {
         long ticket = Math.max(lastTicket, Math.min(deleted.lastTicket(), next.afterTicket));
 
         gap.startAfter(lastSequence, lastTicket);
-        if ((started || !selection.fromOldest)
-                && wantsGapUpTo(sequence, ticket, deleted.minTimeNanos(), deleted.maxTimeNanos())) {
-            throw new HistoryGoneException(describeWanted(), next.afterSequence + 1);
+        boolean timeWanted = deleted.times().overlaps(selection.fromTimeNanos, selection.toTimeNanos);
+        if ((started || !selection.fromOldest) && wantsGapUpTo(sequence, ticket, timeWanted)) {
+            throw new HistoryGoneException(describeWanted(deleted), next.afterSequence + 1);
         }
         gap.startAfter(sequence, ticket);
-        if (wantsGapUpTo(next.afterSequence, next.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE)) {
+        if (wantsGapUpTo(next.afterSequence, next.afterTicket, true)) {
             String cause = "what came before it is missing, up to sequence " + next.afterSequence;
             throw new JournalDamagedException(new Damage(segment.path(), offset, sequence, cause));
         }
     }
 
-    private boolean wantsGapUpTo(long sequence, long ticket, long minTimeNanos, long maxTimeNanos) {
+    private boolean wantsGapUpTo(long sequence, long ticket, boolean timeWanted) {
         gap.lastSequence = sequence;
         gap.lastTicket = ticket;
         gap.events = sequence == gap.afterSequence ? 0 : 1;
         gap.records = ticket == gap.afterTicket ? 0 : 1;
-        gap.minTimeNanos = minTimeNanos;
-        gap.maxTimeNanos = maxTimeNanos;
+        gap.minTimeNanos = timeWanted ? Long.MIN_VALUE : Long.MAX_VALUE;
+        gap.maxTimeNanos = timeWanted ? Long.MAX_VALUE : Long.MIN_VALUE;
         return !gap.isEmpty() && selection.wants(gap);
     }
 
-    private String describeWanted() {
+    private String describeWanted(Deleted deleted) {
         if (selection.fromSequence == Long.MAX_VALUE) {
             return "record " + Math.max(selection.fromTicket, lastTicket + 1);
         }
         return started || selection.fromTimeNanos == Long.MIN_VALUE
                 ? "sequence " + Math.max(selection.fromSequence, lastSequence + 1)
-                : "some of the history since " + Instant.EPOCH.plusNanos(selection.fromTimeNanos);
+                : "some of the history since "
+                        + Instant.EPOCH.plusNanos(deleted.times().firstFrom(selection.fromTimeNanos));
     }
 
     private SegmentReader file() {

@@ -73,7 +73,7 @@ public final class Describer {
         }
     }
 
-    private static Map<String, Long> cursors(Path directory) throws IOException {
+    static Map<String, Long> cursors(Path directory) throws IOException {
         Map<String, Long> positions = new TreeMap<>();
         for (Path path : CursorFile.list(directory)) {
             try {

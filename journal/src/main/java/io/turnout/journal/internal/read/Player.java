@@ -33,6 +33,11 @@ final class Player {
     private final EventView second = new EventView();
     private final EventSink sink = this::deliver;
     private volatile boolean stopped;
+    private volatile boolean finishing;
+    /** Why it was stopped short of its end, if that was not its owner's wish. */
+    private volatile @Nullable String cutShort;
+
+    private boolean hasEnd;
     private boolean pastEndTime;
     private long handled;
     private long idleMillis;
@@ -56,14 +61,17 @@ final class Player {
     }
 
     long play() {
+        boolean complete = false;
         try (BatchReader batches = new BatchReader(catalog, selection)) {
             long end = tail.end();
-            selection.toSequence = follow ? selection.toSequence : Math.min(selection.toSequence, end);
+            if (!follow) {
+                endAt(end);
+            }
             odometer.start(catalog, selection);
             long written;
             do {
                 written = tail.written();
-                while (isRunning() && batches.next()) {
+                while (isRunning() && next(batches)) {
                     batches.loadEvents(decoder);
                     if (isFlatOut() && batches.span().maxTimeNanos <= endTimeNanos && decoder.readWhole()) {
                         decoder.showAll(first, sink);
@@ -77,6 +85,7 @@ final class Player {
                     && isRunning()
                     && Math.max(written, batches.lastSequence()) < selection.toSequence
                     && tail.awaitAfter(written));
+            complete = isRunning() || pastEndTime;
             if (isRunning() && !follow) {
                 odometer.finish();
             }
@@ -87,6 +96,10 @@ final class Player {
                 throw e;
             }
         }
+        String cause = !follow && !stopped && Thread.currentThread().isInterrupted() ? "it was interrupted" : cutShort;
+        if (cause != null && !complete) {
+            throw new JournalException("the replay ended early, after " + handled + " events: " + cause);
+        }
         return handled;
     }
 
@@ -94,9 +107,48 @@ final class Player {
         stopped = true;
     }
 
+    /** Stops this, which its owner will hear of as a failure. */
+    void abort(String cause) {
+        if (!stopped) {
+            cutShort = cause;
+            stopped = true;
+        }
+    }
+
+    /** Stops this because its journal is closed, which is how a replay that follows is meant to end. */
+    void stopWithJournal() {
+        if (follow) {
+            stop();
+        } else {
+            abort("its journal was closed");
+        }
+    }
+
+    /** Has a replay that follows flat out end with the last event published so far. Returns false for any other. */
+    boolean finish() {
+        finishing = follow && isFlatOut();
+        return finishing;
+    }
+
+    long fromSequence() {
+        return selection.fromSequence;
+    }
+
     /** Tells whether this comes to an end by itself, without delay, once the journal is closed. */
     boolean isFlatOut() {
         return speed == Double.POSITIVE_INFINITY;
+    }
+
+    private boolean next(BatchReader batches) throws InterruptedException {
+        if (finishing && !hasEnd) {
+            endAt(tail.end());
+        }
+        return batches.next();
+    }
+
+    private void endAt(long sequence) {
+        selection.toSequence = Math.min(selection.toSequence, sequence);
+        hasEnd = true;
     }
 
     /** Listing a directory costs far more than looking at the end of a file. */

@@ -2,13 +2,13 @@ package io.turnout.journal.internal.read;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
+import io.turnout.engine.spi.HandlerScope;
 import io.turnout.journal.Playback;
 import io.turnout.journal.Replay;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.EventDecoder;
 import io.turnout.journal.internal.store.Catalog;
 import java.lang.System.Logger.Level;
-import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** Starts one journal's replays, and ends them when it closes. Safe for any thread. */
 public final class Replays {
     private static final System.Logger LOG = System.getLogger("io.turnout.journal");
+    /** How long a replay is given to reach the end, when it or its journal is closed. */
+    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Catalog catalog;
     private final Tail tail;
     private final @Nullable Engine recorded;
+    private final StartCheck startCheck;
+    private final HandlerScope handlers = new HandlerScope();
     private final Set<Player> players = ConcurrentHashMap.newKeySet();
     private final Set<Background> backgrounds = ConcurrentHashMap.newKeySet();
     /** Saves a program that runs many short replays from clearing a batch's worth of memory for each. */
@@ -32,25 +36,28 @@ public final class Replays {
         this.catalog = catalog;
         this.tail = tail;
         this.recorded = recorded;
+        startCheck = new StartCheck(catalog, tail);
     }
 
     public Replay plan() {
         return new ReplayPlan(this);
     }
 
-    /** Gives the replays that run flat out this long to reach the end of a closed journal, and stops the rest. */
-    public void finish(Duration patience) {
-        players.stream().filter(player -> !player.isFlatOut()).forEach(Player::stop);
-        long deadline = System.nanoTime() + patience.toNanos();
+    /** Gives the replays that run flat out time to reach the end of a closed journal, and stops the rest. */
+    public void finish() {
+        players.stream().filter(player -> !player.isFlatOut()).forEach(Player::stopWithJournal);
+        long deadline = System.nanoTime() + PATIENCE_NANOS;
         for (Background background : backgrounds) {
-            background.finish(deadline);
+            if (!background.awaitEnd(deadline)) {
+                background.thread.interrupt();
+            }
         }
     }
 
     /** Stops every replay. */
     public void stop() {
-        players.forEach(Player::stop);
-        backgrounds.forEach(Background::close);
+        players.forEach(Player::stopWithJournal);
+        backgrounds.forEach(Background::stop);
     }
 
     boolean isRecording(Engine engine) {
@@ -70,14 +77,17 @@ public final class Replays {
 
     private Player register(ReplayPlan plan, EventHandler handler) {
         Player player = new Player(catalog, tail, plan, handler, spare.getAndSet(null));
+        startCheck.check(player.fromSequence(), plan.cursor);
         players.add(player);
         return player;
     }
 
     private long play(Player player) {
+        HandlerScope.Depth depth = handlers.enter();
         try {
             return player.play();
         } finally {
+            depth.leave();
             players.remove(player);
             if (player.decoder.bufferBytes() <= 2 * BatchBuilder.FULL_BYTES) {
                 spare.set(player.decoder);
@@ -101,25 +111,36 @@ public final class Replays {
 
         @Override
         public void close() {
+            if (thread.equals(Thread.currentThread()) || !player.finish()) {
+                stop();
+            } else if (!HandlerScope.isInsideAny()) {
+                awaitEnd(System.nanoTime() + PATIENCE_NANOS);
+                stop();
+            }
+        }
+
+        @Override
+        public void stop() {
             player.stop();
-            if (!thread.equals(Thread.currentThread())) {
+            if (!HandlerScope.isInsideAny() && !thread.equals(Thread.currentThread())) { // it may be waiting for us
                 completion.exceptionally(failure -> 0L).join();
             }
         }
 
-        void finish(long deadlineNanos) {
+        /** Returns false if the time was up, and the replay has been told to stop. */
+        boolean awaitEnd(long deadlineNanos) {
             if (thread.equals(Thread.currentThread())) {
-                return;
+                return true;
             }
             completion()
                     .completeOnTimeout(0L, deadlineNanos - System.nanoTime(), TimeUnit.NANOSECONDS)
                     .exceptionally(failure -> 0L)
                     .join();
-            if (!completion.isDone()) {
-                LOG.log(Level.WARNING, "the journal has closed, and a replay is stopped short of its end");
-                player.stop();
-                thread.interrupt();
+            if (completion.isDone()) {
+                return true;
             }
+            player.abort("it did not reach the end within ten seconds of being closed");
+            return false;
         }
 
         private void run() {

@@ -89,7 +89,8 @@ public final class Catalog {
         } catch (JournalDamagedException unknown) {
             Segment oldest = after(0);
             Span first = oldest == null ? new Span() : oldest.summary();
-            return new Deleted(first.afterSequence, first.afterTicket, Long.MIN_VALUE, Long.MAX_VALUE, 0);
+            return new Deleted(
+                    first.afterSequence, first.afterTicket, TimeRanges.of(Long.MIN_VALUE, Long.MAX_VALUE), 0);
         } catch (IOException e) {
             throw PrivateFiles.failure("read the journal in", directory, e);
         }

@@ -65,8 +65,16 @@ final class SectorFile implements Closeable {
         file.write(sector);
     }
 
+    /** Syncs through the channel, which on macOS flushes the drive's cache too, as the descriptor's sync does not. */
     void sync() throws IOException {
-        file.getFD().sync();
+        boolean interrupted = Thread.interrupted(); // it would close the file
+        try {
+            file.getChannel().force(true);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     @Override

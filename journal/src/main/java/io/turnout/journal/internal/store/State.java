@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a journal knows beyond its batches. Safe for any thread; changes reach the file with {@link #write}. */
@@ -28,6 +29,10 @@ public final class State implements Closeable {
     public volatile Deleted deleted = Deleted.NOTHING;
     /** Whether the last broker stopped with no durable queue. */
     public volatile boolean hasNoQueues;
+    /** The first event that was not known to be synced or left out on purpose. A writer may have left it 0. */
+    public volatile long firstUnsynced;
+
+    private volatile Gaps gaps = Gaps.NONE;
 
     private final Mark synced = new Mark();
     private final ByteBuffer content = SectorFile.newContent();
@@ -58,8 +63,20 @@ public final class State implements Closeable {
         state.checkpointTicket = in.getLong();
         state.holdSequence = in.getLong();
         state.holdTicket = in.getLong();
-        state.deleted = new Deleted(in.getLong(), in.getLong(), in.getLong(), in.getLong(), in.getLong());
+        long lastDeletedSequence = in.getLong();
+        long lastDeletedTicket = in.getLong();
+        long minDeletedTime = in.getLong();
+        long maxDeletedTime = in.getLong();
+        long lastDeletedId = in.getLong();
         state.hasNoQueues = in.getLong() != 0;
+        state.firstUnsynced = in.getLong();
+        state.gaps = Gaps.read(in);
+        TimeRanges times = TimeRanges.read(minDeletedTime, maxDeletedTime, in);
+        state.deleted = new Deleted(lastDeletedSequence, lastDeletedTicket, times, lastDeletedId);
+        if (state.firstUnsynced == 0) { // so nothing is known of gaps
+            state.firstUnsynced = state.closedCleanly ? state.nextSequence : state.synced.lastSequence + 1;
+            state.gaps = new Gaps(state.firstUnsynced, List.of());
+        }
         return state;
     }
 
@@ -80,6 +97,19 @@ public final class State implements Closeable {
 
     public synchronized void synced(Mark mark) {
         synced.set(mark);
+    }
+
+    public Gaps gaps() {
+        return gaps;
+    }
+
+    /** Notes that the next writer starts, with the journal known to be whole up to this sequence. */
+    public synchronized void startAfter(long lastSequence) {
+        long first = Math.max(firstUnsynced, lastSequence + 1);
+        if (first < nextSequence) {
+            gaps = gaps.and(new Gaps.Gap(first, nextSequence));
+        }
+        firstUnsynced = nextSequence;
     }
 
     /** Stores the state against the death of this process. */
@@ -109,7 +139,7 @@ public final class State implements Closeable {
 
     private ByteBuffer encode() {
         Deleted gone = deleted;
-        return content.clear()
+        content.clear()
                 .put(MAGIC)
                 .putInt(Format.VERSION)
                 .putInt(closedCleanly ? 1 : 0)
@@ -123,9 +153,13 @@ public final class State implements Closeable {
                 .putLong(holdTicket)
                 .putLong(gone.lastSequence())
                 .putLong(gone.lastTicket())
-                .putLong(gone.minTimeNanos())
-                .putLong(gone.maxTimeNanos())
+                .putLong(gone.times().min())
+                .putLong(gone.times().max())
                 .putLong(gone.lastSegmentId())
-                .putLong(hasNoQueues ? 1 : 0);
+                .putLong(hasNoQueues ? 1 : 0)
+                .putLong(firstUnsynced);
+        gaps.write(content);
+        gone.times().writeHoles(content);
+        return content;
     }
 }

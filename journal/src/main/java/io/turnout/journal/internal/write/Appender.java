@@ -25,6 +25,7 @@ final class Appender implements Closeable {
     private final Clock clock;
     private final int fileBytes;
     private final ByteBuffer zeros = OpenSegment.newZeros();
+    private final ByteBuffer scratch = ByteBuffer.allocateDirect(16 << 10);
     private ByteBuffer view = ByteBuffer.allocate(0);
     private OpenSegment current;
     private Run run;
@@ -70,6 +71,7 @@ final class Appender implements Closeable {
         } catch (Exception e) {
             goOnInNewRun(finished, e);
         }
+        rewrite(finished, finished.index.whole().end, finished.reserved()); // the mark of the file's end
         return finished;
     }
 
@@ -130,12 +132,14 @@ final class Appender implements Closeable {
 
     private void write(Span span, int length, BatchEncoder encoder) throws IOException {
         span.writtenMillis = clock.millis();
+        int lastEnd = current.index.whole().end;
         for (int done = 0; done < length; done += Format.MAX_EXCERPT_BYTES) {
             int count = Math.min(length - done, Format.MAX_EXCERPT_BYTES);
+            int offset;
             DocumentContext excerpt = run.openExcerpt();
             try {
                 Bytes<?> bytes = excerpt.wire().bytes();
-                int offset = Math.toIntExact(bytes.writePosition());
+                offset = Math.toIntExact(bytes.writePosition());
                 if (done == 0) {
                     byte[] batch = encoder.encode(offset - Integer.BYTES);
                     view = view.array() == batch ? view : ByteBuffer.wrap(batch);
@@ -149,6 +153,8 @@ final class Appender implements Closeable {
             } finally {
                 excerpt.close();
             }
+            rewrite(current, lastEnd, offset); // the word that commits the excerpt, and any header or index before it
+            lastEnd = span.end;
         }
         current.index.add(span);
     }
@@ -157,6 +163,18 @@ final class Appender implements Closeable {
         for (int start = part.position(); ; part.position(start)) {
             try {
                 current.write(part, offset);
+                disk.written();
+                return;
+            } catch (IOException e) {
+                disk.awaitRetry(e);
+            }
+        }
+    }
+
+    private void rewrite(OpenSegment file, long from, long to) throws IOException {
+        while (true) {
+            try {
+                file.rewrite(from, to, scratch);
                 disk.written();
                 return;
             } catch (IOException e) {

@@ -26,13 +26,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A journal as its writer's process sees it. */
 public final class AttachedJournal implements Journal, JournalAccess {
-    private static final Duration TIME_FOR_REPLAYS = Duration.ofSeconds(10);
-
     private final EngineAccess engine;
     private final Options options;
     private final Writer writer;
@@ -40,30 +38,35 @@ public final class AttachedJournal implements Journal, JournalAccess {
     private final Catalog catalog;
     private final LiveTail tail;
     private final Replays replays;
-    private final AtomicBoolean closed = new AtomicBoolean();
-    private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
+    private final Closer closer;
+    private final BooleanSupplier hasEnded;
     private @Nullable BrokerLog recordLog;
-    private volatile Runnable stopServer = () -> {};
 
     private AttachedJournal(Engine engine, Options options) {
         this.engine = (EngineAccess) engine;
         this.options = options;
         writer = Writer.start(this.engine, options);
         marks = writer.shared.marks();
+        hasEnded = marks::hasEnded;
         catalog = writer.shared.catalog();
         tail = new LiveTail(this.engine, writer);
         replays = new Replays(catalog, tail, engine);
+        closer = new Closer(this.engine, writer, replays);
     }
 
     public static Journal attach(Engine engine, Options options) {
         ChronicleRuntime.prepare();
+        if (((EngineAccess) engine).hasJournal()) { // each would have the engine go on from its own last sequence
+            throw new IllegalStateException("this engine has had a journal attached already, and can have only one");
+        }
         AttachedJournal journal = new AttachedJournal(engine, options);
         try {
-            journal.engine.closeWithEngine(journal::closeAndRelease);
+            journal.engine.closeWithEngine(journal.closer::closeAndRelease);
         } catch (RuntimeException e) {
-            journal.closeAndRelease();
+            journal.closer.closeAndRelease();
             throw e;
         }
+        journal.engine.noteJournal();
         return journal;
     }
 
@@ -94,10 +97,24 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public void sync() throws InterruptedException {
+        if (!engine.awaitSequenced(hasEnded)) {
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
+            throw marks.hasEnded()
+                    ? neverSynced("events that wait for room in the ring")
+                    : new IllegalStateException("cannot sync events that wait for room in the ring: a handler cannot"
+                            + " wait for that, and a closed engine makes none");
+        }
         long last = engine.lastSequence();
         if (last >= 0) {
             awaitSynced(last);
         }
+    }
+
+    @Override
+    public long missed() {
+        return writer.missed();
     }
 
     @Override
@@ -147,9 +164,9 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public synchronized RecordLog openRecordLog(Runnable wake) {
-        if (closed.get() || (recordLog != null && !recordLog.isClosed())) {
+        if (closer.hasBegun() || (recordLog != null && !recordLog.isClosed())) {
             throw new IllegalStateException(
-                    closed.get() ? "the journal is closed" : "the journal already has a broker");
+                    closer.hasBegun() ? "the journal is closed" : "the journal already has a broker");
         }
         recordLog = new BrokerLog(writer, new RecordFilter(options.patterns()), wake);
         return recordLog;
@@ -162,7 +179,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public void stopBeforeClosing(Runnable stop) {
-        stopServer = stop;
+        closer.stopFirst(stop);
     }
 
     @Override
@@ -200,24 +217,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public void close() {
-        if (closed.compareAndSet(false, true)) {
-            try {
-                stopServer.run();
-                writer.drain();
-                replays.finish(TIME_FOR_REPLAYS);
-                writer.close();
-            } finally {
-                finished.complete(true);
-            }
-        }
-    }
-
-    private void closeAndRelease() {
-        try {
-            close();
-        } finally {
-            var unused = finished.thenRun(writer::release); // at once, unless another thread is closing it
-        }
+        closer.close();
     }
 
     private boolean awaitSynced(long sequence, long timeoutNanos) throws InterruptedException {
@@ -227,11 +227,15 @@ public final class AttachedJournal implements Journal, JournalAccess {
         }
         boolean synced = writer.awaitCommitted(sequence, timeoutNanos);
         if (!synced && marks.hasEnded()) {
-            JournalException failure = marks.failure();
-            String reason = failure == null ? "the journal is closed" : failure.getMessage();
-            throw new JournalException("sequence " + sequence + " will not reach the disk: " + reason, failure);
+            throw neverSynced("sequence " + sequence);
         }
         return synced;
+    }
+
+    private JournalException neverSynced(String what) {
+        JournalException failure = marks.failure();
+        String reason = failure == null ? "the journal is closed" : failure.getMessage();
+        return new JournalException(what + " will not reach the disk: " + reason, failure);
     }
 
     private Catalog upToDate() {

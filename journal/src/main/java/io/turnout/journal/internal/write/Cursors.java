@@ -3,9 +3,13 @@ package io.turnout.journal.internal.write;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.Gaps;
 import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.State;
+import io.turnout.journal.internal.store.StoredCursor;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A journal's named cursors. Safe for any thread; advancing one takes no lock. */
 final class Cursors implements Closeable {
     private final Catalog catalog;
+    private final State state;
     private final Watermarks marks;
     private final CommitPosition commit;
     private final LongSupplier lastSequence;
@@ -25,6 +30,7 @@ final class Cursors implements Closeable {
 
     Cursors(Shared shared, LongSupplier lastSequence) throws IOException {
         catalog = shared.catalog();
+        state = shared.state();
         marks = shared.marks();
         commit = shared.commit();
         this.lastSequence = lastSequence;
@@ -66,6 +72,15 @@ final class Cursors implements Closeable {
         return null;
     }
 
+    /** Returns the highest stored position under this sequence, or -1. All up to it was synced when it was stored. */
+    synchronized long furthestBefore(long sequence) {
+        return all.stream()
+                .mapToLong(cursor -> cursor.file.position())
+                .filter(position -> position < sequence)
+                .max()
+                .orElse(-1);
+    }
+
     /** Stores each position, as far as the events before it are committed. */
     synchronized void store() throws IOException {
         for (int index = 0; index < all.size(); index++) {
@@ -91,7 +106,7 @@ final class Cursors implements Closeable {
         }
     }
 
-    private final class Cursor implements NamedCursor {
+    private final class Cursor implements StoredCursor {
         final CursorFile file;
         final String name;
         private final AtomicLong position;
@@ -117,7 +132,20 @@ final class Cursors implements Closeable {
             if (sequence > marks.written.sequence() && sequence > lastSequence.getAsLong()) {
                 throw new IllegalArgumentException("no event has had sequence " + sequence + " yet");
             }
+            Gaps.Gap gap = sequence > position() ? state.gaps().holding(sequence) : null;
+            if (gap != null) {
+                throw new IllegalArgumentException(this + " cannot advance to sequence " + sequence + ": " + gap);
+            }
             position.accumulateAndGet(sequence, Math::max);
+        }
+
+        @Override
+        public boolean belongsTo(Path directory) {
+            try {
+                return Files.isSameFile(directory, catalog.directory());
+            } catch (IOException e) {
+                throw PrivateFiles.failure("read the journal in", directory, e);
+            }
         }
 
         @Override

@@ -43,7 +43,7 @@ final class Disk {
 
     /** Tells whether events are being left in the ring. */
     boolean holdsBack() {
-        return stuck || freeBytes < floorBytes / 2;
+        return stuck || (patient && freeBytes < floorBytes / 2);
     }
 
     void floor(long bytes) {
@@ -51,7 +51,7 @@ final class Disk {
         measure();
     }
 
-    /** Sets whether a write that finds no room waits for some, or fails. */
+    /** Sets whether writing waits for room, or goes on under the floor and fails when there is none. */
     void patient(boolean waits) {
         patient = waits;
     }

@@ -3,6 +3,7 @@ package io.turnout.journal.internal.write;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.read.Tail;
+import io.turnout.journal.internal.store.Gaps;
 
 /** The end of a journal that this process writes. */
 final class LiveTail implements Tail {
@@ -26,6 +27,21 @@ final class LiveTail implements Tail {
             marks.await(marks.written, last, WAIT_NANOS);
         }
         return Math.min(last, written());
+    }
+
+    @Override
+    public long lastSequence(long expected) {
+        return marks.hasEnded() ? written() : engine.lastSequence();
+    }
+
+    @Override
+    public Gaps gaps() {
+        return writer.shared.state().gaps();
+    }
+
+    @Override
+    public boolean hasCursorAt(long sequence) {
+        return writer.cursors.list().stream().anyMatch(cursor -> cursor.position() == sequence);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.turnout.journal.internal.store.IndexWriter;
@@ -36,7 +37,7 @@ final class OpenSegment implements Closeable {
     OpenSegment(Segment segment, ByteBuffer zeros) throws IOException {
         this.segment = segment;
         this.zeros = zeros;
-        channel = FileChannel.open(PrivateFiles.createFile(segment.path()), WRITE);
+        channel = FileChannel.open(PrivateFiles.createFile(segment.path()), READ, WRITE);
         FileChannel parent = null;
         try {
             parent = PrivateFiles.openDirectory(segment.path().resolveSibling(""));
@@ -63,6 +64,24 @@ final class OpenSegment implements Closeable {
             channel.write(bytes, end - bytes.remaining());
         }
         reserveAfter(end, SLACK_BYTES);
+    }
+
+    /**
+     * Writes again, through the file, what Chronicle has put between these offsets through its mapping. Only on Linux
+     * is a file's sync sure to cover mapped pages, and Java cannot flush a mapping that is not its own.
+     */
+    void rewrite(long from, long to, ByteBuffer scratch) throws IOException {
+        for (long at = from; at < to; ) {
+            if (channel.read(scratch.clear().limit((int) Math.min(scratch.capacity(), to - at)), at) < 0) {
+                return;
+            }
+            at += channel.write(scratch.flip(), at);
+        }
+    }
+
+    /** Returns the offset up to which the file has been filled, with zeros at least. */
+    long reserved() {
+        return reserved;
     }
 
     void sync() throws IOException {

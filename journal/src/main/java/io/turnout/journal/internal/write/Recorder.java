@@ -10,6 +10,7 @@ import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that reads the ring and the broker's records into batches. A batch is written when it is full, when
@@ -35,6 +36,8 @@ final class Recorder extends Worker implements RingReader.Visitor {
     private final Roller roller;
     private final SequenceLease lease;
     private final Disk disk;
+    private volatile Worker reader = this;
+    private volatile boolean detached;
     private volatile boolean asleep;
     private int emptyNaps;
     private long lastCommitNanos;
@@ -50,7 +53,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
         Span start = roller.written();
         batch = new BatchBuilder(start.lastSequence, start.lastTicket);
         ringSize = engine.ringSize();
-        ring = engine.openReader("journal", this::wake);
+        ring = engine.openReader("journal", () -> reader.wake());
     }
 
     /** Asks for all up to here to be written without delay. */
@@ -69,7 +72,20 @@ final class Recorder extends Worker implements RingReader.Visitor {
 
     /** Lets the engine go on alone, once this thread reads no more. */
     void detach() {
+        detached = true;
         ring.close();
+    }
+
+    /** Gives this stopped thread's place in the ring to another, or returns null if it has let go of it. */
+    @Nullable
+    LeaseKeeper handOver(Options options) {
+        if (detached) {
+            return null;
+        }
+        LeaseKeeper successor = new LeaseKeeper(engine, options, lease, ring);
+        reader = successor;
+        successor.start();
+        return successor;
     }
 
     @Override
@@ -120,7 +136,9 @@ final class Recorder extends Worker implements RingReader.Visitor {
         while (!isStopping() && !engine.isClosing()) {
             LockSupport.parkNanos(HELD_BACK_NAP_NANOS);
         }
-        detach();
+        if (!isStopping()) {
+            detach();
+        }
     }
 
     /** Reads what the ring holds, but stops now and then to look after requests. */

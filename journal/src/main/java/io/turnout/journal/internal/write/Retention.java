@@ -5,6 +5,7 @@ import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
+import io.turnout.journal.internal.store.TimeRanges;
 import io.turnout.journal.spi.RecordLog;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -84,13 +85,16 @@ final class Retention {
     }
 
     private boolean deleteUnlessNeeded(Segment segment, Span span) throws IOException {
+        if (isNeeded(span)) {
+            return false;
+        }
+        TimeRanges times = EventTimes.add(
+                state.deleted.times(), segment, span, options.clock().millis());
         synchronized (cursors) { // no cursor may be created on what is about to go
-            if (isKeptForACursor(span)
-                    || holdsEvents(span, state.holdSequence)
-                    || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket))) {
+            if (isNeeded(span)) {
                 return false;
             }
-            state.deleted = state.deleted.and(segment, span);
+            state.deleted = state.deleted.and(segment, span, times);
             state.sync();
             catalog.deleted(state.deleted);
             catalog.remove(segment);
@@ -109,6 +113,12 @@ final class Retention {
             }
             return false;
         }
+    }
+
+    private boolean isNeeded(Span span) {
+        return isKeptForACursor(span)
+                || holdsEvents(span, state.holdSequence)
+                || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket));
     }
 
     private void warn(String what, Exception cause) {

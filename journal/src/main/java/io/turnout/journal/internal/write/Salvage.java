@@ -126,6 +126,7 @@ public final class Salvage implements Verifier.Visitor {
             state.holdSequence = 0;
             state.holdTicket = 0;
         }
+        state.firstUnsynced = Math.max(state.firstUnsynced, end.lastSequence + 1);
         state.synced(end);
         state.checkpointTicket = 0;
         state.closedCleanly = true;

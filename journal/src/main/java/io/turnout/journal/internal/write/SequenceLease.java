@@ -1,6 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.journal.internal.store.Gaps;
 import io.turnout.journal.internal.store.State;
 import java.io.IOException;
 
@@ -9,8 +10,6 @@ import java.io.IOException;
  * ring ahead of any reader, so a reader renews this before it reads on. Safe for any thread.
  */
 final class SequenceLease {
-    private static final long STEP = 100_000_000;
-
     private final State state;
     private final EngineAccess engine;
     private volatile long end;
@@ -21,7 +20,7 @@ final class SequenceLease {
     }
 
     static long beyond(long sequence) {
-        return (sequence / STEP + 1) * STEP;
+        return (sequence / Gaps.STEP + 1) * Gaps.STEP;
     }
 
     /** Lets a reader go on up to this position. */

@@ -22,6 +22,7 @@ final class Syncer extends Worker {
 
     private final Mark syncing = new Mark();
     private final Mark synced = new Mark();
+    private long lastStoredInState;
     private volatile long finishedId;
     private volatile boolean announcementOwed;
 
@@ -31,6 +32,7 @@ final class Syncer extends Worker {
         state = shared.state();
         holds = shared.holds();
         current = first;
+        lastStoredInState = state.firstUnsynced - 1;
         finishedId = first.segment.id() - 1;
         written.setToEndOf(first.segment, first.index.whole());
     }
@@ -121,6 +123,11 @@ final class Syncer extends Worker {
         }
         // Recovery starts from this mark, so it must be past a file before retention may delete that file.
         state.synced(synced.set(syncing)); // first, as the keeper stores it when it sees the level rise
+        state.firstUnsynced = sequence + 1;
+        if (Math.min(sequence, marks.syncWanted.sequence()) > Math.max(syncing.lastSequence, lastStoredInState)) {
+            state.sync(); // no batch shows that events which are not recorded were not lost
+            lastStoredInState = sequence;
+        }
         marks.synced.raise(sequence, syncing.lastTicket);
         marks.announce();
 

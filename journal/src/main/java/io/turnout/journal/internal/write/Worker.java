@@ -53,6 +53,10 @@ abstract class Worker {
         }
     }
 
+    final boolean isCurrentThread() {
+        return thread.equals(Thread.currentThread());
+    }
+
     final boolean isStopping() {
         return stopping;
     }

@@ -25,6 +25,7 @@ final class Writer {
     final Shared shared;
     final Cursors cursors;
     private final EngineAccess engine;
+    private final Options options;
     private final Deque<Closeable> resources;
     /** The lock and the state, which stay open for as long as the engine gives out the directory's sequences. */
     private final Deque<Closeable> tenure;
@@ -32,11 +33,12 @@ final class Writer {
     private final Appender appender;
     private final Keeper keeper;
     private final Recorder recorder;
-    private @Nullable LeaseKeeper leaseKeeper;
+    private volatile @Nullable LeaseKeeper leaseKeeper;
 
     private Writer(EngineAccess engine, Options options, Deque<Closeable> resources, Deque<Closeable> tenure)
             throws IOException {
         this.engine = engine;
+        this.options = options;
         this.resources = resources;
         this.tenure = tenure;
         Path directory = options.directory();
@@ -74,6 +76,7 @@ final class Writer {
         marks.written.raise(first - 1, end.lastTicket);
         marks.synced.raise(first - 1, end.lastTicket);
         state.closedCleanly = false;
+        state.startAfter(Math.max(end.lastSequence, cursors.furthestBefore(first)));
         shared.lease().coverReading(first);
 
         int run = Math.max(catalog.nextRun(), Segment.runOf(end.segmentId) + 1);
@@ -164,10 +167,8 @@ final class Writer {
 
     /** Writes and syncs what is left. */
     void drain() {
-        shared.disk().patient(false);
-        handOverLease();
         recorder.stop();
-        recorder.detach();
+        leaseKeeper = recorder.handOver(options);
         keeper.syncer.stop();
         shared.marks().end();
     }
@@ -200,8 +201,9 @@ final class Writer {
 
     /** Gives up the directory, once the engine has given out its last sequence. */
     void release() {
-        if (leaseKeeper != null) {
-            leaseKeeper.stop();
+        LeaseKeeper successor = leaseKeeper;
+        if (successor != null) {
+            successor.stop();
         }
         try {
             if (shared.state().closedCleanly) {
@@ -214,22 +216,10 @@ final class Writer {
         }
     }
 
-    private void handOverLease() {
-        if (engine.isClosing()) {
-            return;
-        }
-        try {
-            leaseKeeper =
-                    new LeaseKeeper(engine, shared.lease(), shared.catalog().directory());
-            leaseKeeper.start();
-            leaseKeeper.cover();
-        } catch (IllegalStateException engineClosing) {
-            // It takes no more events from publishers.
-        } catch (IOException e) {
-            shared.marks()
-                    .fail(PrivateFiles.failure(
-                            "write the journal in", shared.catalog().directory(), e));
-        }
+    /** Returns how many events would have been recorded, had the journal not been closed. */
+    long missed() {
+        LeaseKeeper successor = leaseKeeper;
+        return successor == null ? 0 : successor.missed();
     }
 
     private static State openState(Catalog catalog) throws IOException {

@@ -1,0 +1,9 @@
+package io.turnout.journal.internal.store;
+
+import io.turnout.journal.NamedCursor;
+import java.nio.file.Path;
+
+/** A cursor that a journal keeps, and whose position means nothing in any other. */
+public interface StoredCursor extends NamedCursor {
+    boolean belongsTo(Path directory);
+}
