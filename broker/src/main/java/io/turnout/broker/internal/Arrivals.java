@@ -7,13 +7,16 @@ import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.spi.RecordLog;
 import java.util.concurrent.atomic.AtomicLong;
 import org.agrona.collections.LongArrayQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the ring into the queues. The broker's own events come back in the order in which it sent them, so one line of
@@ -23,20 +26,25 @@ final class Arrivals implements RingReader.Visitor {
     private static final System.Logger LOG = System.getLogger(Arrivals.class.getName());
     private static final AtomicLong TAGS = new AtomicLong();
     private static final int EVENTS_PER_POLL = 512;
+    private static final long LAST_READ_NANOS = 1_000_000_000;
+    private static final Admission PUBLISHED = Queue::offer;
 
     // What is expected: the kind in the low bits, and above them a Confirms' id or a dead letter's place.
     private static final int KIND_BITS = 3;
     private static final int NUMBERED = 0;
     private static final int PART = 1;
     private static final int DEAD_LETTER = 2;
-    private static final int ORPHAN = 3;
+    private static final int UNAWAITED = 3;
     /** Has no event, and is reached when all before it have been. */
     private static final int POINT = 4;
+
+    private static final int RETRIED_LETTER = 5;
 
     /** Marks the events that are expected, apart from those of any other broker on this engine. */
     final long tag = TAGS.incrementAndGet();
 
     final Watchers watchers = new Watchers();
+    final BlindCopies blindCopies = new BlindCopies();
 
     private final BrokerCore core;
     private final RingReader reader;
@@ -45,8 +53,10 @@ final class Arrivals implements RingReader.Visitor {
     private final Registry<Confirms> confirms = new Registry<>();
     private long position;
     private long refusedInProcess;
+    private long lastStoredDurably = RecordLog.NONE;
     private boolean ownEventsUnread;
     private boolean concernedClients;
+    private boolean closing;
 
     Arrivals(BrokerCore core, Runnable wake) {
         this.core = core;
@@ -71,8 +81,12 @@ final class Arrivals implements RingReader.Visitor {
         confirms.remove(id);
     }
 
-    void onCommitted() {
+    /** Notes an event that has gone to the inlet, and whether a header has been staged for it in {@link #blindCopies}. */
+    void onCommitted(boolean blind) {
         ownEventsUnread = true;
+        if (blind) {
+            blindCopies.commit();
+        }
     }
 
     void expectPublish(Confirms session, boolean numbered) {
@@ -80,11 +94,9 @@ final class Arrivals implements RingReader.Visitor {
         expect(session.id, numbered ? NUMBERED : PART);
     }
 
-    /** Notes a publish whose session closed while it was being made. */
-    void expectOrphan(boolean tagged) {
-        if (tagged) {
-            expect(0, ORPHAN);
-        }
+    /** Notes a tagged publish whose outcome no session waits for. */
+    void expectUnawaited() {
+        expect(0, UNAWAITED);
     }
 
     void expectPoint(Confirms session) {
@@ -92,9 +104,24 @@ final class Arrivals implements RingReader.Visitor {
         expect(session.id, POINT);
     }
 
-    /** Has the entry at this place, if any, removed from its queue once its dead letter is in the next. */
+    /** Notes a dead letter, whose old queue holds it at this place unless that is {@link Contents#NONE}. */
     void expectDeadLetter(long place) {
         expect(place, DEAD_LETTER);
+    }
+
+    void expectRetriedLetter(long place) {
+        expect(place, RETRIED_LETTER);
+    }
+
+    /** Returns one of the destinations of the event that the inlet is routing, if that is a queue of this broker. */
+    @Nullable
+    Queue routedQueue(int index) {
+        return (Queue) core.inlet.attachment(index, reader);
+    }
+
+    /** Returns the sequence of the last event that a queue has stored to outlast a restart. */
+    long lastStoredDurably() {
+        return lastStoredDurably;
     }
 
     boolean hasOwnEventsUnread() {
@@ -114,7 +141,7 @@ final class Arrivals implements RingReader.Visitor {
 
     /** Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. */
     boolean isHeldBack() {
-        return core.storage.isMemoryExhausted(core.deadLetters.awaitingRing()) && !core.engine.isClosing();
+        return core.storage.isMemoryExhausted(core.deadLetters.awaitingRing()) && !core.engine.isClosing() && !closing;
     }
 
     /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */
@@ -134,6 +161,16 @@ final class Arrivals implements RingReader.Visitor {
         return flushed;
     }
 
+    /** Reads what was published before the broker closes, however short memory is, since no later broker will. */
+    void readLast() {
+        closing = true;
+        long last = core.engine.lastSequence();
+        long start = System.nanoTime();
+        do {
+            read(); // again only if a publisher has claimed a slot and has yet to fill it
+        } while (position < last && System.nanoTime() - start < LAST_READ_NANOS);
+    }
+
     boolean wakeOnNextEvent() {
         return reader.wakeOnNextEvent();
     }
@@ -147,19 +184,19 @@ final class Arrivals implements RingReader.Visitor {
         core.ledger.onTraffic(event.size());
         watchers.show(event);
         if (matches.tag() != tag) {
-            enqueue(event, matches, false);
+            enqueue(event, matches, PUBLISHED);
             return;
         }
         reachPoints();
         long next = expected.pollLong();
         int kind = kindOf(next);
-        boolean accepted = enqueue(event, matches, kind == DEAD_LETTER);
-        if (kind == DEAD_LETTER) {
-            long place = next >> KIND_BITS;
-            if (place != Contents.NONE) {
-                core.deadLetters.onRouted(place);
-            }
-        } else if (kind <= PART) {
+        if (kind == DEAD_LETTER || kind == RETRIED_LETTER) {
+            Admission letter = core.deadLetters.beginArrival(next >> KIND_BITS, kind == RETRIED_LETTER);
+            core.deadLetters.endArrival(enqueue(event, matches, letter) && matches.count() > 0);
+            return;
+        }
+        boolean accepted = enqueue(event, matches, PUBLISHED);
+        if (kind <= PART) {
             Confirms session = confirms.get((int) (next >> KIND_BITS));
             if (arrival.storedDurably || arrival.properties.isPersistent()) {
                 session.onRoutedNeedingSync();
@@ -168,18 +205,23 @@ final class Arrivals implements RingReader.Visitor {
         }
     }
 
-    private boolean enqueue(EventView event, Matches matches, boolean deadLetter) {
+    private boolean enqueue(EventView event, Matches matches, Admission admission) {
         boolean accepted = true;
         boolean wrapped = false;
+        boolean blind = (event.flags() & EventFlags.BLIND_COPIES) != 0 && matches.tag() == tag;
+        Field blindKeys = blind ? blindCopies.take() : null;
         try {
             for (int i = 0, count = matches.count(); i < count; i++) {
                 if (matches.attachment(i) instanceof Queue queue) {
                     if (!wrapped) {
                         arrival.wrap(event, core.ledger.records(event, matches), i + 1 < count);
+                        if (blindKeys != null) {
+                            arrival.addBlindCopies(blindKeys);
+                        }
                         wrapped = true;
                         concernedClients = true;
                     }
-                    if (!(deadLetter && DeathRecords.isCycle(arrival.properties, queue)) && !queue.offer(arrival)) {
+                    if (!admission.offer(queue, arrival)) {
                         accepted = false;
                         onRefused(event, queue);
                     }
@@ -191,6 +233,9 @@ final class Arrivals implements RingReader.Visitor {
         } catch (RuntimeException | OutOfMemoryError e) {
             LOG.log(ERROR, "could not queue " + PeerText.forLog(event), e);
             accepted = false;
+        }
+        if (wrapped && arrival.storedDurably) {
+            lastStoredDurably = event.sequence();
         }
         core.storage.finish(arrival);
         return accepted;

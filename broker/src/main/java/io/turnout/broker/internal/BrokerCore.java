@@ -51,6 +51,9 @@ public final class BrokerCore implements BrokerRuntime {
     final Dispatcher dispatcher = new Dispatcher();
     final Timers timers = new Timers();
     final Stamper stamper = new Stamper();
+    /** Shows a message to a queue's selector. */
+    final Envelope selected = new Envelope(null);
+
     final LatencySampler latencies;
     final long memoryLimitBytes;
     final TransactionSpace transactionSpace;
@@ -61,6 +64,8 @@ public final class BrokerCore implements BrokerRuntime {
     final Quota consumerQuota;
     long unsettledDeliveries;
     long unroutable;
+    long refused;
+    long droppedDeadLetters;
 
     private final BrokerSettings settings;
     private final Logins logins;
@@ -206,7 +211,8 @@ public final class BrokerCore implements BrokerRuntime {
                 || !closing.isEmpty()) {
             return 0;
         }
-        long dueMillis = Math.min(timers.nextMillis(), ledger.nextUpkeepMillis());
+        long dueMillis =
+                Math.min(Math.min(timers.nextMillis(), deadLetters.retries.nextMillis()), ledger.nextUpkeepMillis());
         long nanos =
                 TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - nowMillis())));
         if (arrivals.isHeldBack()) {
@@ -254,6 +260,7 @@ public final class BrokerCore implements BrokerRuntime {
             beginShutdown();
             List.copyOf(clients).forEach(BrokerClient::close);
             finishClosing();
+            arrivals.readLast();
             ledger.close();
         } finally {
             userChanges.close();
@@ -265,6 +272,10 @@ public final class BrokerCore implements BrokerRuntime {
 
     long nowMillis() {
         return clock.millis();
+    }
+
+    Queue queueOf(long place) {
+        return (Queue) storage.contentsOf(place).owner();
     }
 
     boolean hasEndedIntake() {

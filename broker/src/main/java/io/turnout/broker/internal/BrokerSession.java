@@ -9,6 +9,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Consumer;
 import io.turnout.broker.spi.ConsumerOptions;
 import io.turnout.broker.spi.Fetched;
+import io.turnout.broker.spi.MessageSelector;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
@@ -93,6 +94,12 @@ final class BrokerSession implements Session {
         if (options.exclusive() && queue.settings.singleActiveConsumer) {
             throw new BrokerException(
                     ACCESS_REFUSED, queue + " has a single active consumer, which cannot be exclusive");
+        }
+        if (options.dropsFiltered()) {
+            queue.select(options.filter() instanceof MessageSelector selector ? selector : null);
+            if (queue.isKept()) {
+                client.awaitDefinitions();
+            }
         }
         Feed feed = Feeds.of(queue, options, client.access);
         QueueConsumer consumer = start(settings, receiver, null);

@@ -24,6 +24,7 @@ final class Confirms {
     private long gated;
     private long reported;
     private long lastNeedingSync;
+    private long lastAfterUnnumbered;
     private int inRing;
     private boolean unsynced;
     private boolean batchNeedsSync;
@@ -50,6 +51,14 @@ final class Confirms {
         lastNeedingSync = issued + 1;
     }
 
+    /** Has the next number cover a publish that has none. A quorum queue or a stream keeps even one that is not persistent. */
+    void onUnnumbered(boolean mayBePersistent) {
+        lastAfterUnnumbered = issued + 1;
+        if (mayBePersistent) {
+            needSync();
+        }
+    }
+
     /** Makes the next number to be routed wait for a sync. */
     void onRoutedNeedingSync() {
         unsynced = true;
@@ -70,7 +79,9 @@ final class Confirms {
             if (partRefused) {
                 refused.addLong(routed);
             }
-            batchNeedsSync |= unsynced || routed <= lastNeedingSync;
+            batchNeedsSync |= unsynced
+                    || routed <= lastNeedingSync
+                    || (routed <= lastAfterUnnumbered && !core.ledger.isCommitted(core.arrivals.lastStoredDurably()));
             partRefused = false;
             unsynced = false;
             core.dispatcher.reportSoon(this);

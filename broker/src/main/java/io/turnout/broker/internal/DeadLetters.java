@@ -1,45 +1,47 @@
 package io.turnout.broker.internal;
 
-import static java.lang.System.Logger.Level.WARNING;
-
-import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
-import io.turnout.engine.Exchange;
-import io.turnout.engine.Slice;
-import io.turnout.engine.properties.EventProperties;
-import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.engine.spi.EventFlags;
-import io.turnout.engine.spi.Inlet;
-import java.util.Objects;
 import org.agrona.collections.LongArrayQueue;
 
 /**
- * Republishes discarded messages. A durable one stays in its old queue, held, until its dead letter has arrived in the new one,
- * so a crash between the two repeats it and never loses it.
+ * Republishes discarded messages. A durable one stays in its old queue, held, until its dead letter has come round the ring,
+ * so a crash between the two repeats it and never loses it. One that no queue takes is then dropped and counted, as in
+ * RabbitMQ, unless its queue asks for {@code at-least-once}: see {@link DeadLetterRetries}.
  */
 final class DeadLetters {
-    private static final System.Logger LOG = System.getLogger(DeadLetters.class.getName());
-    private static final Death[] REASONS = Death.values();
-    private static final int REASON_BITS = 2;
+    private static final int REASON_BITS = 3;
     private static final int LETTERS_PER_TURN = 1024;
+    private static final Admission AT_MOST_ONCE =
+            (queue, arrival) -> !DeathRecords.isCycle(arrival.properties, queue) && queue.offer(arrival);
+
+    final DeadLetterRetries retries;
 
     private final BrokerCore core;
+    private final DeadLetterPublisher publisher;
     private final LongArrayQueue waiting = new LongArrayQueue();
-    private final EventProperties properties = new EventProperties();
-    private final PropertiesBuilder builder = new PropertiesBuilder();
-    private final DeathRecords records = new DeathRecords();
     private int arrived;
-    private long durableInRing;
+    private long heldInRing;
     private boolean awaitsJournal;
+
+    // The letter that is being read from the ring.
+    private long arriving;
+    private boolean atLeastOnce;
 
     DeadLetters(BrokerCore core) {
         this.core = core;
+        publisher = new DeadLetterPublisher(core);
+        retries = new DeadLetterRetries(core, publisher);
     }
 
-    @SuppressWarnings("EnumOrdinal") // never stored
-    void add(long place, Death reason) {
-        waiting.addLong(place << REASON_BITS | reason.ordinal());
+    void add(Queue source, long place, Death reason) {
+        if (isHeldUntilRouted(source, place)) {
+            source.contents.setDeath(place, reason.code);
+        }
+        if (source.settings.deadLettersAtLeastOnce) {
+            retries.onDeath(source, place);
+        }
+        waiting.addLong(place << REASON_BITS | reason.code);
     }
 
     /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
@@ -47,34 +49,56 @@ final class DeadLetters {
         arrived++;
     }
 
+    /** Tells whether all have been sent that can be. Those that wait for a target do not count. */
     boolean isEmpty() {
-        return waiting.isEmpty();
+        return waiting.isEmpty() && !retries.hasWork();
     }
 
-    /** Returns how many entries reading the ring would help to free, since a durable one is held until it comes round. */
+    /** Returns how many entries reading the ring would help to free, since they are held until they come round. */
     long awaitingRing() {
-        return durableInRing == 0 ? 0 : waiting.size() + durableInRing;
+        long inRing = heldInRing + retries.inRing();
+        return inRing == 0 ? 0 : waiting.size() + inRing;
     }
 
     boolean hasWork() {
-        return !waiting.isEmpty() && !awaitsJournal && maySend(false);
+        return ((!waiting.isEmpty() && !awaitsJournal) || (retries.hasWork() && !retries.awaitsJournal()))
+                && maySend(false);
     }
 
-    /** Lets the old queue give up a durable entry whose dead letter has arrived. */
-    void onRouted(long place) {
-        durableInRing--;
-        queueOf(place).remove(place);
+    /** Returns the rule by which the letter that has come round enters queues. */
+    Admission beginArrival(long place, boolean retried) {
+        arriving = place;
+        heldInRing -= place == Contents.NONE || retried ? 0 : 1;
+        atLeastOnce = place != Contents.NONE && core.queueOf(place).settings.deadLettersAtLeastOnce;
+        return atLeastOnce ? retries.beginArrival(place, retried) : AT_MOST_ONCE;
+    }
+
+    void endArrival(boolean takenByAll) {
+        if (atLeastOnce) {
+            retries.endArrival();
+            return;
+        }
+        core.droppedDeadLetters += takenByAll ? 0 : 1;
+        if (arriving != Contents.NONE) {
+            core.queueOf(arriving).remove(arriving);
+        }
     }
 
     /** Publishes some of those that wait, and tells whether there were any that it could. */
     boolean send() {
         int owed = arrived;
         arrived = 0;
+        // Retries go first, as they are older. Each may take two steps.
+        retries.review();
+        int retried = 0;
+        while (retries.hasWork() && retried < 2 * (owed + LETTERS_PER_TURN) && maySend(false) && retries.step()) {
+            retried++;
+        }
         int count = 0;
         while (!waiting.isEmpty() && count < owed + LETTERS_PER_TURN && maySend(count < owed) && sendFirst()) {
             count++;
         }
-        return count > 0;
+        return count + retried > 0;
     }
 
     /**
@@ -86,65 +110,40 @@ final class DeadLetters {
             return false;
         }
         return core.inlet.hasRoom()
-                || (core.storage.isMemoryExhausted(0) && (owed || durableInRing < LETTERS_PER_TURN));
-    }
-
-    private Queue queueOf(long place) {
-        return (Queue) core.storage.contentsOf(place).owner();
+                || (core.storage.isMemoryExhausted(0) && (owed || heldInRing + retries.inRing() < LETTERS_PER_TURN));
     }
 
     private boolean sendFirst() {
         long place = waiting.peekLong() >>> REASON_BITS;
-        Queue queue = queueOf(place);
-        ExchangeEntry exchange = queue.host.findExchange(Objects.requireNonNull(queue.settings.deadLetterExchange));
-        Message message = exchange == null ? Message.LOST : queue.contents.load(place);
+        Queue source = core.queueOf(place);
+        Message message = source.deadLetterExchange() == null ? Message.LOST : source.contents.load(place);
         awaitsJournal = message == null;
         if (message == null) {
             return false;
         }
-        Death reason = REASONS[(int) waiting.pollLong() & ((1 << REASON_BITS) - 1)];
-        if (exchange == null || message == Message.LOST) {
-            queue.remove(place);
-            return true;
-        }
-        try {
-            publish(message, queue, exchange.exchange, reason);
-            core.arrivals.onCommitted();
-            boolean durable = queue.contents.isDurable(place);
-            core.arrivals.expectDeadLetter(durable ? place : Contents.NONE);
-            if (durable) {
-                durableInRing++;
-            } else {
-                queue.remove(place);
-            }
-        } catch (IllegalArgumentException | IllegalStateException e) {
-            LOG.log(
-                    WARNING,
-                    "dropping a message that {0} could not dead-letter: {1}",
-                    PeerText.forLog(queue),
-                    PeerText.forLog(String.valueOf(e.getMessage())));
-            queue.remove(place);
+        Death reason = Death.ofCode((int) waiting.pollLong() & ((1 << REASON_BITS) - 1));
+        if (message != Message.LOST && publisher.route(source, message, reason) && publisher.publish(source, null)) {
+            onSent(source, place);
+        } else if (source.settings.deadLettersAtLeastOnce) {
+            retries.onUnrouted(source, place);
+        } else {
+            core.droppedDeadLetters++;
+            source.remove(place);
         }
         return true;
     }
 
-    private void publish(Message message, Queue queue, Exchange exchange, Death reason) {
-        builder.from(properties.wrap(message.properties));
-        records.add(builder, properties, message, queue, reason);
-        Slice newKey = queue.settings.deadLetterKey;
-        if (newKey != null) {
-            builder.removeHeader(Intake.CC);
+    private void onSent(Queue source, long place) {
+        if (isHeldUntilRouted(source, place)) {
+            heldInRing++;
+            core.arrivals.expectDeadLetter(place);
+        } else {
+            core.arrivals.expectDeadLetter(Contents.NONE);
+            source.remove(place);
         }
-        Slice key = newKey != null ? newKey : message.key;
-        Slice encoded = builder.encoded();
-        Inlet inlet = core.inlet;
-        inlet.begin(exchange, key);
-        Intake.routeCopies(
-                inlet, properties.wrap(encoded).headers().get(Intake.CC), encoded, inlet.route(key, encoded));
-        // It is some queue's content, so replay through another queue's bindings must not show it.
-        Slice body = message.body;
-        inlet.claim(encoded, body.length(), EventFlags.PRIVATE | EventFlags.FROM_BROKER, core.arrivals.tag)
-                .putBytes(0, body.array(), body.offset(), body.length());
-        inlet.commit();
+    }
+
+    private static boolean isHeldUntilRouted(Queue source, long place) {
+        return source.settings.deadLettersAtLeastOnce || source.contents.isDurable(place);
     }
 }

@@ -193,7 +193,7 @@ final class Declarations implements Topology {
         if (queue == null) {
             return 0;
         }
-        if (ifEmpty && queue.readyCount() > 0) {
+        if (ifEmpty && queue.readyCount() + queue.deadLetters > 0) {
             throw new BrokerException(PRECONDITION_FAILED, queue + " not empty");
         }
         if (ifUnused && queue.consumers.count() > 0) {

@@ -32,6 +32,7 @@ final class Definitions {
     static final String EMBEDDED = "embedded";
     static final String FIRST_SEQUENCE = "first-sequence";
     static final String ARGUMENTS = "arguments";
+    static final String SELECTOR = "selector";
     static final String SOURCE = "source";
     static final String PATTERN = "pattern";
     static final String DESTINATION_KIND = "destination-kind";
@@ -65,6 +66,15 @@ final class Definitions {
                 settings.autoDelete,
                 ARGUMENTS,
                 FieldTable.encode(settings.arguments));
+    }
+
+    static Map<String, Object> of(Queue queue) {
+        Map<String, Object> table = new HashMap<>(of(queue.host, queue.name, queue.settings));
+        String selector = queue.selectorSource();
+        if (selector != null) {
+            table.put(SELECTOR, selector);
+        }
+        return table;
     }
 
     static Map<String, Object> of(ExchangeEntry exchange) {
@@ -101,10 +111,14 @@ final class Definitions {
 
     /** Records a definition and returns its id. */
     long add(Map<String, Object> table) {
-        byte[] payload = payload(++lastId, FieldTable.encode(new TreeMap<>(table)));
-        byId.put(lastId, payload);
-        append(payload);
+        set(++lastId, table);
         return lastId;
+    }
+
+    void set(long id, Map<String, Object> table) {
+        byte[] payload = payload(id, FieldTable.encode(new TreeMap<>(table)));
+        byId.put(id, payload);
+        append(payload);
     }
 
     void remove(long id) {

@@ -150,7 +150,7 @@ final class Deliveries {
         if (place == Contents.NONE) {
             return;
         }
-        Queue queue = (Queue) core.storage.contentsOf(place).owner();
+        Queue queue = core.queueOf(place);
         queue.unacked--;
         queue.tally.acked += acked;
         if (verdict == Verdict.REQUEUE) {

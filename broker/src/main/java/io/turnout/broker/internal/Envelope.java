@@ -38,7 +38,7 @@ final class Envelope implements Delivery {
     /** Adds the header by which a quorum queue says how often a message has come back. */
     void stampReturns(Queue queue, long place) {
         if (redelivered && queue.settings.quorum) {
-            stamp(queue.core.stamper, "x-delivery-count", queue.returnsOf(place));
+            stamp(queue.core.stamper, "x-delivery-count", queue.contents.deliveryCount(place));
         }
     }
 

@@ -11,7 +11,7 @@ interface Feed {
         SKIPPED,
         /** Nothing is left for this consumer. */
         EMPTY,
-        /** The journal has yet to write the next message, or cannot open its file just now. */
+        /** The journal has yet to write or sync the next message, or cannot open its file just now. */
         UNWRITTEN,
         /** The consumer cannot go on without a gap. */
         BROKEN
@@ -37,7 +37,7 @@ interface Feed {
         if (queue.expireIfDue(place)) {
             return Outcome.SKIPPED;
         }
-        Message message = queue.contents.load(place);
+        Message message = queue.loadToDeliver(place);
         if (message == null) {
             return Outcome.UNWRITTEN;
         }

@@ -24,7 +24,7 @@ final class Fetch {
             if (queue.expireIfDue(head)) {
                 continue;
             }
-            Message message = contents.load(head);
+            Message message = queue.loadToDeliver(head);
             if (message == null) {
                 return Fetched.NOT_YET;
             } else if (message == Message.LOST) {

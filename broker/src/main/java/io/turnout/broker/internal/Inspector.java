@@ -33,8 +33,11 @@ final class Inspector implements Administration {
         return new Totals(
                 core.tally.counts(),
                 core.unroutable,
+                core.refused,
+                core.droppedDeadLetters,
                 queues.stream().mapToLong(queue -> queue.contents.readyCount()).sum(),
                 queues.stream().mapToLong(queue -> queue.unacked).sum(),
+                queues.stream().mapToLong(queue -> queue.deadLetters).sum(),
                 queues.size(),
                 queues.stream().mapToInt(queue -> queue.consumers.count()).sum(),
                 clients.size(),

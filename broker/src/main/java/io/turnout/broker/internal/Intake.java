@@ -39,6 +39,7 @@ final class Intake {
     // The publish under way.
     private int flags;
     private boolean mayBePersistent;
+    private boolean blind;
     private boolean unroutable;
 
     Intake(BrokerCore core, List<MessageHook> hooks) {
@@ -100,16 +101,17 @@ final class Intake {
             return;
         }
         inlet.commit();
-        core.arrivals.onCommitted();
+        core.arrivals.onCommitted(blind);
         if ((flags & Traffic.CONFIRM) != 0) {
             session.confirms.takeNumber();
         }
-        if (!session.isOpen()) {
-            core.arrivals.expectOrphan(isTracked());
-        } else if (isTracked()) {
+        if (session.isOpen() && isTracked()) {
             core.arrivals.expectPublish(session.confirms, (flags & Traffic.CONFIRM) != 0);
-        } else if (mayBePersistent) {
-            session.confirms.needSync();
+        } else if (isTracked() || blind) {
+            core.arrivals.expectUnawaited();
+        }
+        if (!isTracked()) {
+            session.confirms.onUnnumbered(mayBePersistent);
         }
         if (unroutable && session.isOpen()) {
             session.listener.onReturned(returnEnvelope.wrap(returned, 0, false));
@@ -136,20 +138,26 @@ final class Intake {
         int count = inlet.route(key, properties);
         Slice stored = properties;
         mayBePersistent = false;
+        blind = false;
         if (properties.length() > 0 && !parsed.isEmpty()) {
             mayBePersistent = parsed.has(Property.DELIVERY_MODE); // which spares parsing, at the cost of a rare sync
-            boolean blind = false;
+
             if (parsed.has(Property.HEADERS)) {
                 count = routeCopies(inlet, parsed.headers().get(CC), properties, count);
                 Field hidden = parsed.headers().get(BCC);
-                blind = hidden != null;
-                count = routeCopies(inlet, hidden, properties, count);
+                if (hidden != null) {
+                    blind = true;
+                    count = routeCopies(inlet, hidden, properties, count);
+                    core.arrivals.blindCopies.stage(hidden);
+                }
             }
             boolean direct = asksForDirectReply();
             stored = blind || direct ? rewrite(session, direct) : properties;
         }
-        int eventFlags = EventFlags.FROM_BROKER | (exchange.name.isEmpty() ? EventFlags.PRIVATE : 0);
-        Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() ? core.arrivals.tag : 0);
+        int eventFlags = EventFlags.FROM_BROKER
+                | (exchange.name.isEmpty() ? EventFlags.PRIVATE : 0)
+                | (blind ? EventFlags.BLIND_COPIES : 0);
+        Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() || blind ? core.arrivals.tag : 0);
         exchange.published++;
         session.deliveries.tally.published++;
         core.tally.published++;

@@ -29,6 +29,7 @@ final class JournalLedger implements Ledger {
     private final Reclaimer reclaimer;
     private @Nullable Snapshot snapshot;
     private long awaitedTicket = RecordLog.NONE;
+    private long committedSequence = RecordLog.NONE;
     private int replays;
     private boolean recovered;
 
@@ -60,6 +61,13 @@ final class JournalLedger implements Ledger {
     @Override
     public long define(Host host, String queue, QueueSettings settings) {
         return definitions.add(Definitions.of(host, queue, settings));
+    }
+
+    @Override
+    public void redefine(Queue queue) {
+        if (queue.isKept()) {
+            definitions.set(queue.definitionId, Definitions.of(queue));
+        }
     }
 
     @Override
@@ -140,6 +148,19 @@ final class JournalLedger implements Ledger {
     @Override
     public boolean isSynced(long sequence, long ticket) {
         return records.syncedTicket() >= ticket && records.syncedSequence() >= sequence;
+    }
+
+    @Override
+    public boolean isCommitted(long sequence) {
+        if (sequence > committedSequence) {
+            long position = core.arrivals.position();
+            records.queuedUpTo(position, entries.flush());
+            committedSequence = records.committedSequence();
+            if (sequence > committedSequence) {
+                requestSync(position);
+            }
+        }
+        return sequence <= committedSequence;
     }
 
     @Override

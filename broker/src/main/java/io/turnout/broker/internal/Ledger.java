@@ -22,6 +22,9 @@ interface Ledger {
         return 0;
     }
 
+    /** Records a change to a queue, if it is durable. */
+    default void redefine(Queue queue) {}
+
     /** Records an exchange, unless that has been done. */
     default void define(ExchangeEntry exchange) {}
 
@@ -63,6 +66,11 @@ interface Ledger {
     }
 
     default boolean isSynced(long sequence, long ticket) {
+        return true;
+    }
+
+    /** Tells whether an event that the queues have had is on disk with its entries, and if not asks for that. */
+    default boolean isCommitted(long sequence) {
         return true;
     }
 

@@ -2,13 +2,18 @@ package io.turnout.broker.internal;
 
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.MessageSelector;
 import io.turnout.broker.spi.QueueStatus;
+import io.turnout.broker.spi.ReplyCode;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Destination;
+import io.turnout.journal.spi.RecordLog;
 import java.util.Map;
-import org.agrona.collections.Long2LongHashMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A queue or a stream: what arrives, what leaves, and when. Who gets it is up to its {@link Consumers}. */
@@ -29,7 +34,17 @@ final class Queue extends Resource implements Bounded {
     /** Orders the timers that are due together. */
     final long serial;
 
+    /** Chooses what this queue stores, if it stands for one subscription. */
+    @Nullable
+    MessageSelector selector;
+
     long unacked;
+    /** Its {@code at-least-once} dead letters that have yet to be taken. */
+    long deadLetters;
+
+    @Nullable
+    WaitingLetters waitingLetters;
+
     long timerMillis = Arrival.FOR_EVER;
     boolean awaitsDispatch;
     boolean awaitsJournal;
@@ -38,7 +53,13 @@ final class Queue extends Resource implements Bounded {
     private boolean hasMortals;
     private boolean deleted;
     private long leaseEndMillis = Arrival.FOR_EVER;
-    private @Nullable Long2LongHashMap returnsByPlace;
+
+    // Room under the limits that is kept for dead letters.
+    private long reservedMessages;
+    private long reservedBytes;
+
+    private boolean hasUnsyncedCounts;
+    private long countsTicket = RecordLog.NONE;
 
     /** The contents have an id if the queue outlasts a restart, and may hold recovered entries. */
     Queue(Host host, String name, QueueSettings settings, @Nullable BrokerClient owner, Contents contents) {
@@ -50,7 +71,11 @@ final class Queue extends Resource implements Bounded {
         serial = core.timers.nextSerial();
         definitionId = contents.id();
         goesWhenUnused = settings.autoDelete;
-        contents.belongTo(this, settings.maxBytes != QueueSettings.UNLIMITED, settings.stream);
+        contents.belongTo(
+                this,
+                settings.maxBytes != QueueSettings.UNLIMITED,
+                settings.stream,
+                settings.deadLetterExchange != null && settings.deadLetterKey == null);
         destination = core.arrivals.newDestination(this, definitionId != 0);
         destination.bind(host.nameless, name, Map.of());
         renewLease();
@@ -70,23 +95,65 @@ final class Queue extends Resource implements Bounded {
 
     @Override
     public boolean hasRoom(int messages, long bodyBytes) {
-        return !settings.refusesOverflow || !exceedsLimits(messages, bodyBytes);
+        return !settings.refusesOverflow || !exceedsLimits(reservedMessages + messages, reservedBytes + bodyBytes);
+    }
+
+    /** Keeps room under the limits, or with negative numbers gives it back. */
+    void reserve(int messages, long bodyBytes) {
+        reservedMessages += messages;
+        reservedBytes += bodyBytes;
+        if (messages < 0) {
+            offerRoom();
+        }
+    }
+
+    @Nullable
+    ExchangeEntry deadLetterExchange() {
+        return settings.deadLetterExchange == null ? null : host.findExchange(settings.deadLetterExchange);
+    }
+
+    @Nullable
+    String selectorSource() {
+        return selector == null ? null : selector.source();
+    }
+
+    /** Has the queue store only what a selector accepts, or with null everything. */
+    void select(@Nullable MessageSelector next) {
+        if (Objects.equals(next == null ? null : next.source(), selectorSource())) {
+            return;
+        }
+        if (consumers.count() > 0) {
+            throw new BrokerException(ReplyCode.ACCESS_REFUSED, this + " is in use with another selector");
+        }
+        selector = next;
+        core.ledger.redefine(this);
     }
 
     /** Takes a message from the ring. Returns false if the queue is full and refuses it. */
     boolean offer(Arrival arrival) {
+        if (hasRoom(1, arrival.message.body.length())) {
+            accept(arrival);
+            return true;
+        }
+        if (!selects(arrival)) {
+            return true;
+        }
+        core.refused++;
+        if (settings.deadLettersRefused) {
+            core.deadLetters.onArrival();
+            discard(store(arrival), Death.MAXLEN);
+        }
+        return false;
+    }
+
+    /** Takes a message from the ring that there is room for. */
+    void accept(Arrival arrival) {
         if (settings.deadLetterExchange != null) {
             core.deadLetters.onArrival();
         }
-        if (!hasRoom(1, arrival.message.body.length())) {
-            if (settings.deadLettersRefused) {
-                discard(store(arrival), Death.MAXLEN);
-            }
-            return false;
-        }
         tally.published++;
-        if (contents.readyCount() == 0 && !settings.stream && consumers.handOver(arrival)) {
-            return true;
+        if ((contents.readyCount() == 0 && !settings.stream && consumers.handOver(arrival)) || !selects(arrival)) {
+            return;
         }
         long place = store(arrival);
         contents.makeReady(place, false);
@@ -95,7 +162,6 @@ final class Queue extends Resource implements Bounded {
         if (hasMortals) {
             expire();
         }
-        return true;
     }
 
     /** Adds a held entry, and returns its place. */
@@ -105,15 +171,18 @@ final class Queue extends Resource implements Bounded {
         return contents.add(
                 arrival,
                 Math.min(arrival.properties.priority(), settings.maxPriority),
-                isKept() && (settings.keepsEverything() || arrival.properties.isPersistent()),
+                isKept()
+                        && (settings.keepsEverything()
+                                || arrival.isKeptRegardless
+                                || arrival.properties.isPersistent()),
                 ttl == Arrival.FOR_EVER ? ttl : core.nowMillis() + ttl);
     }
 
-    /** Makes a held entry ready again, where it was. */
+    /** Makes a held entry ready again, where it was. The server's own stop does not count against its delivery limit. */
     void requeue(long place) {
         if (deleted) {
             remove(place);
-        } else if (settings.quorum && countReturn(place) > settings.deliveryLimit) {
+        } else if (settings.quorum && !core.isShuttingDown() && countReturn(place) > settings.deliveryLimit) {
             discard(place, Death.DELIVERY_LIMIT);
         } else {
             contents.makeReady(place, true);
@@ -127,21 +196,32 @@ final class Queue extends Resource implements Bounded {
         if (settings.deadLetterExchange == null || deleted) {
             remove(place);
         } else {
-            core.deadLetters.add(place, reason);
+            core.deadLetters.add(this, place, reason);
         }
     }
 
     /** Removes a held entry, and tells whether that went to the journal. */
     boolean remove(long place) {
-        if (returnsByPlace != null) {
-            returnsByPlace.remove(place);
-        }
+
         return contents.remove(place);
     }
 
-    /** Returns how often an entry of a quorum queue has been requeued. */
-    long returnsOf(long place) {
-        return returnsByPlace == null ? 0 : returnsByPlace.get(place);
+    /**
+     * Returns an entry's message to be delivered, as {@link Contents#load} does. A delivery count is shown only once it is
+     * synced, so that no crash takes it back; but a journal in trouble must not stop consumers.
+     */
+    @Nullable
+    Message loadToDeliver(long place) {
+        if (settings.quorum && contents.deliveryCount(place) > 0 && isKept()) {
+            if (hasUnsyncedCounts) {
+                hasUnsyncedCounts = false;
+                countsTicket = core.ledger.requestSync(RecordLog.NONE);
+            }
+            if (!core.ledger.isSynced(RecordLog.NONE, countsTicket) && core.ledger.shortage() == null) {
+                return null;
+            }
+        }
+        return contents.load(place);
     }
 
     /** Discards a ready entry if its time is up, and tells whether it was. */
@@ -175,6 +255,7 @@ final class Queue extends Resource implements Bounded {
                 core.timers.fireBy(this, contents.deadline(head));
             }
         }
+        offerRoom();
     }
 
     void onTimer() {
@@ -188,7 +269,7 @@ final class Queue extends Resource implements Bounded {
 
     void onRecovered() {
         hasMortals = true;
-        dropOverflow(); // what awaited dead-lettering at the stop has come back
+        dropOverflow(); // what was delivered and unsettled at a crash has come back
         expire();
     }
 
@@ -216,10 +297,9 @@ final class Queue extends Resource implements Bounded {
 
     int purge() {
         int count = readyCount();
-        if (returnsByPlace != null) {
-            returnsByPlace.keySet().removeIf(contents::isReady);
-        }
         contents.purge();
+        core.deadLetters.retries.onPurged(this);
+        offerRoom();
         return count;
     }
 
@@ -266,17 +346,23 @@ final class Queue extends Resource implements Bounded {
         }
     }
 
-    private boolean exceedsLimits(int moreMessages, long moreBytes) {
+    private boolean exceedsLimits(long moreMessages, long moreBytes) {
         return contents.readyCount() + moreMessages > settings.maxLength
                 || contents.readyBytes() + moreBytes > settings.maxBytes;
     }
 
-    private long countReturn(long place) {
-        if (returnsByPlace == null) {
-            returnsByPlace = new Long2LongHashMap(0);
+    private int countReturn(long place) {
+        hasUnsyncedCounts = true;
+        return contents.countDelivery(place);
+    }
+
+    private boolean selects(Arrival arrival) {
+        return selector == null || selector.test(core.selected.wrap(arrival.message, 0, false));
+    }
+
+    private void offerRoom() {
+        if (waitingLetters != null) {
+            core.deadLetters.retries.onRoom(waitingLetters);
         }
-        long count = returnsByPlace.get(place) + 1;
-        returnsByPlace.put(place, count);
-        return count;
     }
 }

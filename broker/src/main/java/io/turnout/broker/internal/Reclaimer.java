@@ -57,7 +57,7 @@ final class Reclaimer {
         if (survey == null) {
             belowSequence = records.reclaimableBelowSequence();
             belowTicket = records.reclaimableBelowTicket();
-            survey = new Needs(allContents(), core.arrivals.position() + 1, belowSequence);
+            survey = new Needs(allContents(), core.arrivals.position() + 1, records.writtenTicket() + 1, belowSequence);
         }
         if (survey.step()) {
             Needs needs = survey;
@@ -70,10 +70,12 @@ final class Reclaimer {
     /**
      * Moves the hold up to what is needed, in one go.
      *
-     * @param running whether events that have yet to be read may be needed too
+     * @param running whether events that have yet to be read, and copies yet to be made, may be needed too
      */
     void holdNow(boolean running) {
-        Needs needs = new Needs(allContents(), running ? core.arrivals.position() + 1 : Long.MAX_VALUE, RecordLog.NONE);
+        Needs needs = running
+                ? new Needs(allContents(), core.arrivals.position() + 1, records.writtenTicket() + 1, RecordLog.NONE)
+                : new Needs(allContents(), Long.MAX_VALUE, Long.MAX_VALUE, RecordLog.NONE);
         needs.finish();
         hold(needs);
     }
@@ -89,9 +91,8 @@ final class Reclaimer {
         boolean sparse =
                 needs.oldEntries() <= Math.max(FEW_ENTRIES, (belowSequence - needs.firstSequence()) / SPARSE_ONE_IN);
         if (!hasCopied && creditBytes > 0 && (oldEvents ? sparse : needs.firstTicket() < belowTicket)) {
-            // Copies are made at tickets after the last, and must be kept from the moment that they exist.
-            records.hold(needs.firstSequence(), Math.min(needs.firstTicket(), records.writtenTicket()));
-            pass = new CopyForward(core.storage, records, allContents(), belowSequence, belowTicket);
+
+            pass = new CopyForward(core.storage, allContents(), belowSequence, belowTicket);
         } else {
             hasCopied = false;
             notBeforeMillis = core.nowMillis() + SHORTEST_PAUSE_MILLIS + needs.entries() / ENTRIES_PER_PAUSE_MILLI;

@@ -50,7 +50,7 @@ final class Recovery {
             if (deleted != null) {
                 EntryReader.discard(deleted);
             }
-        } else if (sort == Payloads.ENTRIES || sort == Payloads.REMOVALS) {
+        } else if (sort == Payloads.ENTRIES || sort == Payloads.STATES || sort == Payloads.REMOVALS) {
             EntryReader.apply(payload, id -> definitions.contains(id) ? contentsOf(id) : null);
         }
     }
@@ -115,7 +115,12 @@ final class Recovery {
                         "a stored argument has no effect, and a new queue cannot have it: {0}",
                         PeerText.forLog(String.valueOf(refusal.getMessage()))));
         Queue queue = new Queue(host, name, settings, null, contentsOf(id));
-        EntryReader.finish(queue.contents, !stoppedCleanly);
+        EntryReader.finish(
+                queue.contents,
+                !stoppedCleanly,
+                place -> queue.discard(place, Death.ofCode(queue.contents.death(place))));
+        String selector = table.getString(Definitions.SELECTOR);
+        queue.selector = selector == null ? null : StoredSelectors.parse(queue, selector);
         host.add(queue);
         queue.onRecovered();
         return true;

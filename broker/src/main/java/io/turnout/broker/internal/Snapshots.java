@@ -40,6 +40,7 @@ final class Snapshots {
                 Collections.unmodifiableMap(queue.settings.arguments),
                 queue.contents.readyCount(),
                 queue.unacked,
+                queue.deadLetters,
                 queue.consumers.count(),
                 queue.tally.counts());
     }

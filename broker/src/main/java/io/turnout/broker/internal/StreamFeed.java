@@ -47,6 +47,11 @@ final class StreamFeed implements Feed {
         if (message == Message.LOST) {
             return Outcome.BROKEN;
         }
+        // Or a crash could give this offset to another message, which a reader that resumes after it would skip.
+        Ledger ledger = link.queue.core.ledger;
+        if (!ledger.isCommitted(message.sequence)) {
+            return ledger.hasFailed() ? Outcome.BROKEN : Outcome.UNWRITTEN;
+        }
         if (link.postpones(message)) {
             return Outcome.SKIPPED;
         }

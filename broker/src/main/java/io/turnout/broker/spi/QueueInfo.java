@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type {@code classic}, {@code quorum} or {@code stream}
  * @param owner the name of the connection that has it exclusively, if one does
+ * @param deadLetters its {@code at-least-once} dead letters that have yet to be taken
  */
 public record QueueInfo(
         String virtualHost,
@@ -19,5 +20,6 @@ public record QueueInfo(
         Map<String, ?> arguments,
         long ready,
         long unacked,
+        long deadLetters,
         int consumers,
         Counts counts) {}

@@ -28,7 +28,7 @@ final class Figures {
     static Document depth(List<QueueInfo> queues) {
         long ready = sum(queues, QueueInfo::ready);
         long unacked = sum(queues, QueueInfo::unacked);
-        return Document.of("messages", ready + unacked)
+        return Document.of("messages", ready + unacked + sum(queues, QueueInfo::deadLetters))
                 .with("messages_ready", ready)
                 .with("messages_unacknowledged", unacked);
     }

@@ -81,6 +81,7 @@ record QueuesApi(Desk desk) {
                 .with("policy", null)
                 .with("consumers", queue.consumers())
                 .withAll(Figures.depth(List.of(queue)))
+                .with("messages_dlx", queue.deadLetters())
                 .with("message_stats", Figures.stats(queue.counts()));
     }
 }

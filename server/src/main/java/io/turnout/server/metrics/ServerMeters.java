@@ -46,6 +46,12 @@ final class ServerMeters {
         Counts counts = totals.counts();
         meters.counter("messages.published", "Messages published by network clients", counts.published());
         meters.counter("messages.unroutable", "Those of them that had nowhere to go", totals.unroutable());
+        meters.counter("messages.refused", "Times that a full queue has refused a message", totals.refused());
+        meters.counter(
+                "dead.letters.dropped",
+                "Dead letters that had nowhere to go, or were refused",
+                totals.droppedDeadLetters());
+        meters.gauge("dead.letters.waiting", "At-least-once dead letters that wait for a target", totals.deadLetters());
         meters.counter("messages.delivered", "Deliveries to network clients", counts.delivered());
         meters.counter("messages.redelivered", "Deliveries that were repeats", counts.redelivered());
         meters.counter("messages.acked", "Deliveries that were acknowledged", counts.acked());

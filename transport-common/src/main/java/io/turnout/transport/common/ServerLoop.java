@@ -15,6 +15,7 @@ import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
+import io.turnout.engine.spi.EngineAccess;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.util.List;
@@ -45,6 +46,7 @@ final class ServerLoop {
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final Buffers buffers;
+    private final EngineAccess engine;
     private final ManualIoEventLoop io;
     private final BrokerRuntime broker;
     private final Sockets sockets;
@@ -52,6 +54,7 @@ final class ServerLoop {
     private volatile boolean stopping;
 
     private ServerLoop(Engine engine, BrokerSettings settings, Limits limits) {
+        this.engine = (EngineAccess) engine;
         buffers = new Buffers(limits.memoryBytes());
         io = new ManualIoEventLoop(thread, ListeningSocket.ioHandlers()) {
             @Override
@@ -115,11 +118,23 @@ final class ServerLoop {
         }
     }
 
+    /** Lets handlers finish with what has been published, since their own events may be for the queues, and then stops. */
     void stop() {
+        if (!stopping && !io.inEventLoop() && !engine.isClosing()) {
+            engine.drain(this::mayHoldUpRing);
+        }
         stopping = true;
         wake();
         if (!io.inEventLoop()) {
             ended.join();
+        }
+    }
+
+    private boolean mayHoldUpRing() {
+        try {
+            return forOtherThreads().call(running -> running.administration().shortage() != null);
+        } catch (BrokerLoop.UnavailableException stoppedOrStuck) {
+            return true;
         }
     }
 

@@ -77,7 +77,7 @@ public final class WireServer implements AutoCloseable {
     }
 
     /**
-     * Stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
+     * Waits for the handlers of what has been published, stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
      * when all that is done. Closing its engine or its journal does this too.
      */
     @Override

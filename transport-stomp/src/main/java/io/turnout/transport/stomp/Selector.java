@@ -1,13 +1,13 @@
 package io.turnout.transport.stomp;
 
 import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.MessageSelector;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.Property;
 import java.util.Objects;
-import java.util.function.Predicate;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.selector.filter.BooleanExpression;
 import org.apache.activemq.artemis.selector.filter.FilterException;
@@ -16,18 +16,20 @@ import org.apache.activemq.artemis.selector.impl.SelectorParser;
 import org.jspecify.annotations.Nullable;
 
 /** A JMS selector over a message's headers and properties, which Artemis's selector library parses and evaluates. */
-final class Selector implements Predicate<Delivery>, Filterable {
+final class Selector implements MessageSelector, Filterable {
     /** STOMP's headers are all text, so they must compare as numbers where the selector has one. */
     private static final String CONVERT_STRINGS = "convert_string_expressions:";
 
     private static final int JMS_DEFAULT_PRIORITY = 4;
     private static final RecentTexts TEXTS = new RecentTexts();
 
+    private final String source;
     private final SelectorText text;
     private final BooleanExpression expression;
     private final EventProperties properties = new EventProperties();
 
     Selector(String source) {
+        this.source = source;
         text = new SelectorText(source);
         try {
             expression = SelectorParser.parse(CONVERT_STRINGS + text.rewritten());
@@ -35,6 +37,11 @@ final class Selector implements Predicate<Delivery>, Filterable {
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw SelectorText.invalid(String.valueOf(cause.getMessage()));
         }
+    }
+
+    @Override
+    public String source() {
+        return source;
     }
 
     @Override

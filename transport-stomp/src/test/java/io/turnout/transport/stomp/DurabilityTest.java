@@ -70,6 +70,34 @@ class DurabilityTest extends ServerFixture {
     }
 
     @Test
+    void anOfflineSubscriptionStoresOnlyWhatItsSelectorAccepts() throws IOException {
+        named("a").subscribe("1", "/topic/t", ACTIVEMQ, "selector:kind = 'a'").call("DISCONNECT");
+        sendKinds("a", "b", "b", "b");
+        assertThat(stored()).isOne();
+
+        stopServer();
+        startServer();
+        sendKinds("b", "a", "b");
+        assertThat(stored()).isEqualTo(2);
+
+        Peer back = named("a").subscribe("1", "/topic/t", ACTIVEMQ);
+        assertThat(back.drain()).containsExactly("a", "a");
+        back.call("DISCONNECT");
+        stopServer();
+        startServer();
+        sendKinds("b");
+        assertThat(stored()).as("with the selector gone").isOne();
+    }
+
+    @Test
+    void whatASelectorDeclinesTakesNoRoomAndIsNotRefused() {
+        String[] headers = {ACTIVEMQ, "selector:kind = 'a'", "x-max-length:1", "x-overflow:reject-publish"};
+        named("a").subscribe("1", "/topic/t", headers).call("DISCONNECT");
+        sendKinds("b", "a", "b");
+        assertThat(named("a").subscribe("1", "/topic/t", headers).drain()).containsExactly("a");
+    }
+
+    @Test
     void aNamedSubscriptionFollowsItsNewTopic() {
         named("a").subscribe("1", "/topic/old", ACTIVEMQ).call("DISCONNECT");
         Peer peer = named("a").subscribe("1", "/topic/new", ACTIVEMQ);
@@ -108,6 +136,17 @@ class DurabilityTest extends ServerFixture {
             Peer peer = client().frame("SUBSCRIBE", "id:1", "destination:/topic/t", "x-stream-offset:" + offset);
             assertThat(peer.error().body()).contains("x-stream-offset");
         }
+    }
+
+    private void sendKinds(String... kinds) {
+        Peer sender = client();
+        for (String kind : kinds) {
+            sender.send("/topic/t", kind, "kind:" + kind, "persistent:true");
+        }
+    }
+
+    private long stored() {
+        return server.loop().call(broker -> broker.administration().totals().ready());
     }
 
     private Peer named(String clientId) {

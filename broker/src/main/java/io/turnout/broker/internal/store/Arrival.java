@@ -3,6 +3,7 @@ package io.turnout.broker.internal.store;
 import io.turnout.broker.spi.Memo;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.spi.EventView;
 
 /** The event now being read from the ring, with what every queue that it goes to wants to know about it. */
@@ -13,17 +14,28 @@ public final class Arrival {
     /** Ten years, as in RabbitMQ. */
     public static final long LONGEST_TTL_MILLIS = 315_360_000_000L;
 
+    static final long NO_COPY = 0;
+
     public final Message message = new Message();
     public final EventProperties properties = new EventProperties();
 
     /** Whether a queue has stored this message to outlast a restart. */
     public boolean storedDurably;
 
+    /** Whether a durable queue must keep this message even if it is not marked persistent. */
+    public boolean isKeptRegardless;
+
     /** Whether the journal will be able to give this message back. */
     boolean recorded;
 
     /** The one copy off the heap that all queues share, once one has needed it. */
     int firstBlock = Blocks.NONE;
+
+    /** Whether the message has {@code BCC} keys that its event lacks. */
+    boolean hasKeysApartFromEvent;
+
+    /** Where the journal has the message together with those keys, once a queue has needed that. */
+    long copy = NO_COPY;
 
     private final Memo memo = new Memo();
 
@@ -45,7 +57,16 @@ public final class Arrival {
         message.wrap(event).memo = fansOut ? memo.clear() : null;
         recorded = isRecorded;
         storedDurably = false;
+        isKeptRegardless = false;
+        hasKeysApartFromEvent = false;
+        copy = NO_COPY;
         properties.wrap(message.properties);
+    }
+
+    /** Gives the message back the {@code BCC} header that was kept out of its event. */
+    public void addBlindCopies(Field keys) {
+        message.addBlindCopies(keys);
+        hasKeysApartFromEvent = true;
     }
 
     /** Returns the message's own time to live. One that is not valid can come only from in process, and is ignored. */

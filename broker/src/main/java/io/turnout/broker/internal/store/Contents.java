@@ -24,6 +24,7 @@ public final class Contents {
     private @Nullable Object owner;
     private boolean countsBytes;
     private boolean prefersJournal;
+    private boolean keepsBlindCopies;
     private long readyCount;
     private long readyBytes;
     private int residentBlocks;
@@ -40,8 +41,10 @@ public final class Contents {
      *
      * @param countBytes whether {@link #readyBytes} is needed, which costs four bytes an entry
      * @param preferJournal whether messages stay so long that keeping the oldest in memory would gain nothing
+     * @param keepBlindCopies whether a message's {@code BCC} keys may be needed again, for its dead letter
      */
-    public void belongTo(Object queue, boolean countBytes, boolean preferJournal) {
+    public void belongTo(Object queue, boolean countBytes, boolean preferJournal, boolean keepBlindCopies) {
+        keepsBlindCopies = keepBlindCopies;
         owner = queue;
         countsBytes = countBytes;
         prefersJournal = preferJournal;
@@ -87,14 +90,19 @@ public final class Contents {
     public long add(Arrival arrival, int priority, boolean durable, long deadline) {
         Lane lane = lane(priority);
         long position = lane.nextPosition;
-        long location = storage.keep(arrival, prefersJournal ? Integer.MAX_VALUE : residentBlocks);
+        boolean recorded = durable && id != 0 && arrival.recorded;
+        // The journal's event lacks a client's BCC keys, so an entry that needs them must not be read back from there.
+        boolean copied = keepsBlindCopies && arrival.hasKeysApartFromEvent && arrival.recorded;
+        long location = copied
+                ? storage.copy(arrival)
+                : storage.keep(arrival, prefersJournal ? Integer.MAX_VALUE : residentBlocks);
         Page page = lane.append(position, storage.pages);
         int slot = Page.slotOf(position);
         describe(page, slot, location, deadline, countsBytes ? arrival.message.body.length() : -1);
-        if (durable && id != 0 && arrival.recorded) {
+        if (recorded) {
             page.durable |= Page.bitOf(slot);
             arrival.storedDurably = true;
-            storage.log().enqueued(page, slot, Location.event(arrival.message.sequence));
+            storage.log().enqueued(page, slot, copied ? location : Location.event(arrival.message.sequence));
         }
         return page.place(slot);
     }
@@ -162,16 +170,38 @@ public final class Contents {
         storage.freePurged();
     }
 
-    public boolean isReady(long place) {
-        return (storage.pages.at(place).ready & Page.bitOf(place)) != 0;
-    }
-
     public boolean isDurable(long place) {
         return isDurable(storage.pages.at(place), Page.slotOf(place));
     }
 
     public boolean isRedelivered(long place) {
         return (storage.pages.at(place).redelivered & Page.bitOf(place)) != 0;
+    }
+
+    /** Returns how often an entry has been requeued, if its queue counts that. */
+    public int deliveryCount(long place) {
+        return EntryState.deliveryCount(storage.pages.at(place).state(Page.slotOf(place)));
+    }
+
+    /** Counts one more requeue, and returns the count. */
+    public int countDelivery(long place) {
+        setState(place, EntryState.of(deliveryCount(place) + 1, 0));
+        return deliveryCount(place);
+    }
+
+    /** Returns the code that {@link #setDeath} gave an entry, or 0. */
+    public int death(long place) {
+        return EntryState.death(storage.pages.at(place).state(Page.slotOf(place)));
+    }
+
+    /** Marks a held entry as waiting to be dead-lettered, so that a restart does not make it ready again. */
+    public void setDeath(long place, int code) {
+        setState(place, EntryState.of(deliveryCount(place), code));
+    }
+
+    /** Returns the size of an entry's body, or 0 if this queue does not count bytes. */
+    public int bodyBytes(long place) {
+        return countsBytes ? storage.pages.at(place).bodyBytes(Page.slotOf(place)) : 0;
     }
 
     /** Returns when an entry expires, in milliseconds since 1970, or {@link Arrival#FOR_EVER}. */
@@ -240,6 +270,17 @@ public final class Contents {
 
     boolean countsBytes() {
         return countsBytes;
+    }
+
+    private void setState(long place, int state) {
+        Page page = storage.pages.at(place);
+        int slot = Page.slotOf(place);
+        if (state != page.state(slot)) {
+            storage.pages.setState(page, slot, state);
+            if (isDurable(page, slot)) {
+                storage.log().changed(page, slot);
+            }
+        }
     }
 
     private void purge(Lane lane, Page page) {

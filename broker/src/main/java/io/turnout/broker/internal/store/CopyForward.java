@@ -1,25 +1,20 @@
 package io.turnout.broker.internal.store;
 
-import io.turnout.engine.Slice;
-import io.turnout.journal.spi.RecordKind;
-import io.turnout.journal.spi.RecordLog;
-
 /** One pass that copies old queued messages to the end of the journal, a little at a time, so that old files can go. */
 public final class CopyForward extends Walk {
     private static final int BYTES_PER_STEP = 1 << 20;
 
     private final Storage storage;
-    private final RecordLog records;
+
     private final long belowSequence;
     private final long belowTicket;
-    private final Scratch scratch = new Scratch();
+
     private long written;
 
-    public CopyForward(
-            Storage storage, RecordLog records, Iterable<Contents> queues, long belowSequence, long belowTicket) {
+    public CopyForward(Storage storage, Iterable<Contents> queues, long belowSequence, long belowTicket) {
         super(queues);
         this.storage = storage;
-        this.records = records;
+
         this.belowSequence = belowSequence;
         this.belowTicket = belowTicket;
     }
@@ -49,17 +44,14 @@ public final class CopyForward extends Walk {
         if (message == null || message == Message.LOST) {
             return 0;
         }
-        Slice payload = scratch.take(Payloads.HEADER_BYTES + message.flatBytes());
-        Payloads.putHeader(payload.array(), Payloads.MESSAGE);
-        message.flatten(payload, Payloads.HEADER_BYTES);
-        long ticket = records.append(RecordKind.MESSAGE, RecordLog.NONE, payload.array(), 0, payload.length());
+        long copy = storage.log().copied(message);
 
         Contents contents = page.lane().contents;
         contents.unstore(page, slot);
-        page.locations[slot] = Location.copy(ticket);
+        page.locations[slot] = copy;
         if (contents.isDurable(page, slot)) {
             storage.log().enqueued(page, slot, page.locations[slot]);
         }
-        return payload.length();
+        return message.flatBytes();
     }
 }

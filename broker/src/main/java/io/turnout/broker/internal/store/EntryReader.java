@@ -2,12 +2,14 @@ package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
 import java.util.Objects;
+import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back held, until {@link #finish}. */
 public final class EntryReader {
     private static final int PRIORITIES = 256;
+    private static final int DEATHS = 5;
 
     private final Slice payload;
     private int at;
@@ -23,17 +25,19 @@ public final class EntryReader {
     }
 
     /**
-     * Applies a record of entries or of removals.
+     * Applies a record of entries, of their states or of removals.
      *
      * @param queues gives null for a queue that has been deleted
      */
     public static void apply(Slice payload, LongFunction<@Nullable Contents> queues) {
         EntryReader reader = new EntryReader(payload);
-        boolean removals = Payloads.sortOf(payload) == Payloads.REMOVALS;
+        byte sort = Payloads.sortOf(payload);
         while (reader.at < payload.length()) {
             reader.readPosition(queues);
-            if (removals) {
+            if (sort == Payloads.REMOVALS) {
                 reader.remove();
+            } else if (sort == Payloads.STATES) {
+                reader.setState();
             } else if (reader.has(EntryWriter.END_OF_LANE)) {
                 reader.endLane();
             } else {
@@ -43,15 +47,22 @@ public final class EntryReader {
     }
 
     /**
-     * Makes a recovered queue's entries ready.
+     * Makes a recovered queue's entries ready, but for those that had died.
      *
      * @param maybeDelivered whether any of them may have been delivered without the journal's knowing
+     * @param dead takes the place of each entry that had died, which stays held
      */
-    public static void finish(Contents contents, boolean maybeDelivered) {
+    public static void finish(Contents contents, boolean maybeDelivered, LongConsumer dead) {
         for (Lane lane : contents.lanes) {
             lane.dropIndex();
         }
-        Entries.forEach(contents, (page, slot) -> contents.makeReady(page.place(slot), maybeDelivered));
+        Entries.forEach(contents, (page, slot) -> {
+            if (EntryState.death(page.state(slot)) == 0) {
+                contents.makeReady(page.place(slot), maybeDelivered);
+            } else {
+                dead.accept(page.place(slot));
+            }
+        });
     }
 
     /** Frees the entries of a recovered queue that turned out to be deleted. */
@@ -97,6 +108,14 @@ public final class EntryReader {
             if (page != null) {
                 lane.remove(page, Page.slotOf(at), lane.contents.storage.pages);
             }
+        }
+    }
+
+    private void setState() {
+        int state = EntryState.of((int) next(), (int) Objects.checkIndex(next(), DEATHS));
+        Page page = lane == null ? null : lane.find(position);
+        if (page != null) {
+            page.lane().contents.storage.pages.setState(page, Page.slotOf(position), state);
         }
     }
 

@@ -62,6 +62,12 @@ final class EntryWriter {
         put(slots);
     }
 
+    void putState(Page page, int slot) {
+        putPosition(page.lane(), page.base + slot, 0);
+        put(EntryState.deliveryCount(page.state(slot)));
+        put(EntryState.death(page.state(slot)));
+    }
+
     void putEntry(Page page, int slot, long location, boolean redelivered) {
         int flagsAt = length++;
         Lane lane = page.lane();

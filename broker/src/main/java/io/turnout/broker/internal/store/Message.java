@@ -3,6 +3,7 @@ package io.turnout.broker.internal.store;
 import io.turnout.broker.spi.Memo;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
 import io.turnout.engine.spi.EventView;
@@ -37,7 +38,9 @@ public final class Message {
 
     public final Slice exchange = new Slice();
     public final Slice key = new Slice();
+    /** As consumers see them. */
     public final Slice properties = new Slice();
+
     public final Slice body = new Slice();
     public long sequence;
     public long recordedTimeNanos;
@@ -45,11 +48,15 @@ public final class Message {
     /** Only an {@link Arrival} that goes to several queues has one. */
     public @Nullable Memo memo;
 
+    /** The properties with their {@code BCC} header, while there is one to hide. */
+    private final Slice storedProperties = new Slice();
+
     private final byte[] exchangeBytes = new byte[MAX_NAME_BYTES * Utf8.MAX_BYTES_PER_CHAR];
     private final EventProperties parsed = new EventProperties();
     private @Nullable PropertiesBuilder builder;
     private String encodedExchange = "";
     private int encodedLength;
+    private boolean hasBlindCopies;
 
     /** Points one slice at the bytes of another. */
     public static void point(Slice view, Slice bytes) {
@@ -66,9 +73,8 @@ public final class Message {
         exchange.wrap(exchangeBytes, 0, encodedLength);
         point(key, event.key());
         point(properties, event.encodedProperties());
-        if (properties.length() > 0 && parsed.wrap(properties).has(Property.HEADERS)) {
-            hideBlindCopies();
-        }
+        hasBlindCopies = false;
+        hideBlindCopies();
         point(body, event.body());
         sequence = event.sequence();
         recordedTimeNanos = event.recordedTimeNanos();
@@ -80,6 +86,7 @@ public final class Message {
         point(exchange, exchangeName);
         point(key, routingKey);
         point(properties, encodedProperties);
+        hasBlindCopies = false;
         point(body, content);
         sequence = -1;
         recordedTimeNanos = 0;
@@ -95,6 +102,7 @@ public final class Message {
         key.wrap(array, endOf(exchange), flat.getByte(at + KEY_LENGTH) & 0xFF);
         properties.wrap(array, endOf(key), flat.getInt(at + PROPERTIES_LENGTH));
         body.wrap(array, endOf(properties), flat.getInt(at + BODY_LENGTH));
+        hasBlindCopies = false;
         return this;
     }
 
@@ -109,30 +117,56 @@ public final class Message {
 
     /** Returns the size of all that comes before the body. */
     public int headBytes() {
-        return FIXED_BYTES + exchange.length() + key.length() + properties.length();
+        return FIXED_BYTES + exchange.length() + key.length() + stored().length();
     }
 
     public void flattenHead(Slice target, int at, int bodyLength) {
         int keyAt = at + FIXED_BYTES + exchange.length();
+        Slice stored = stored();
         target.putLong(at + SEQUENCE, sequence)
                 .putLong(at + TIME, recordedTimeNanos)
-                .putInt(at + PROPERTIES_LENGTH, properties.length())
+                .putInt(at + PROPERTIES_LENGTH, stored.length())
                 .putInt(at + BODY_LENGTH, bodyLength)
                 .putByte(at + EXCHANGE_LENGTH, (byte) exchange.length())
                 .putByte(at + KEY_LENGTH, (byte) key.length())
                 .putBytes(at + FIXED_BYTES, exchange.array(), exchange.offset(), exchange.length())
                 .putBytes(keyAt, key.array(), key.offset(), key.length())
-                .putBytes(keyAt + key.length(), properties.array(), properties.offset(), properties.length());
+                .putBytes(keyAt + key.length(), stored.array(), stored.offset(), stored.length());
     }
 
-    /** A client's header is gone before the ring, but an in-process publisher's is not. */
-    private void hideBlindCopies() {
-        if (parsed.headers().get(BCC) != null) {
-            if (builder == null) {
-                builder = new PropertiesBuilder();
-            }
-            point(properties, builder.from(parsed).removeHeader(BCC).encoded());
+    /** Returns the {@code BCC} header that consumers are not shown, if there is one. */
+    public @Nullable Field blindCopies() {
+        return hasBlindCopies ? parsed.wrap(storedProperties).headers().get(BCC) : null;
+    }
+
+    /** Takes a {@code BCC} header out of the properties that consumers see. */
+    Message hideBlindCopies() {
+        if (properties.length() > 0
+                && parsed.wrap(properties).has(Property.HEADERS)
+                && parsed.headers().get(BCC) != null) {
+            point(storedProperties, properties);
+            point(properties, builder().from(parsed).removeHeader(BCC).encoded());
+            hasBlindCopies = true;
         }
+        return this;
+    }
+
+    void addBlindCopies(Field keys) {
+        point(
+                storedProperties,
+                builder().from(parsed.wrap(properties)).header(BCC, keys).encoded());
+        hasBlindCopies = true;
+    }
+
+    private Slice stored() {
+        return hasBlindCopies ? storedProperties : properties;
+    }
+
+    private PropertiesBuilder builder() {
+        if (builder == null) {
+            builder = new PropertiesBuilder();
+        }
+        return builder;
     }
 
     private static int endOf(Slice slice) {

@@ -4,14 +4,18 @@ package io.turnout.broker.internal.store;
 public final class Needs extends Walk {
     private final long countBelowSequence;
     private long firstSequence;
-    private long firstTicket = Long.MAX_VALUE;
+    private long firstTicket;
     private long entries;
     private long oldEntries;
 
-    /** Starts to look. Events from {@code unreadSequence} on have yet to reach the queues, and count as needed. */
-    public Needs(Iterable<Contents> queues, long unreadSequence, long countBelowSequence) {
+    /**
+     * Starts to look. Events from {@code unreadSequence} on have yet to reach the queues, and copies from
+     * {@code unwrittenTicket} on may be made meanwhile, so both count as needed.
+     */
+    public Needs(Iterable<Contents> queues, long unreadSequence, long unwrittenTicket, long countBelowSequence) {
         super(queues);
         firstSequence = unreadSequence;
+        firstTicket = unwrittenTicket;
         this.countBelowSequence = countBelowSequence;
     }
 

@@ -28,6 +28,8 @@ final class Page {
 
     long @Nullable [] deadlines;
     int @Nullable [] bodyBytes;
+    /** Each is an {@link EntryState}. */
+    int @Nullable [] states;
 
     @Nullable
     Lane lane;
@@ -66,9 +68,14 @@ final class Page {
         return bodyBytes == null ? 0 : bodyBytes[slot];
     }
 
+    int state(int slot) {
+        return states == null ? EntryState.FRESH : states[slot];
+    }
+
     int heapBytes() {
         return BARE_BYTES
                 + (deadlines == null ? 0 : SLOTS * Long.BYTES)
-                + (bodyBytes == null ? 0 : SLOTS * Integer.BYTES);
+                + (bodyBytes == null ? 0 : SLOTS * Integer.BYTES)
+                + (states == null ? 0 : SLOTS * Integer.BYTES);
     }
 }

@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.store;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
 
 /** The pages of all queues: found by id, reused, and counted against the memory limit. */
 final class Pages {
@@ -29,6 +30,9 @@ final class Pages {
         page.redelivered = 0;
         page.durable = 0;
         page.mortal = 0;
+        if (page.states != null) {
+            Arrays.fill(page.states, EntryState.FRESH);
+        }
         usedBytes += page.heapBytes();
         return page;
     }
@@ -60,5 +64,17 @@ final class Pages {
             usedBytes += Page.SLOTS * Integer.BYTES;
         }
         page.bodyBytes[slot] = bytes;
+    }
+
+    void setState(Page page, int slot, int state) {
+        if (page.states == null) {
+            page.states = new int[Page.SLOTS];
+            usedBytes += Page.SLOTS * Integer.BYTES;
+        }
+        page.states[slot] = state;
+    }
+
+    void charge(long bytes) {
+        usedBytes += bytes;
     }
 }

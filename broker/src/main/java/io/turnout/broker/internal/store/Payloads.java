@@ -13,6 +13,7 @@ public final class Payloads {
     public static final byte REMOVALS = 3;
     public static final byte MESSAGE = 4;
     public static final byte STOPPED = 5;
+    public static final byte STATES = 6;
 
     public static final int HEADER_BYTES = 2;
 

@@ -85,7 +85,7 @@ final class ReadBack {
         }
         Slice payload = copies.read(ticket);
         return payload != null
-                ? target.wrapFlat(payload, Payloads.checkVersion(payload))
+                ? target.wrapFlat(payload, Payloads.checkVersion(payload)).hideBlindCopies()
                 : reportLost("it does not hold record " + ticket);
     }
 

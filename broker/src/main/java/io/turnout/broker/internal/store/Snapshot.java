@@ -9,17 +9,22 @@ import io.turnout.journal.spi.RecordLog;
 public final class Snapshot extends Walk {
     private final RecordLog records;
     private final EntryWriter writer;
+    private final EntryWriter states;
 
     public Snapshot(Storage storage, RecordLog records, Iterable<Contents> queues) {
         super(queues);
         this.records = records;
         writer = storage.log().snapshots;
+        states = storage.log().snapshotStates;
     }
 
     /** Appends what has been gathered. */
     public void flush() {
         if (!writer.isEmpty()) {
             writer.appendTo(records, RecordLog.NONE);
+        }
+        if (!states.isEmpty()) { // after the entries that they describe
+            states.appendTo(records, RecordLog.NONE);
         }
     }
 
@@ -29,6 +34,9 @@ public final class Snapshot extends Walk {
         if (contents.isDurable(page, slot)) {
             long location = contents.storage.inJournal(page.locations[slot]);
             writer.putEntry(page, slot, location, ((page.redelivered | ~page.ready) & Page.bitOf(slot)) != 0);
+            if (page.state(slot) != EntryState.FRESH) {
+                states.putState(page, slot);
+            }
             flushIfFull();
         }
         return true;
@@ -43,7 +51,7 @@ public final class Snapshot extends Walk {
     }
 
     private void flushIfFull() {
-        if (writer.isFull()) {
+        if (writer.isFull() || states.isFull()) {
             flush();
         }
     }

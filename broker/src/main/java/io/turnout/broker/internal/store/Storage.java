@@ -15,7 +15,7 @@ public final class Storage implements AutoCloseable {
     private static final int ALLOWANCE_BLOCKS = (8 << 20) / Blocks.BLOCK_BYTES;
     private static final int TIGHT_ALLOWANCE_BLOCKS = (64 << 10) / Blocks.BLOCK_BYTES;
     private static final int PAGES_FREED_PER_TURN = 128;
-    private static final int MOST_INDEX_BYTES_PER_ENTRY = 24;
+    private static final int MOST_INDEX_BYTES_PER_ENTRY = 28;
 
     final Pages pages = new Pages();
     /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
@@ -47,6 +47,11 @@ public final class Storage implements AutoCloseable {
     /** Returns the contents that an entry belongs to. */
     public Contents contentsOf(long place) {
         return pages.at(place).lane().contents;
+    }
+
+    /** Counts heap that is held for entries outside their pages, or with a negative number gives it back. */
+    public void charge(long bytes) {
+        pages.charge(bytes);
     }
 
     /** Lets go of an arrival that every queue has been offered. */
@@ -123,6 +128,14 @@ public final class Storage implements AutoCloseable {
         return Location.resident(arrival.firstBlock, Blocks.neededFor(arrival.message));
     }
 
+    /** Returns the location of a record that holds the whole message, and which all its queues share. */
+    long copy(Arrival arrival) {
+        if (arrival.copy == Arrival.NO_COPY) {
+            arrival.copy = log().copied(arrival.message);
+        }
+        return arrival.copy;
+    }
+
     void release(long location) {
         if (Location.isResident(location)) {
             blocks.release(Location.firstBlock(location), Location.blockCount(location));
@@ -132,7 +145,8 @@ public final class Storage implements AutoCloseable {
     @Nullable
     Message load(long location) {
         if (Location.isResident(location)) {
-            return loaded.wrapFlat(blocks.read(Location.firstBlock(location), Location.blockCount(location)), 0);
+            return loaded.wrapFlat(blocks.read(Location.firstBlock(location), Location.blockCount(location)), 0)
+                    .hideBlindCopies();
         }
         return Objects.requireNonNull(readBack).read(location, loaded);
     }

@@ -1,0 +1,26 @@
+package io.turnout.broker.internal.store;
+
+/** What has become of an entry, in one number: how often it has been requeued, and why it died, if it has. */
+final class EntryState {
+    /** Has neither been requeued nor died. */
+    static final int FRESH = 0;
+
+    private static final int DEATH_BITS = 3;
+    private static final int DEATH_MASK = (1 << DEATH_BITS) - 1;
+
+    private EntryState() {}
+
+    /** The count stops at about 268 million. */
+    static int of(int deliveryCount, int death) {
+        return Math.min(deliveryCount, Integer.MAX_VALUE >> DEATH_BITS) << DEATH_BITS | death;
+    }
+
+    static int deliveryCount(int state) {
+        return state >> DEATH_BITS;
+    }
+
+    /** Returns the code of the reason, or 0 for an entry that is alive. */
+    static int death(int state) {
+        return state & DEATH_MASK;
+    }
+}
