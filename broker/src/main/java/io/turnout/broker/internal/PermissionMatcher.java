@@ -1,5 +1,7 @@
 package io.turnout.broker.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.turnout.broker.PermissionExpression;
 import io.turnout.engine.Slice;
 import java.util.regex.Matcher;
@@ -60,7 +62,7 @@ final class PermissionMatcher {
 
         @Override
         public String toString() {
-            return new StringBuilder(this).toString();
+            return new String(bytes.toArray(), ISO_8859_1);
         }
     }
 }
