@@ -1,5 +1,6 @@
 package io.turnout.bus.embedded;
 
+import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
@@ -30,6 +31,7 @@ final class EmbeddedLink implements Link<Source, Message> {
     private final Engine engine;
     private final VirtualHost virtualHost;
     private final Queues queues;
+    private final BusSettings settings;
     private final int capacity;
     private final boolean onLanes;
     private final Publisher topics;
@@ -39,6 +41,7 @@ final class EmbeddedLink implements Link<Source, Message> {
         this.engine = engine;
         this.virtualHost = virtualHost;
         this.queues = queues;
+        this.settings = settings;
         capacity = settings.receiveBuffer();
         String isolated = settings.soleParameter("isolated").orElse("true");
         if (!isolated.equals("true") && !isolated.equals("false")) {
@@ -104,27 +107,40 @@ final class EmbeddedLink implements Link<Source, Message> {
         subscriptions.forEach(Subscription::close);
     }
 
-    private io.turnout.engine.Subscription start(Source source, Inbox<Message> inbox) {
+    /** Returns what ends the subscription. As on every bus, no call starts after that. */
+    private Runnable start(Source source, Inbox<Message> inbox) {
         SubscriptionBuilder builder = engine.subscription(source.isBound() ? source.pattern() : source.queue())
                 .exchange(virtualHost.exchange(source.exchange()));
         if (source.kind() == Source.Kind.REPLIES) { // too brief to be worth a ring and a thread
-            return builder.start(event -> inbox.put(copy(event), Acknowledgement.NONE));
+            return builder.start(event -> inbox.put(copy(event), Acknowledgement.NONE))::discard;
         }
         if (source.kind() == Source.Kind.SHARED) {
             builder.group("queue " + virtualHost.name() + " " + source.queue());
+            QueueConsumer consumer = new QueueConsumer(inbox, this::requeue);
+            io.turnout.engine.Subscription started =
+                    builder.capacity(capacity).start(event -> consumer.onMessage(copy(event), event.endOfBatch()));
+            return () -> consumer.close(started);
         }
-        if (source.kind() == Source.Kind.SHARED || !onLanes) {
+        if (!onLanes) {
             builder.capacity(capacity);
         }
-        return builder.start(event -> inbox.handleNow(copy(event), event.endOfBatch()));
+        return builder.start(event -> inbox.handleNow(copy(event), event.endOfBatch()))::discard;
     }
 
-    private Subscription track(io.turnout.engine.Subscription started, Runnable releaseName) {
+    private void requeue(Message message) {
+        try {
+            send(message);
+        } catch (BusException e) {
+            settings.report(Failures.of("a message cannot go back to " + message.destination(), e));
+        }
+    }
+
+    private Subscription track(Runnable end, Runnable releaseName) {
         Subscription subscription = new Subscription() {
             @Override
             public void close() {
                 if (subscriptions.remove(this)) {
-                    started.discard(); // as on every bus, no call starts after a close
+                    end.run();
                     releaseName.run();
                 }
             }

@@ -95,6 +95,11 @@ final class RmqChannels {
         require(refusal);
     }
 
+    /** Has the next send look for this queue again. */
+    void forgetQueue(String name) {
+        knownQueues.remove(name);
+    }
+
     void ensureExchange(String name, String type, Map<String, Object> arguments) throws IOException {
         if (attempt(channel -> channel.exchangeDeclarePassive(name)) != null) {
             require(attempt(channel -> channel.exchangeDeclare(name, type, true, false, arguments)));

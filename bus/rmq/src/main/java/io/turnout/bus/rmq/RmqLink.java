@@ -38,7 +38,7 @@ final class RmqLink implements Link<Source, Message> {
         this.onLost = onLost;
         channels = new RmqChannels(connection, onLost);
         try {
-            sender = new RmqSender(channels, onLost);
+            sender = new RmqSender(channels, settings, onLost);
         } catch (IOException e) {
             connection.abort();
             throw e;

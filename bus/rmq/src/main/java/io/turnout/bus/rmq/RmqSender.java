@@ -4,10 +4,12 @@ import com.rabbitmq.client.AMQP.BasicProperties;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import io.turnout.bus.BusException;
+import io.turnout.bus.BusSettings;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
 import java.io.IOException;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentNavigableMap;
@@ -17,15 +19,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The channel that a link publishes on, and the confirms that it awaits. Safe for any thread. */
 final class RmqSender {
+    private record Pending(Destination to, CompletableFuture<Void> confirm) {}
+
     private final RmqChannels channels;
+    private final BusSettings settings;
     private final Consumer<Throwable> onLost;
-    private final ConcurrentNavigableMap<Long, CompletableFuture<Void>> unconfirmed = new ConcurrentSkipListMap<>();
+    private final ConcurrentNavigableMap<Long, Pending> unconfirmed = new ConcurrentSkipListMap<>();
     private Channel channel;
     private boolean confirming;
     private volatile boolean refused;
 
-    RmqSender(RmqChannels channels, Consumer<Throwable> onLost) throws IOException {
+    RmqSender(RmqChannels channels, BusSettings settings, Consumer<Throwable> onLost) throws IOException {
         this.channels = channels;
+        this.settings = settings;
         this.onLost = onLost;
         channel = open();
     }
@@ -53,9 +59,10 @@ final class RmqSender {
                     channel.confirmSelect();
                     confirming = true;
                 }
-                unconfirmed.put(channel.getNextPublishSeqNo(), confirm);
+                unconfirmed.put(channel.getNextPublishSeqNo(), new Pending(to, confirm));
             }
-            channel.basicPublish(to.exchange(), to.key(), properties, message.body());
+            boolean mandatory = to.isQueue() && !to.isReplyQueue();
+            channel.basicPublish(to.exchange(), to.key(), mandatory, properties, message.body());
         } catch (ShutdownSignalException e) {
             throw new IOException(Refusals.reason(e), e);
         }
@@ -67,6 +74,7 @@ final class RmqSender {
             refused = true;
             settle(tag, multiple, new BusException("the broker refused the message"));
         });
+        fresh.addReturnListener(returned -> onQueueGone(returned.getRoutingKey()));
         fresh.addShutdownListener(signal -> {
             BusException cause = new BusException(Refusals.reason(signal), signal);
             if (signal.isHardError() || !signal.isInitiatedByApplication()) {
@@ -77,10 +85,22 @@ final class RmqSender {
         return fresh;
     }
 
+    /** A return comes before its confirm, but has no number, so all that is on its way to that queue fails. */
+    private void onQueueGone(String queue) {
+        channels.forgetQueue(queue);
+        BusException cause = new BusException("a message reached no queue, because " + queue + " was deleted");
+        for (Pending pending : List.copyOf(unconfirmed.values())) {
+            if (pending.to().isQueue() && pending.to().key().equals(queue)) {
+                pending.confirm().completeExceptionally(cause);
+            }
+        }
+        settings.report(cause);
+    }
+
     private void settle(long tag, boolean multiple, @Nullable BusException failure) {
-        Map<Long, CompletableFuture<Void>> settled = unconfirmed.subMap(multiple ? 0 : tag, true, tag, true);
-        for (Iterator<CompletableFuture<Void>> all = settled.values().iterator(); all.hasNext(); ) {
-            CompletableFuture<Void> confirm = all.next();
+        Map<Long, Pending> settled = unconfirmed.subMap(multiple ? 0 : tag, true, tag, true);
+        for (Iterator<Pending> all = settled.values().iterator(); all.hasNext(); ) {
+            CompletableFuture<Void> confirm = all.next().confirm();
             all.remove();
             if (failure == null) {
                 confirm.complete(null);

@@ -77,6 +77,26 @@ abstract class AmqpContract extends BrokerContract.OverSockets {
         assertThat(bus.sendConfirmed(Message.of(Destination.topic(name), ""))).succeedsWithin(Received.PATIENCE);
     }
 
+    @Test
+    void aMessageToADeletedQueueIsNotConfirmedAndTheNextCreatesItAgain() throws Exception {
+        BrokerConnection bus = connect();
+        assertThat(bus.sendConfirmed(Message.of(Destination.queue(name), "first")))
+                .succeedsWithin(Received.PATIENCE);
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUri(address);
+        closing.add(factory.newConnection()).createChannel().queueDelete(name);
+
+        assertThat(bus.sendConfirmed(Message.of(Destination.queue(name), "lost")))
+                .failsWithin(Received.PATIENCE)
+                .withThrowableThat()
+                .withMessageContaining("was deleted");
+        bus.send(Message.of(Destination.queue(name), "again"));
+
+        Received<Message> received = new Received<>();
+        bus.subscribe(Source.queue(name), received::add);
+        assertThat(received.next().text()).isEqualTo("again");
+    }
+
     /** Returns the headers {@code a=[2^32]}, {@code n=2^32} and {@code t={n=2^32}}, and the correlation id FF C0. */
     private static byte[] longsAndBinaryId(char tag) {
         String number = "%02x0000000100000000".formatted((int) tag);

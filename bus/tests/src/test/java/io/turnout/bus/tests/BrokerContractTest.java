@@ -7,6 +7,7 @@ import io.turnout.bus.BrokerConnection;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
 import io.turnout.bus.Source;
+import io.turnout.bus.Subscription;
 import io.turnout.bus.embedded.EmbeddedBus;
 import io.turnout.engine.Engine;
 import io.turnout.engine.properties.Property;
@@ -14,6 +15,8 @@ import io.turnout.testsupport.ActiveMqNode;
 import io.turnout.testsupport.RabbitMqNode;
 import io.turnout.testsupport.SharedRabbitMq;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -28,6 +31,25 @@ class BrokerContractTest {
         @Override
         String address() {
             return EmbeddedBus.register(name, closing.add(Engine.start()));
+        }
+
+        @Test
+        void whatAQueuesLastSubscriberLeavesGoesToTheNext() throws Exception {
+            BrokerConnection bus = connect();
+            CompletableFuture<Subscription> first = new CompletableFuture<>();
+            Received<String> received = new Received<>();
+            Subscription subscription = bus.subscribe(Source.queue(name), message -> {
+                first.get().close();
+                received.add(message.text());
+            });
+            List<String> sent = IntStream.range(0, 50).mapToObj(String::valueOf).toList();
+            sent.forEach(text -> bus.send(Message.of(Destination.queue(name), text)));
+            first.complete(subscription);
+            assertThat(received.next()).isEqualTo("0");
+
+            bus.subscribe(Source.queue(name), message -> received.add(message.text()));
+
+            assertThat(received.next(49)).containsExactlyInAnyOrderElementsOf(sent.subList(1, 50));
         }
     }
 
