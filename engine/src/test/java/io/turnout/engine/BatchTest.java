@@ -26,21 +26,17 @@ class BatchTest {
     private final Collector got = new Collector();
 
     @ParameterizedTest
-    @CsvSource({"200, 64", "1000, 4", "5, 40000"})
-    void anotherPublisherNeverGetsBetweenItsEvents(int count, int bodyBytes) {
+    @CsvSource({"200, 64, false", "1000, 4, false", "5, 40000, false", "200, 64, true"})
+    void anotherPublisherNeverGetsBetweenItsEvents(int count, int bodyBytes, boolean fromHandler) {
         try (Engine engine = Engine.start()) {
             engine.subscribe("batch", got);
-            try (Batch batch = engine.publisher().batch()) {
-                for (int i = 0; i < count; i++) {
-                    byte[] body = Arrays.copyOf(number(i), bodyBytes);
-                    switch (i % 3) {
-                        case 0 -> batch.publish("batch", body);
-                        case 1 -> batch.draft("batch").publish(body);
-                        default -> assertThat(batch.tryPublish("batch", body)).isTrue();
-                    }
-                    inThread(() -> engine.publisher().publish("other", EMPTY)).join();
-                }
+            if (fromHandler) {
+                engine.subscribe("go", event -> publishBesideAnother(engine, count, bodyBytes));
+                engine.publisher().publish("go", EMPTY);
+            } else {
+                publishBesideAnother(engine, count, bodyBytes);
             }
+            await(() -> got.events.size() == count);
         }
 
         assertThat(got.numbers()).isEqualTo(range(0, count));
@@ -153,6 +149,20 @@ class BatchTest {
 
         assertThat(logged).anyMatch(line -> line.startsWith("3 events were not published"));
         assertThatThrownBy(holder::join).hasMessageContaining("the engine is closed");
+    }
+
+    private static void publishBesideAnother(Engine engine, int count, int bodyBytes) {
+        try (Batch batch = engine.publisher().batch()) {
+            for (int i = 0; i < count; i++) {
+                byte[] body = Arrays.copyOf(number(i), bodyBytes);
+                switch (i % 3) {
+                    case 0 -> batch.publish("batch", body);
+                    case 1 -> batch.draft("batch").publish(body);
+                    default -> assertThat(batch.tryPublish("batch", body)).isTrue();
+                }
+                inThread(() -> engine.publisher().publish("other", EMPTY)).join();
+            }
+        }
     }
 
     private void assertInRunsOf(int count) {

@@ -85,7 +85,11 @@ final class SenderPool {
     }
 
     synchronized long heldEvents() {
-        return lent.values().stream().mapToLong(Sender::heldEvents).sum();
+        long held = 0;
+        for (Sender sender : lent.values()) {
+            held += sender.heldEvents();
+        }
+        return held;
     }
 
     private void noteUser() {

@@ -89,8 +89,13 @@ public final class Senders {
 
     /** Logs what is left in open batches once the engine has closed. Their threads may never come back to be told. */
     public void reportOpenBatches() {
-        long held = Arrays.stream(pools).mapToLong(SenderPool::heldEvents).sum()
-                + byThread.values().stream().mapToLong(Sender::heldEvents).sum();
+        long held = 0;
+        for (Sender sender : byThread.values()) {
+            held += sender.heldEvents();
+        }
+        for (SenderPool pool : pools) {
+            held += pool.heldEvents();
+        }
         if (held > 0) {
             System.getLogger("io.turnout.engine")
                     .log(Level.WARNING, held + " events were not published: their batches were open at the close");

@@ -2,15 +2,22 @@ package io.turnout.engine.internal.ring;
 
 import io.turnout.engine.spi.HandlerScope;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import org.agrona.concurrent.BackoffIdleStrategy;
 import org.agrona.concurrent.IdleStrategy;
 import org.jspecify.annotations.Nullable;
 
 /** How one writer waits for room in the ring. Nothing signals room, so it polls. */
 public final class RoomWaiter {
+    /** About a tenth of a second, after which the ring is stalled rather than busy. */
+    private static final int QUICK_POLLS = 128;
+
+    private static final long STALLED_PARK_NANOS = 10_000_000;
+
     private final HandlerScope handlers;
     private final @Nullable Semaphore turns;
     private final IdleStrategy backoff = new BackoffIdleStrategy(0, 20, 20_000, 1_000_000);
+    private int polls;
     private boolean hasTurn;
     /** After a wait it queues for its next turn, or those that hold one would keep it for as long as the ring is full. */
     private boolean waited;
@@ -58,6 +65,7 @@ public final class RoomWaiter {
     void begin() {
         takeTurn();
         backoff.reset();
+        polls = 0;
     }
 
     /** Returns false, at once, if the ring is waiting for this very thread. */
@@ -68,7 +76,12 @@ public final class RoomWaiter {
         checkNotInterrupted();
         waited = true;
         handlers.noteWaiting(true);
-        backoff.idle();
+        if (polls < QUICK_POLLS) {
+            polls++;
+            backoff.idle();
+        } else {
+            LockSupport.parkNanos(STALLED_PARK_NANOS);
+        }
         handlers.noteWaiting(false);
         return true;
     }

@@ -1,0 +1,40 @@
+package io.turnout.journal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.turnout.engine.Engine;
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.PropertiesBuilder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayedEventTest {
+    @Test
+    void itsSlicesAreReadOnlyAndCanBeHeldTogether(@TempDir Path directory) throws Exception {
+        List<String> seen = new ArrayList<>();
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            for (int i = 0; i < 3; i++) {
+                journal.awaitSynced(engine.publisher()
+                        .draft("trade.a.b" + i)
+                        .properties(new PropertiesBuilder().header("x", "c").header("y", "d" + i))
+                        .publish(new byte[8]));
+            }
+
+            journal.replay().run(event -> {
+                List<Slice> slices = List.of(
+                        event.word(1),
+                        event.word(2),
+                        event.headers().getSlice("x"),
+                        event.headers().getSlice("y"));
+                seen.add(slices.toString());
+                assertThatThrownBy(() -> event.body().putLong(0, 1)).isInstanceOf(UnsupportedOperationException.class);
+            });
+        }
+        assertThat(seen).containsExactly("[a, b0, c, d0]", "[a, b1, c, d1]", "[a, b2, c, d2]");
+    }
+}
