@@ -5,9 +5,10 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
-/** Has a method call the {@link Probe} wherever it changes or syncs a file. */
+/** Has a method call the {@link Probe} wherever it changes or syncs a file, and once it has started the server. */
 final class FileCalls extends MethodVisitor {
     private static final String PROBE = Type.getInternalName(Probe.class);
+    private static final String SERVER = "io/turnout/server/TurnoutServer";
     private static final Set<String> SYNCS =
             Set.of("java/nio/channels/FileChannel.force", "java/io/FileDescriptor.sync");
     private static final Set<String> CHANGES = Set.of(
@@ -40,6 +41,10 @@ final class FileCalls extends MethodVisitor {
             super.visitMethodInsn(Opcodes.INVOKESTATIC, PROBE, name, "(L" + owner + ";" + type.substring(1), false);
         } else {
             super.visitMethodInsn(opcode, owner, name, type, isInterface);
+        }
+        if (call.equals(SERVER + ".start")) {
+            super.visitInsn(Opcodes.DUP);
+            super.visitMethodInsn(Opcodes.INVOKESTATIC, PROBE, "onStarted", "(L" + SERVER + ";)V", false);
         }
     }
 }

@@ -1,9 +1,15 @@
 package io.turnout.server.durability;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.junit.jupiter.api.Assertions.assertAll;
 
 import io.turnout.journal.JournalReader;
 import io.turnout.journal.Progress;
+import io.turnout.server.Endpoint;
+import io.turnout.server.ServerSettings;
+import io.turnout.server.TurnoutServer;
+import io.turnout.server.config.Addresses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +20,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -34,6 +41,23 @@ class KillTest {
     private static final int MOST_STEPS = 24;
     /** Of what was not synced: nothing, half, or nearly all. */
     private static final double[] SURVIVING_SHARES = {0, 0.5, 0.95};
+
+    /** What each kind of traffic gets done in every life that ends under plain load. */
+    private static final int LEAST_PROGRESS = 50;
+
+    /** The other end of the bridge. */
+    @AutoClose
+    private final TurnoutServer far = TurnoutServer.start(new ServerSettings()
+            .inMemory()
+            .listen(Endpoint.AMQP, Addresses.loopback(0))
+            .listen(Endpoint.STOMP, null));
+
+    private final List<Traffic> traffic = List.of(
+            new InProcessTraffic(),
+            new InboundTraffic(far.engine()),
+            new OutboundTraffic(far.engine()),
+            new DeadLetterTraffic(),
+            new StreamTraffic());
 
     private final Audit audit = new Audit();
     private final Map<Phase, Integer> landed = new EnumMap<>(Phase.class);
@@ -67,11 +91,18 @@ class KillTest {
         }
         try (Served server = serve(Phase.LOAD)) {
             audit.drain(server);
+            for (Traffic part : traffic) {
+                part.finish(server);
+            }
             assertThat(server.stop()).doesNotContain("SEVERE");
         }
         System.out.printf(
-                "seed %d: kills %s, %d power failures, %d confirmed%n", seed, landed, powerFailures, audit.confirmed());
+                "seed %d: kills %s, %d power failures, %d confirmed, and %s%n",
+                seed, landed, powerFailures, audit.confirmed(), traffic);
         assertThat(audit.check()).as("confirmed and lost").isEmpty();
+        assertAll(traffic.stream().map(part -> part::check));
+        int least = LEAST_PROGRESS * landed.get(Phase.LOAD);
+        assertThat(traffic).allSatisfy(part -> assertThat(part.progress()).isGreaterThanOrEqualTo(least));
 
         PowerFailure.strike(disk, synced, random, 0.5);
         try (JournalReader journal = JournalReader.open(disk.resolve("data"))) {
@@ -89,9 +120,12 @@ class KillTest {
                 return;
             }
             try (Load load = new Load(server, audit)) {
+                List<Integer> before = traffic.stream().map(Traffic::progress).toList();
+                traffic.forEach(part -> load.add(server, part));
                 boolean anyMoment = aim == Phase.LOAD || aim == Phase.RECOVERY; // which had fewer steps
                 if (anyMoment) {
                     load.awaitConfirms(random.nextInt(1, 1500));
+                    awaitProgressSince(before);
                 } else {
                     server.program().awaitLine(Probe.TRAPPED);
                 }
@@ -100,15 +134,34 @@ class KillTest {
         }
     }
 
+    private void awaitProgressSince(List<Integer> before) {
+        for (int i = 0; i < traffic.size(); i++) {
+            Traffic part = traffic.get(i);
+            int least = before.get(i) + LEAST_PROGRESS;
+            assertThatCode(() -> Served.await(() -> part.progress() >= least))
+                    .as("progress of %s", part)
+                    .doesNotThrowAnyException();
+        }
+    }
+
     private void kill(Served server, Phase phase) {
-        LockSupport.parkNanos(random.nextInt(5_000_000)); // the other threads go on meanwhile
+        // The other threads go on meanwhile, half the time for long enough to finish a sync or two.
+        LockSupport.parkNanos(random.nextInt(random.nextBoolean() ? 5_000_000 : 200_000_000));
         assertThat(server.kill()).doesNotContain("SEVERE");
         landed.merge(phase, 1, Integer::sum);
     }
 
     private Served serve(Phase aim) throws IOException {
         int step = 1 + random.nextInt(aim == Phase.CHECKPOINT ? MOST_STEPS / 2 : MOST_STEPS);
-        return Served.start(
-                disk.resolve("data"), Served.SMALL_JOURNAL, List.of(), Probe.flags(scratch, synced, aim, step));
+        String config = Served.SMALL_JOURNAL
+                + """
+
+                [[bridge]]
+                name = 'far'
+                address = 'amqp://127.0.0.1:%d'
+                inbound = ['%s']
+                outbound = ['%s']
+                """.formatted(far.address(Endpoint.AMQP).getPort(), InboundTraffic.KEY, OutboundTraffic.KEY);
+        return Served.start(disk.resolve("data"), config, List.of(), Probe.flags(scratch, synced, aim, step));
     }
 }

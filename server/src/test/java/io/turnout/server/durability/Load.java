@@ -10,6 +10,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
@@ -49,6 +50,18 @@ final class Load implements AutoCloseable {
         });
     }
 
+    /** Adds other traffic to this life. */
+    void add(Served server, Traffic traffic) {
+        run(() -> {
+            traffic.run(server, this);
+            return null;
+        });
+    }
+
+    boolean isStopping() {
+        return stopping;
+    }
+
     /** Waits until each publisher has had so many more confirms. */
     void awaitConfirms(int count) {
         int amqp = audit.amqp.confirmed.size() + count;
@@ -66,11 +79,12 @@ final class Load implements AutoCloseable {
         threads.shutdown();
     }
 
-    private void run(Callable<?> client) {
+    /** Runs a client on a thread of its own. */
+    void run(Callable<?> client) {
         clients.add(threads.submit(() -> {
             try {
                 return client.call();
-            } catch (IOException | ShutdownSignalException | IllegalStateException killed) {
+            } catch (IOException | UncheckedIOException | ShutdownSignalException | IllegalStateException killed) {
                 return killed; // which is how most lives end
             }
         }));

@@ -1,5 +1,6 @@
 package io.turnout.server.durability;
 
+import io.turnout.server.TurnoutServer;
 import java.io.FileDescriptor;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
@@ -37,6 +38,11 @@ public final class Probe {
         STEPS_LEFT.set(Integer.parseInt(words[1]));
         synced = new SyncedCopy(Path.of(words[2]));
         instrumentation.addTransformer(new Rewriter(FileCalls::new));
+    }
+
+    /** Runs once the server listens. */
+    public static void onStarted(TurnoutServer server) {
+        InProcessPublisher.start(server);
     }
 
     /** Runs before each change to a file, and each record of the broker's. */
