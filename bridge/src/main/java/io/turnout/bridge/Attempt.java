@@ -73,7 +73,7 @@ final class Attempt implements EventHandler {
             over = true;
             room.release();
             // A send that the broker holds up ends only with the connection, which closes after this returns.
-            Threads.POOL.execute(playback::close);
+            Threads.POOL.execute(playback::stop);
         }
     }
 

@@ -22,7 +22,11 @@ final class Drain {
             boolean spilled;
             // A handler adds to the trace before it counts as done, so a round that adds nothing is the last.
             do {
-                if (!awaitRoom(trace::waitsInSpill, ringIsHeldUp) || !awaitHandledUpTo(last = trace.lastSequence())) {
+                if (!awaitRoom(trace::waitsInSpill, ringIsHeldUp)) {
+                    return false;
+                }
+                last = trace.lastSequence();
+                if (!awaitHandledUpTo(last)) {
                     return false;
                 }
                 trace.forgetUpTo(last);
