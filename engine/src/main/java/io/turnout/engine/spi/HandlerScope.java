@@ -26,7 +26,9 @@ public final class HandlerScope {
 
     public static final long NO_EVENT = -1;
 
+    @SuppressWarnings("UnnecessaryLambda") // it is used in two places
     private static final LongSupplier NONE = () -> NO_EVENT;
+
     private static final ThreadLocal<Depth> DEPTHS = ThreadLocal.withInitial(Depth::new);
     /** Ends a search that has run into a circle of other engines, which they will break themselves. */
     private static final int LONGEST_CHAIN = 8;
