@@ -75,7 +75,7 @@ final class DeadLetterTraffic extends Traffic {
     private Void emptyWhenFull(Channel channel, Load load) throws IOException, InterruptedException {
         while (!load.isStopping()) {
             boolean overflowing =
-                    series.confirmed() - series.arrived() > SHORT_LENGTH && channel.messageCount(SHORT) == SHORT_LENGTH;
+                    series.confirmed() - series.arrived() > SHORT_LENGTH && channel.messageCount(SHORT) >= SHORT_LENGTH;
             Thread.sleep(overflowing ? 30 : 5);
             if (overflowing) {
                 series.readBacklog(channel, SHORT);
