@@ -37,6 +37,7 @@ class JournalRefusalsTest {
     @Tag("interop")
     void serveNamesTheFlagThatAJvmWhichDeniesUnsafeNeeds() {
         List<Object> command = new ArrayList<>(JournalAccess.JVM_FLAGS);
+        command.add("--enable-native-access=ALL-UNNAMED"); // as the jar's manifest does
         command.addAll(List.of("--sun-misc-unsafe-memory-access=deny", Turnout.class.getName()));
         command.addAll(List.of("serve", "--http=off", "--amqp=0", "--stomp=off", "--data", directory));
         assertThat(NewJdk.java(command.toArray()).result())
