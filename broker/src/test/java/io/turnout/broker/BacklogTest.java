@@ -32,7 +32,7 @@ class BacklogTest {
     @Test
     void aBrokerInMemoryNeedsNoFlagAndLoadsNoChronicle() {
         assertThat(Program.java("-verbose:class", BacklogTest.class.getName()).output())
-                .contains("[in memory]", "io.turnout.broker.internal.Queue")
+                .contains("[in memory]", "io.turnout.broker.internal.queue.Queue")
                 .doesNotContain("net.openhft");
     }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
@@ -99,7 +99,7 @@ class RecordFormatTest {
                         Rig.MEMORY,
                         InstantSource.system(),
                         Map.of());
-                assertThatThrownBy(() -> BrokerRuntime.open(engine, settings, () -> {}))
+                assertThatThrownBy(() -> RunningBroker.open(engine, settings, () -> {}))
                         .hasMessageContaining("version 2");
             }
         }

@@ -2,6 +2,7 @@ package io.turnout.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
@@ -50,7 +51,7 @@ final class Rig implements AutoCloseable {
             }
         };
         try {
-            broker = BrokerRuntime.open(
+            broker = RunningBroker.open(
                     engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock, Map.of()), () -> {});
         } catch (RuntimeException e) {
             engine.close();

@@ -1,20 +1,9 @@
 package io.turnout.broker.spi;
 
-import io.turnout.broker.internal.BrokerCore;
-import io.turnout.engine.Engine;
 import org.jspecify.annotations.Nullable;
 
 /** A broker as its event loop sees it. It has no thread of its own: all its work is done inside these calls. */
 public interface BrokerRuntime extends Broker, AutoCloseable {
-    /**
-     * Opens a broker, with whatever the journal holds of an earlier one.
-     *
-     * @param wake has the loop call {@link #poll} soon; run on any thread
-     */
-    static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
-        return BrokerCore.open(engine, settings, wake);
-    }
-
     /** Does a bounded round of routing, delivering and confirming. Returns whether any of it concerned a client. */
     boolean poll();
 

@@ -11,6 +11,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ManualIoEventLoop;
 import io.netty.util.concurrent.FastThreadLocalThread;
 import io.turnout.broker.User;
+import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Login;
@@ -63,7 +64,7 @@ final class ServerLoop {
             }
         };
         try {
-            broker = BrokerRuntime.open(engine, settings, this::wake);
+            broker = RunningBroker.open(engine, settings, this::wake);
         } catch (RuntimeException e) {
             stopping = true;
             thread.start(); // only its own thread can release the event loop

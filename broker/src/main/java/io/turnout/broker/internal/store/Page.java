@@ -24,7 +24,7 @@ final class Page {
     long durable;
 
     /** Entries whose slot in {@link #deadlines} is valid. */
-    long mortal;
+    long expiring;
 
     long @Nullable [] deadlines;
     int @Nullable [] bodyBytes;
@@ -61,7 +61,7 @@ final class Page {
     }
 
     long deadline(int slot) {
-        return (mortal & bitOf(slot)) == 0 || deadlines == null ? Arrival.FOR_EVER : deadlines[slot];
+        return (expiring & bitOf(slot)) == 0 || deadlines == null ? Arrival.FOR_EVER : deadlines[slot];
     }
 
     int bodyBytes(int slot) {

@@ -29,7 +29,7 @@ final class Pages {
         page.base = base;
         page.redelivered = 0;
         page.durable = 0;
-        page.mortal = 0;
+        page.expiring = 0;
         if (page.states != null) {
             Arrays.fill(page.states, EntryState.FRESH);
         }
@@ -55,7 +55,7 @@ final class Pages {
             usedBytes += Page.SLOTS * Long.BYTES;
         }
         page.deadlines[slot] = deadline;
-        page.mortal |= Page.bitOf(slot);
+        page.expiring |= Page.bitOf(slot);
     }
 
     void setBodyBytes(Page page, int slot, int bytes) {

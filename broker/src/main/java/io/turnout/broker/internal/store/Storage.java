@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
@@ -156,6 +157,10 @@ public final class Storage implements AutoCloseable {
         return Location.isResident(location)
                 ? Location.event(blocks.sequenceOf(Location.firstBlock(location)))
                 : location;
+    }
+
+    public long limitBytes() {
+        return limitBytes;
     }
 
     public long usedBytes() {

@@ -1,0 +1,292 @@
+package io.turnout.broker.assembly;
+
+import io.turnout.broker.Limit;
+import io.turnout.broker.User;
+import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.Quotas;
+import io.turnout.broker.internal.loop.SteadyClock;
+import io.turnout.broker.internal.loop.Timers;
+import io.turnout.broker.internal.loop.Turn;
+import io.turnout.broker.internal.model.Hosts;
+import io.turnout.broker.internal.model.Logins;
+import io.turnout.broker.internal.queue.Arrivals;
+import io.turnout.broker.internal.queue.Counters;
+import io.turnout.broker.internal.queue.DeadLetters;
+import io.turnout.broker.internal.queue.Dispatcher;
+import io.turnout.broker.internal.queue.Feeds;
+import io.turnout.broker.internal.queue.OwnEvents;
+import io.turnout.broker.internal.queue.Queues;
+import io.turnout.broker.internal.session.AckTimers;
+import io.turnout.broker.internal.session.Clients;
+import io.turnout.broker.internal.session.Confirmer;
+import io.turnout.broker.internal.session.DeliveryMeter;
+import io.turnout.broker.internal.session.Intake;
+import io.turnout.broker.internal.session.LatencySampler;
+import io.turnout.broker.internal.session.Sessions;
+import io.turnout.broker.internal.session.UserChanges;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.JournalPersistence;
+import io.turnout.broker.internal.store.Persistence;
+import io.turnout.broker.internal.store.QueueSource;
+import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.Client;
+import io.turnout.broker.spi.LatencySink;
+import io.turnout.broker.spi.Login;
+import io.turnout.engine.Engine;
+import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Inlet;
+import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
+import java.net.SocketAddress;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a broker's parts together, giving each those that it needs. The event loop owns it and all of them. */
+public final class RunningBroker implements BrokerRuntime {
+    private final EngineAccess engine;
+    private final BrokerSettings settings;
+    private final Lifecycle lifecycle = new Lifecycle();
+    private final SteadyClock clock;
+    private final RingReader reader;
+    private final OwnEvents own;
+    private final Storage storage;
+    private final Persistence persistence;
+    private final Hosts hosts;
+    private final Queues queues;
+    private final Arrivals arrivals;
+    private final Clients clients;
+    private final Logins logins;
+    private final UserChanges userChanges;
+    private final LatencySampler latencies;
+    private final Inspector inspector;
+    private final Turns turns;
+    private volatile boolean journalMoved;
+
+    private RunningBroker(Engine owner, @Nullable JournalAccess journal, BrokerSettings settings, Runnable wake) {
+        engine = (EngineAccess) owner;
+        this.settings = settings;
+        long memoryBytes = settings.memoryLimitBytes();
+        Inlet inlet = engine.openInlet();
+        clock = new SteadyClock(settings.clock());
+        Timers timers = new Timers(clock);
+        Quotas quotas = Quotas.of(settings);
+        Counters counters = new Counters();
+        Turn turn = this::catchUp;
+
+        if (journal == null) {
+            storage = new Storage(memoryBytes, clock);
+            persistence = Persistence.NONE;
+        } else {
+            RecordLog records = journal.openRecordLog(() -> {
+                journalMoved = true;
+                wake.run();
+            });
+            storage = new Storage(memoryBytes, clock, journal, records);
+            persistence = new JournalPersistence(storage, new LiveQueues(), journal, records);
+        }
+        hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, wake);
+
+        reader = engine.openReader("wire server", wake);
+        own = new OwnEvents(inlet, reader);
+        Dispatcher dispatcher = new Dispatcher();
+        DeadLetters deadLetters = new DeadLetters(own, storage, lifecycle, counters, clock);
+        queues = new Queues(reader, storage, persistence, timers, dispatcher, deadLetters, lifecycle, quotas.queues());
+        arrivals = new Arrivals(engine, reader, own, storage, persistence, deadLetters, counters);
+
+        latencies = new LatencySampler(engine::timeNanos);
+        Confirmer confirmer = new Confirmer(own, arrivals, persistence);
+        AckTimers ackTimers = new AckTimers(clock, settings.limit(Limit.CONSUMER_TIMEOUT_MILLIS));
+        Sessions sessions = new Sessions(
+                turn,
+                new Intake(own, lifecycle, counters, engine.maxBodyBytes(), settings.messageHooks()),
+                confirmer,
+                new Feeds(persistence, storage, arrivals, clock),
+                storage,
+                new DeliveryMeter(counters.messages, latencies, memoryBytes),
+                ackTimers,
+                quotas.consumers(),
+                memoryBytes);
+        clients = new Clients(hosts, queues, sessions, arrivals.watchers, persistence, lifecycle, turn);
+        hosts.onHostDeleted(clients::evictAllIn);
+        hosts.onHostDeleted(queues::deleteAllIn);
+        logins = new Logins(settings.users(), settings.loginHooks());
+        userChanges = new UserChanges(settings.users(), wake);
+
+        inspector = new Inspector(hosts, queues, clients, storage, persistence, counters, turn);
+        turns = new Turns(
+                clock,
+                timers,
+                storage,
+                persistence,
+                hosts,
+                own,
+                arrivals,
+                dispatcher,
+                deadLetters,
+                clients,
+                confirmer,
+                ackTimers);
+    }
+
+    /**
+     * Opens a broker, with whatever the journal holds of an earlier one.
+     *
+     * @param wake has the loop call {@link #poll} soon; run on any thread
+     */
+    public static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
+        Journal journal = settings.journal();
+        RunningBroker broker =
+                new RunningBroker(engine, journal == null ? null : accessTo(journal, engine), settings, wake);
+        try {
+            if (broker.persistence instanceof JournalPersistence journalled) {
+                Recovery.run(journalled, broker.hosts, broker.queues, broker.engine);
+            }
+        } catch (RuntimeException e) {
+            broker.close();
+            throw e;
+        }
+        return broker;
+    }
+
+    private static JournalAccess accessTo(Journal journal, Engine engine) {
+        if (!(journal instanceof JournalAccess access)) {
+            throw new IllegalArgumentException(
+                    "a server needs the journal that Journal.attach returned, and cannot keep queues in a "
+                            + journal.getClass().getName());
+        }
+        if (!access.records(engine)) {
+            throw new IllegalArgumentException("the journal in " + journal.directory() + " records another engine");
+        }
+        return access;
+    }
+
+    @Override
+    public User authenticate(Login login, SocketAddress from) {
+        return logins.authenticate(login, from);
+    }
+
+    @Override
+    public User current(User user) {
+        return logins.current(user);
+    }
+
+    @Override
+    public void applyUserChanges() {
+        userChanges.applyTo(clients.all());
+    }
+
+    @Override
+    public int limit(Limit limit) {
+        return settings.limit(limit);
+    }
+
+    @Override
+    public Client connect(User user, String virtualHost, Runnable abort) {
+        return clients.connect(user, virtualHost, abort, clock.millis());
+    }
+
+    @Override
+    public List<String> virtualHosts() {
+        return hosts.names();
+    }
+
+    @Override
+    public Administration administration() {
+        return inspector;
+    }
+
+    @Override
+    public int maxBodyBytes() {
+        return engine.maxBodyBytes();
+    }
+
+    @Override
+    public void sampleLatency(LatencySink sink) {
+        latencies.reportTo(sink);
+    }
+
+    @Override
+    public boolean poll() {
+        applyUserChanges();
+        latencies.onTurn(clock.millis());
+        boolean moved = journalMoved;
+        if (moved) {
+            journalMoved = false;
+        }
+        return turns.run(moved);
+    }
+
+    @Override
+    public long prepareToSleep() {
+        return turns.prepareToSleep();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return own.inlet.hasRoom() && persistence.hasRoom();
+    }
+
+    @Override
+    public @Nullable String shortage() {
+        return inspector.shortage();
+    }
+
+    @Override
+    public boolean isSettled() {
+        return turns.isSettled();
+    }
+
+    @Override
+    public void endIntake() {
+        lifecycle.endIntake();
+        own.inlet.flush();
+    }
+
+    @Override
+    public void beginShutdown() {
+        lifecycle.beginShutdown();
+        clients.all().forEach(client -> client.setWritable(false));
+    }
+
+    @Override
+    public void close() {
+        try {
+            beginShutdown();
+            clients.closeAll();
+            arrivals.readLast();
+            persistence.close();
+        } finally {
+            userChanges.close();
+            queues.close();
+            hosts.close();
+            reader.close();
+            storage.close();
+        }
+    }
+
+    private void catchUp() {
+        turns.catchUp();
+    }
+
+    private final class LiveQueues implements QueueSource {
+        @Override
+        public long position() {
+            return arrivals.position();
+        }
+
+        @Override
+        public List<Contents> contents() {
+            return queues.all().stream().map(queue -> queue.contents).toList();
+        }
+
+        @Override
+        public void beforeCheckpoint(long firstSequence) {
+            hosts.histories.prune(firstSequence);
+        }
+    }
+}

@@ -1,0 +1,150 @@
+package io.turnout.broker.assembly;
+
+import io.turnout.broker.internal.loop.SteadyClock;
+import io.turnout.broker.internal.loop.Timers;
+import io.turnout.broker.internal.model.Hosts;
+import io.turnout.broker.internal.queue.Arrivals;
+import io.turnout.broker.internal.queue.DeadLetters;
+import io.turnout.broker.internal.queue.Dispatcher;
+import io.turnout.broker.internal.queue.OwnEvents;
+import io.turnout.broker.internal.session.AckTimers;
+import io.turnout.broker.internal.session.Clients;
+import io.turnout.broker.internal.session.Confirmer;
+import io.turnout.broker.internal.store.Persistence;
+import io.turnout.broker.internal.store.Storage;
+import java.util.concurrent.TimeUnit;
+
+/** Runs the broker's parts in order, once for each turn of the event loop, and says how long the loop may sleep. */
+final class Turns {
+    private static final int CATCH_UP_ROUNDS = 8;
+    /** How long a client's own publishes are waited for, behind one that another thread is in the middle of. */
+    private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+    /** The sleep while the ring is busy with events for others, whose publishers would pay for each wake-up. */
+    private static final long NAP_NANOS = TimeUnit.MICROSECONDS.toNanos(200);
+
+    private static final long LONGEST_SLEEP_MILLIS = 1000;
+
+    private final SteadyClock clock;
+    private final Timers timers;
+    private final Storage storage;
+    private final Persistence persistence;
+    private final Hosts hosts;
+    private final OwnEvents own;
+    private final Arrivals arrivals;
+    private final Dispatcher dispatcher;
+    private final DeadLetters deadLetters;
+    private final Clients clients;
+    private final Confirmer confirmer;
+    private final AckTimers ackTimers;
+    private long positionAtLastSleep;
+    private boolean workedSinceSleep;
+
+    Turns(
+            SteadyClock clock,
+            Timers timers,
+            Storage storage,
+            Persistence persistence,
+            Hosts hosts,
+            OwnEvents own,
+            Arrivals arrivals,
+            Dispatcher dispatcher,
+            DeadLetters deadLetters,
+            Clients clients,
+            Confirmer confirmer,
+            AckTimers ackTimers) {
+        this.clock = clock;
+        this.timers = timers;
+        this.storage = storage;
+        this.persistence = persistence;
+        this.hosts = hosts;
+        this.own = own;
+        this.arrivals = arrivals;
+        this.dispatcher = dispatcher;
+        this.deadLetters = deadLetters;
+        this.clients = clients;
+        this.confirmer = confirmer;
+        this.ackTimers = ackTimers;
+    }
+
+    /** Returns whether any of the turn's work concerned a client. */
+    boolean run(boolean journalMoved) {
+        if (journalMoved || storage.takeRetry()) {
+            dispatcher.retryUnwritten();
+        }
+        boolean worked = round();
+        worked |= dispatcher.dispatchBacklogs();
+        worked |= storage.freePurged();
+        storage.trim();
+        persistence.endTurn();
+        confirmer.report();
+        ackTimers.fire();
+        worked |= arrivals.takeConcernedClients();
+        workedSinceSleep |= worked;
+        return worked;
+    }
+
+    /** Arranges to be woken, and returns the longest that the loop may sleep, in nanoseconds. */
+    long prepareToSleep() {
+        if (dispatcher.hasWork()
+                || deadLetters.hasWork()
+                || hosts.hasWork()
+                || storage.hasPurged()
+                || clients.hasWork()
+                || confirmer.hasWork()) {
+            return 0;
+        }
+        long dueMillis = Math.min(
+                Math.min(timers.nextMillis(), ackTimers.nextMillis()),
+                Math.min(deadLetters.nextMillis(), persistence.nextUpkeepMillis()));
+        long nanos =
+                TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - clock.millis())));
+        if (arrivals.isHeldBack()) {
+            return nanos;
+        }
+        boolean busyForOthers = arrivals.position() > positionAtLastSleep && !workedSinceSleep;
+        workedSinceSleep = false;
+        positionAtLastSleep = arrivals.position();
+        if (!own.isSettled() || !deadLetters.isEmpty() || busyForOthers) {
+            return Math.min(nanos, NAP_NANOS);
+        }
+        return arrivals.wakeOnNextEvent() ? nanos : 0;
+    }
+
+    boolean isSettled() {
+        return own.isSettled() && confirmer.isSettled();
+    }
+
+    void catchUp() {
+        round();
+        for (int i = 1; i < CATCH_UP_ROUNDS && !deadLetters.isEmpty(); i++) {
+            round();
+        }
+        if (own.hasUnread()) {
+            long start = System.nanoTime();
+            while (arrivals.read()
+                    && own.hasUnread()
+                    && !arrivals.isHeldBack()
+                    && System.nanoTime() - start < CATCH_UP_NANOS) {
+                Thread.onSpinWait();
+            }
+        }
+    }
+
+    /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */
+    private boolean round() {
+        clock.tick();
+        clients.resume();
+        boolean worked = dispatcher.dispatch();
+        arrivals.read();
+        worked |= clients.finishClosing();
+        hosts.catchUp();
+        timers.fire();
+        worked |= dispatcher.dispatch();
+        if (deadLetters.send()) {
+            arrivals.read();
+            dispatcher.dispatch();
+            worked = true;
+        }
+        return worked;
+    }
+}

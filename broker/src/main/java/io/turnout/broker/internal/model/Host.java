@@ -1,0 +1,207 @@
+package io.turnout.broker.internal.model;
+
+import static io.turnout.broker.spi.ReplyCode.NOT_FOUND;
+
+import io.turnout.broker.internal.loop.Quotas;
+import io.turnout.broker.internal.store.Persistence;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.Exchange;
+import io.turnout.engine.ExchangeType;
+import io.turnout.engine.Slice;
+import io.turnout.engine.VirtualHost;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The broker's side of one virtual host: the exchanges and bindings that clients have used. */
+public final class Host {
+
+    public final VirtualHost inEngine;
+    public final String name;
+    public final Exchange nameless;
+
+    private final Hosts hosts;
+    private final Persistence persistence;
+    private final EndedHistories histories;
+    private final Quotas quotas;
+    private final Map<Name, ExchangeEntry> exchanges = new HashMap<>();
+    private final Name probe = Name.probe();
+
+    Host(VirtualHost inEngine, Hosts hosts, Persistence persistence, EndedHistories histories, Quotas quotas) {
+        this.hosts = hosts;
+        this.persistence = persistence;
+        this.histories = histories;
+        this.quotas = quotas;
+        this.inEngine = inEngine;
+        name = inEngine.name();
+        nameless = inEngine.exchange("");
+    }
+
+    public String describe(String kind, String resource) {
+        return kind + " '" + resource + "' in vhost '" + name + "'";
+    }
+
+    /** Returns the exchange of this name, even if it was the application that declared it. */
+    public @Nullable ExchangeEntry findExchange(Slice exchange) {
+        ExchangeEntry entry = exchanges.get(probe.wrap(exchange));
+        if (entry != null && !entry.exchange.isDeleted()) {
+            return entry;
+        }
+        if (entry != null) {
+            forget(entry);
+        }
+        Exchange embedded = inEngine.findExchange(exchange.toString());
+        return embedded == null || !exchange.contentEquals(embedded.name())
+                ? null
+                : remember(embedded, ExchangeEntry.Settings.EMBEDDED);
+    }
+
+    public ExchangeEntry requireExchange(Slice exchange) {
+        ExchangeEntry entry = findExchange(exchange);
+        if (entry == null) {
+            throw new BrokerException(NOT_FOUND, "no " + describe(Names.EXCHANGE, exchange.toString()));
+        }
+        return entry;
+    }
+
+    /** Makes an exchange that a client has declared, if the limit allows. */
+    public ExchangeEntry declareExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {
+        quotas.exchanges().checkRoom();
+        ExchangeEntry entry = addExchange(exchange, type, settings);
+        if (!settings.durable()) {
+            histories.addAtRestart(name, exchange);
+        }
+        return entry;
+    }
+
+    /** Returns the sequence that the next event will have. */
+    public long nextSequence() {
+        return hosts.lastSequence() + 1;
+    }
+
+    /** Returns the first sequence that did not go to an earlier exchange of the same name. */
+    long firstSequenceOf(ExchangeEntry exchange) {
+        return Math.max(exchange.settings.firstSequence(), histories.startOf(name, exchange.name));
+    }
+
+    public ExchangeEntry addExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {
+        Exchange declared = inEngine.declareExchange(exchange, type);
+        if (settings.alternate() != null) {
+            declared.setAlternate(settings.alternate());
+        }
+        quotas.exchanges().add();
+        return remember(declared, settings);
+    }
+
+    public void delete(ExchangeEntry entry) {
+        entry.exchange.delete();
+        forget(entry);
+    }
+
+    /** Catches up with an exchange that is gone from the engine, whoever deleted it. */
+    void onDeleted(Exchange exchange) {
+        ExchangeEntry entry = exchanges.get(Name.of(exchange.name()));
+        if (entry != null && entry.exchange.isDeleted()) {
+            forget(entry);
+        }
+    }
+
+    void forgetExchanges() {
+        List.copyOf(exchanges.values()).forEach(this::forget);
+    }
+
+    /** Removes a queue or an exchange from the journal, and the bindings that lead to it. */
+    public void remove(Resource resource) {
+        undefine(resource);
+        resource.copyOfIncoming().forEach(this::unbind);
+    }
+
+    /** Has a restart forget a queue or an exchange and the bindings that lead to it. */
+    public void makeTransient(Resource resource) {
+        undefine(resource);
+        resource.copyOfIncoming().forEach(this::undefine);
+    }
+
+    /** Records a durable exchange, unless that has been done. */
+    public void define(ExchangeEntry exchange) {
+        if (exchange.definitionId == 0) {
+            exchange.definitionId = persistence.define(DefinitionTables.of(exchange));
+        }
+    }
+
+    public void define(BindingEntry binding) {
+        // The application may declare its own exchange later than the broker starts, or not at all.
+        define(binding.source);
+        if (binding.destination instanceof ExchangeEntry exchange) {
+            define(exchange);
+        }
+        binding.definitionId = persistence.define(DefinitionTables.of(binding));
+    }
+
+    /** Refuses a binding that is new and would pass the limit. */
+    public void checkRoomFor(ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
+        if (quotas.bindings().isFull()
+                && !destination.incoming().containsKey(new BindingEntry(source, destination, pattern, arguments))) {
+            quotas.bindings().checkRoom();
+        }
+    }
+
+    /** Makes a binding and returns it, or returns null if it exists. */
+    public @Nullable BindingEntry bind(
+            ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
+        BindingEntry binding = new BindingEntry(source, destination, pattern, arguments);
+        if (destination.incoming().containsKey(binding)) {
+            return null;
+        }
+        binding.inEngine = destination.bindTo(source.exchange, pattern, arguments);
+        destination.incoming().put(binding, binding);
+        source.outgoing.add(binding);
+        quotas.bindings().add();
+        return binding;
+    }
+
+    /** Removes the binding that equals this one, if there is one. */
+    public void unbind(BindingEntry like) {
+        BindingEntry binding = like.destination.incoming().remove(like);
+        if (binding == null) {
+            return;
+        }
+        Objects.requireNonNull(binding.inEngine).close();
+        undefine(binding);
+        ExchangeEntry source = binding.source;
+        source.outgoing.remove(binding);
+        quotas.bindings().remove();
+        if (source.settings.autoDelete() && source.outgoing.isEmpty()) {
+            hosts.deleteIfUnused(source);
+        }
+    }
+
+    private ExchangeEntry remember(Exchange exchange, ExchangeEntry.Settings settings) {
+        ExchangeEntry entry = new ExchangeEntry(this, exchange, settings);
+        exchanges.put(entry.key, entry);
+        return entry;
+    }
+
+    private void forget(ExchangeEntry entry) {
+        if (exchanges.remove(entry.key, entry)) {
+            if (!entry.settings.embedded()) {
+                quotas.exchanges().remove();
+            }
+            undefine(entry);
+            List.copyOf(entry.outgoing).forEach(this::unbind);
+            entry.copyOfIncoming().forEach(this::unbind);
+        }
+    }
+
+    private void undefine(Resource resource) {
+        persistence.undefine(resource.definitionId);
+        resource.definitionId = 0;
+    }
+
+    private void undefine(BindingEntry binding) {
+        persistence.undefine(binding.definitionId);
+        binding.definitionId = 0;
+    }
+}

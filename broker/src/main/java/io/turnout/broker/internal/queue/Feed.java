@@ -1,0 +1,61 @@
+package io.turnout.broker.internal.queue;
+
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.Message;
+
+/** Finds a consumer's next message. */
+public interface Feed {
+    enum Outcome {
+        DELIVERED,
+        /** A message was passed over or discarded, and there may be more. */
+        SKIPPED,
+        /** Nothing is left for this consumer. */
+        EMPTY,
+        /** The journal has yet to write or sync the next message, or cannot open its file just now. */
+        UNWRITTEN,
+        /** The consumer cannot go on without a gap. */
+        BROKEN
+    }
+
+    /** Takes from the front of the queue, which is what most consumers do. */
+    Feed HEAD = link -> {
+        long head = link.queue.contents.head();
+        return head == Contents.NONE ? Outcome.EMPTY : serveEntry(link, head);
+    };
+
+    /** Takes one step for a consumer that is ready. */
+    Outcome serve(Link link);
+
+    default void close() {}
+
+    /**
+     * Delivers a ready entry. It is {@link Outcome#EMPTY} if the consumer's filter declines it and it stays in the
+     * queue.
+     */
+    static Outcome serveEntry(Link link, long place) {
+        Queue queue = link.queue;
+        if (queue.expireIfDue(place)) {
+            return Outcome.SKIPPED;
+        }
+        Message message = queue.loadToDeliver(place);
+        if (message == null) {
+            return Outcome.UNWRITTEN;
+        }
+        if (link.postpones(message)) {
+            return Outcome.SKIPPED;
+        }
+        boolean redelivered = queue.contents.isRedelivered(place);
+        boolean lost = message == Message.LOST;
+        if (!lost && link.accepts(message, redelivered)) {
+            queue.contents.take(place);
+            link.deliver(message, place, redelivered);
+            return Outcome.DELIVERED;
+        }
+        if (lost || link.consumer.options().dropsFiltered()) {
+            queue.contents.take(place);
+            queue.remove(place);
+            return Outcome.SKIPPED;
+        }
+        return Outcome.EMPTY;
+    }
+}

@@ -1,0 +1,412 @@
+package io.turnout.broker.internal.queue;
+
+import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.Timers;
+import io.turnout.broker.internal.model.DefinitionTables;
+import io.turnout.broker.internal.model.ExchangeEntry;
+import io.turnout.broker.internal.model.Names;
+import io.turnout.broker.internal.model.QueueSettings;
+import io.turnout.broker.internal.model.Resource;
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.EntryReader;
+import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.internal.store.Persistence;
+import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.MessageSelector;
+import io.turnout.broker.spi.QueueStatus;
+import io.turnout.broker.spi.ReplyCode;
+import io.turnout.engine.Binding;
+import io.turnout.engine.Exchange;
+import io.turnout.engine.spi.Bounded;
+import io.turnout.engine.spi.Destination;
+import io.turnout.engine.spi.RingReader;
+import io.turnout.journal.spi.RecordLog;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A queue or a stream: what arrives, what leaves, and when. Who gets it is up to its {@link Consumers}. */
+public final class Queue extends Resource implements Bounded {
+    private static final int EXPIRIES_PER_TURN = 16_384;
+
+    public final QueueSettings settings;
+    public final Contents contents;
+    public final Consumers consumers;
+    final Backlogs.Position backlogPosition = new Backlogs.Position(this);
+    final Destination destination;
+    public final Tally tally = new Tally();
+
+    /** The only client that may use this queue, if it is exclusive. */
+    public final @Nullable QueueOwner owner;
+
+    private final QueueTable table;
+    private final Persistence persistence;
+    private final Timers.Timer timer;
+    private final DeadLetters deadLetters;
+    private final Lifecycle lifecycle;
+
+    public long unacked;
+    /** Its {@code at-least-once} dead letters that have yet to be taken. */
+    public long heldLetters;
+
+    @Nullable
+    WaitingLetters waitingLetters;
+
+    boolean awaitsDispatch;
+    boolean awaitsJournal;
+
+    /** Chooses what this queue stores, if it stands for one subscription. */
+    private @Nullable Selection selection;
+
+    private boolean goesWhenUnused;
+    private boolean hasDeadlines;
+    private boolean deleted;
+    private long leaseEndMillis = Arrival.FOR_EVER;
+
+    // Room under the limits that is kept for dead letters.
+    private long reservedMessages;
+    private long reservedBytes;
+
+    private boolean hasUnsyncedCounts;
+    private long countsTicket = RecordLog.NONE;
+
+    /** The contents have an id if the queue outlasts a restart, and may hold recovered entries. */
+    Queue(
+            QueueTable table,
+            String name,
+            QueueSettings settings,
+            @Nullable QueueOwner owner,
+            Contents contents,
+            RingReader reader,
+            Persistence persistence,
+            Timers timers,
+            Dispatcher dispatcher,
+            DeadLetters deadLetters,
+            Lifecycle lifecycle) {
+        super(table.host, name);
+        this.table = table;
+        this.persistence = persistence;
+        this.deadLetters = deadLetters;
+        this.lifecycle = lifecycle;
+        this.settings = settings;
+        this.owner = owner;
+        this.contents = contents;
+        consumers = new Consumers(this, dispatcher);
+        timer = timers.newTimer(this::onTimer);
+        definitionId = contents.id();
+        goesWhenUnused = settings.autoDelete;
+        contents.belongTo(
+                this,
+                settings.maxBytes != QueueSettings.UNLIMITED,
+                settings.stream,
+                settings.deadLetterExchange != null && settings.deadLetterKey == null);
+        destination = reader.newDestination(name, this, definitionId != 0);
+        destination.bind(host.nameless, name, Map.of());
+        renewLease();
+    }
+
+    /** Returns the queue that has an entry at this place. */
+    public static Queue holding(Storage storage, long place) {
+        return (Queue) storage.contentsOf(place).owner();
+    }
+
+    public QueueStatus status() {
+        return new QueueStatus(name, readyCount(), consumers.count());
+    }
+
+    public int readyCount() {
+        return (int) Math.min(Integer.MAX_VALUE, contents.readyCount());
+    }
+
+    public boolean isDeleted() {
+        return deleted;
+    }
+
+    @Override
+    public boolean hasRoom(int messages, long bodyBytes) {
+        return !settings.refusesOverflow || !exceedsLimits(reservedMessages + messages, reservedBytes + bodyBytes);
+    }
+
+    /** Keeps room under the limits, or with negative numbers gives it back. */
+    void reserve(int messages, long bodyBytes) {
+        reservedMessages += messages;
+        reservedBytes += bodyBytes;
+        if (messages < 0) {
+            offerRoom();
+        }
+    }
+
+    @Nullable
+    ExchangeEntry deadLetterExchange() {
+        return settings.deadLetterExchange == null ? null : host.findExchange(settings.deadLetterExchange);
+    }
+
+    /** Has the queue store only what a selector accepts, or with null everything. */
+    public void select(@Nullable MessageSelector next) {
+        String source = next == null ? null : next.source();
+        if (Objects.equals(
+                source, selection == null ? null : selection.selector().source())) {
+            return;
+        }
+        if (consumers.count() > 0) {
+            throw new BrokerException(ReplyCode.ACCESS_REFUSED, this + " is in use with another selector");
+        }
+        restoreSelector(next);
+        if (isKept()) {
+            persistence.redefine(definitionId, DefinitionTables.ofQueue(host, name, settings, source));
+        }
+    }
+
+    /** Takes a message from the ring. Returns false if the queue is full and refuses it. */
+    boolean offer(Arrival arrival) {
+        if (hasRoom(1, arrival.message.body.length())) {
+            accept(arrival);
+            return true;
+        }
+        if (!selects(arrival)) {
+            return true;
+        }
+
+        if (settings.deadLettersRefused) {
+            deadLetters.onArrival();
+            discard(store(arrival), Death.MAXLEN);
+        }
+        return false;
+    }
+
+    /** Takes a message from the ring that there is room for. */
+    void accept(Arrival arrival) {
+        if (settings.deadLetterExchange != null) {
+            deadLetters.onArrival();
+        }
+        tally.published++;
+        if ((contents.readyCount() == 0 && !settings.stream && consumers.handOver(arrival)) || !selects(arrival)) {
+            return;
+        }
+        long place = store(arrival);
+        contents.makeReady(place, false);
+        consumers.onArrival();
+        dropOverflow();
+        if (hasDeadlines) {
+            expire();
+        }
+    }
+
+    /** Adds a held entry, and returns its place. */
+    long store(Arrival arrival) {
+        long ttl = settings.stream ? settings.ttlMillis : Math.min(settings.ttlMillis, arrival.ttlMillis());
+        hasDeadlines |= ttl != Arrival.FOR_EVER;
+        return contents.add(
+                arrival,
+                Math.min(arrival.properties.priority(), settings.maxPriority),
+                isKept()
+                        && (settings.keepsEverything()
+                                || arrival.isKeptRegardless
+                                || arrival.properties.isPersistent()),
+                ttl == Arrival.FOR_EVER ? ttl : timer.nowMillis() + ttl);
+    }
+
+    /** Makes a held entry ready again, where it was. The server's own stop does not count against its delivery limit. */
+    public void requeue(long place) {
+        if (deleted) {
+            remove(place);
+        } else if (settings.quorum && !lifecycle.isShuttingDown() && countReturn(place) > settings.deliveryLimit) {
+            discard(place, Death.DELIVERY_LIMIT);
+        } else {
+            contents.makeReady(place, true);
+            consumers.onRequeued();
+        }
+    }
+
+    /** Dead-letters a held entry if the queue says where to, and otherwise removes it. */
+    public void discard(long place, Death reason) {
+        if (settings.deadLetterExchange == null || deleted) {
+            remove(place);
+        } else {
+            deadLetters.add(this, place, reason);
+        }
+    }
+
+    /** Removes a held entry, and tells whether that went to the journal. */
+    public boolean remove(long place) {
+
+        return contents.remove(place);
+    }
+
+    /**
+     * Returns an entry's message to be delivered, as {@link Contents#load} does. A delivery count is shown only once it is
+     * synced, so that no crash takes it back; but a journal in trouble must not stop consumers.
+     */
+    public @Nullable Message loadToDeliver(long place) {
+        if (settings.quorum && contents.deliveryCount(place) > 0 && isKept()) {
+            if (hasUnsyncedCounts) {
+                hasUnsyncedCounts = false;
+                countsTicket = persistence.requestSync(RecordLog.NONE);
+            }
+            if (!persistence.isSynced(RecordLog.NONE, countsTicket) && persistence.shortage() == null) {
+                return null;
+            }
+        }
+        return contents.load(place);
+    }
+
+    /** Discards a ready entry if its time is up, and tells whether it was. */
+    public boolean expireIfDue(long place) {
+        if (!hasDeadlines || contents.deadline(place) > timer.nowMillis()) {
+            return false;
+        }
+        contents.take(place);
+        discard(place, Death.EXPIRED);
+        return true;
+    }
+
+    /** Does a bounded round of deliveries. */
+    void dispatch() {
+        if (!deleted) {
+            dropOverflow();
+            consumers.serve();
+            expire();
+        }
+    }
+
+    /** Discards what has expired at the front, which as in RabbitMQ is the only place where it is looked for. */
+    public void expire() {
+        int budget = EXPIRIES_PER_TURN;
+        for (int priority = 0; hasDeadlines && priority < contents.laneCount(); priority++) {
+            long head = contents.head(priority);
+            while (head != Contents.NONE && budget-- > 0 && expireIfDue(head)) {
+                head = contents.head(priority);
+            }
+            if (head != Contents.NONE) {
+                wakeBy(contents.deadline(head));
+            }
+        }
+        offerRoom();
+    }
+
+    private void onTimer() {
+        if (leaseEndMillis <= timer.nowMillis()) {
+            delete();
+        } else {
+            expire();
+            wakeBy(leaseEndMillis);
+        }
+    }
+
+    /**
+     * Makes the recovered entries ready, and sends those that had died on their way.
+     *
+     * @param maybeDelivered whether any may have been delivered without the journal's knowing
+     */
+    public void onRecovered(@Nullable String selector, boolean maybeDelivered) {
+        EntryReader.finish(contents, maybeDelivered, place -> discard(place, Death.ofCode(contents.death(place))));
+        restoreSelector(selector == null ? null : StoredSelectors.parse(this, selector));
+        hasDeadlines = true;
+        dropOverflow(); // what was delivered and unsettled at a crash has come back
+        expire();
+    }
+
+    /** Starts the time after which an unused queue is deleted again from now, or stops it while there is a consumer. */
+    public void renewLease() {
+        if (settings.expiresMillis != QueueSettings.UNLIMITED) {
+            leaseEndMillis = consumers.count() > 0 ? Arrival.FOR_EVER : timer.nowMillis() + settings.expiresMillis;
+            wakeBy(leaseEndMillis);
+        }
+    }
+
+    void onLastConsumerGone() {
+        if (goesWhenUnused && !lifecycle.isShuttingDown()) {
+            delete();
+        } else {
+            renewLease();
+        }
+    }
+
+    public void makeTemporary() {
+        goesWhenUnused = true;
+        host.makeTransient(this);
+        contents.stopRecording();
+    }
+
+    public int purge() {
+        int count = readyCount();
+        contents.purge();
+        deadLetters.retries.onPurged(this);
+        offerRoom();
+        return count;
+    }
+
+    /** Returns how many ready messages went with the queue. Held ones go when they are settled. */
+    public int delete() {
+        if (deleted) {
+            return 0;
+        }
+        deleted = true;
+        table.remove(this);
+        contents.stopRecording();
+        destination.close();
+        timer.cancel();
+        if (owner != null) {
+            owner.onDeleted(this);
+        }
+        consumers.cancelAll();
+        return purge();
+    }
+
+    @Override
+    public Binding bindTo(Exchange source, String pattern, Map<String, ?> arguments) {
+        return destination.bind(source, pattern, arguments);
+    }
+
+    @Override
+    public boolean isKept() {
+        return definitionId != 0;
+    }
+
+    @Override
+    public String toString() {
+        return host.describe(Names.QUEUE, name);
+    }
+
+    private void wakeBy(long millis) {
+        if (!deleted) {
+            timer.fireBy(millis);
+        }
+    }
+
+    private void dropOverflow() {
+        while (!settings.refusesOverflow && exceedsLimits(0, 0)) {
+            long head = contents.head();
+            contents.take(head);
+            discard(head, Death.MAXLEN);
+        }
+    }
+
+    private boolean exceedsLimits(long moreMessages, long moreBytes) {
+        return contents.readyCount() + moreMessages > settings.maxLength
+                || contents.readyBytes() + moreBytes > settings.maxBytes;
+    }
+
+    private int countReturn(long place) {
+        hasUnsyncedCounts = true;
+        return contents.countDelivery(place);
+    }
+
+    private void restoreSelector(@Nullable MessageSelector selector) {
+        selection = selector == null ? null : new Selection(selector, new Envelope(this));
+    }
+
+    private boolean selects(Arrival arrival) {
+        return selection == null || selection.selector().test(selection.view().wrap(arrival.message, 0, false));
+    }
+
+    private void offerRoom() {
+        if (waitingLetters != null) {
+            deadLetters.retries.onRoom(waitingLetters);
+        }
+    }
+
+    private record Selection(MessageSelector selector, Envelope view) {}
+}

@@ -1,0 +1,76 @@
+package io.turnout.broker.internal.queue;
+
+import io.turnout.broker.internal.loop.Quota;
+import io.turnout.broker.internal.model.Host;
+import io.turnout.broker.internal.model.Name;
+import io.turnout.broker.internal.model.QueueSettings;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.engine.Slice;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The queues of one virtual host, by name. */
+public final class QueueTable {
+    public final Host host;
+
+    private final Queues factory;
+    private final Quota quota;
+    private final Map<Name, Queue> queues = new LinkedHashMap<>();
+    private final Name probe = Name.probe();
+    /** The consumers that take from every queue whose name suits them. */
+    private final List<Subscriber> matching = new ArrayList<>();
+
+    QueueTable(Host host, Queues factory, Quota quota) {
+        this.host = host;
+        this.factory = factory;
+        this.quota = quota;
+    }
+
+    public Collection<Queue> all() {
+        return queues.values();
+    }
+
+    public @Nullable Queue find(Slice name) {
+        return queues.get(probe.wrap(name));
+    }
+
+    /** Makes a queue, if the limit allows. One that has an owner is exclusive. */
+    public Queue create(String name, QueueSettings settings, @Nullable QueueOwner owner) {
+        quota.checkRoom();
+        return add(factory.create(this, name, settings, owner));
+    }
+
+    /** Makes a queue around the entries that the journal held for it. */
+    public Queue restore(String name, QueueSettings settings, Contents contents) {
+        return add(factory.assemble(this, name, settings, null, contents));
+    }
+
+    /** Offers a consumer every queue, now and as they are made. */
+    public void addMatching(Subscriber consumer) {
+        matching.add(consumer);
+        all().forEach(consumer::offer);
+    }
+
+    public void removeMatching(Subscriber consumer) {
+        matching.remove(consumer);
+    }
+
+    void remove(Queue queue) {
+        queues.remove(queue.key);
+        quota.remove();
+        host.remove(queue);
+    }
+
+    private Queue add(Queue queue) {
+        queues.put(queue.key, queue);
+        quota.add();
+        for (Subscriber consumer : matching) {
+            consumer.offer(queue);
+        }
+        return queue;
+    }
+}

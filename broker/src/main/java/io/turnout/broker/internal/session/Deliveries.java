@@ -1,0 +1,199 @@
+package io.turnout.broker.internal.session;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.internal.model.AckTimeout;
+import io.turnout.broker.internal.queue.BlockedLinks;
+import io.turnout.broker.internal.queue.Death;
+import io.turnout.broker.internal.queue.Envelope;
+import io.turnout.broker.internal.queue.Queue;
+import io.turnout.broker.internal.queue.Tally;
+import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.internal.store.Registry;
+import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.AckTimeoutListener;
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.Span;
+import org.jspecify.annotations.Nullable;
+
+/** Numbers a session's deliveries, and settles them. */
+public final class Deliveries {
+    /** The consumer of a delivery that was fetched with a get. */
+    private static final int NO_CONSUMER = -1;
+
+    /** What becomes of a delivery. */
+    enum Verdict {
+        ACK,
+        REQUEUE,
+        DISCARD;
+
+        static Verdict ofRejection(boolean requeue) {
+            return requeue ? REQUEUE : DISCARD;
+        }
+    }
+
+    /** What a session may always hold, however many deliveries the other sessions leave unsettled. */
+    private static final int ASSURED = 1024;
+
+    final BlockedLinks overPrefetch = new BlockedLinks();
+    public final Tally tally = new Tally();
+
+    private final Storage storage;
+    private final DeliveryMeter meter;
+    private final Confirms confirms;
+    private final HeaderAdder headerAdder;
+    private final Unsettled unsettled;
+    private final Registry<QueueConsumer> consumers = new Registry<>();
+    private @Nullable AckTimer timer;
+    private long lastTag;
+    public int prefetch = Integer.MAX_VALUE;
+    private int withConsumers;
+
+    Deliveries(Storage storage, DeliveryMeter meter, Confirms confirms, HeaderAdder headerAdder, long nowMillis) {
+        this.headerAdder = headerAdder;
+        this.storage = storage;
+        this.meter = meter;
+        this.confirms = confirms;
+        unsettled = new Unsettled(nowMillis);
+    }
+
+    int register(QueueConsumer consumer) {
+        return consumers.add(consumer);
+    }
+
+    void unregister(int consumerId) {
+        consumers.remove(consumerId);
+    }
+
+    void startTimer(AckTimers timers, BrokerSession session, boolean classicByDefault, AckTimeoutListener listener) {
+        timer = timers.start(session, unsettled, classicByDefault, listener);
+    }
+
+    /** Counts a delivery that is about to be made, and gives it the header by which a quorum queue shows its returns. */
+    void onDelivery(Queue queue, long place, Envelope envelope) {
+        boolean again = envelope.redelivered();
+        tally.onDelivered(again);
+        queue.tally.onDelivered(again);
+        meter.tally.onDelivered(again);
+        if (again && queue.settings.quorum) {
+            addHeader(envelope, "x-delivery-count", queue.contents.deliveryCount(place));
+        }
+    }
+
+    /** Notes how long a message that is delivered for the first time has taken. */
+    void onFirstDelivery(Message message) {
+        meter.latencies.onDelivery(message.recordedTimeNanos);
+    }
+
+    void addHeader(Envelope envelope, String name, long value) {
+        envelope.changeProperties(headerAdder.withHeader(envelope.properties(), name, value));
+    }
+
+    void setPrefetch(int count) {
+        prefetch = count > 0 ? count : Integer.MAX_VALUE;
+        overPrefetch.release();
+    }
+
+    /** Consumers that set no limit and never acknowledge would fill the heap, so together they have one after all. */
+    boolean hasRoom(boolean consumerHasLimit) {
+        return withConsumers < prefetch
+                && (withConsumers < ASSURED
+                        || consumerHasLimit
+                        || prefetch != Integer.MAX_VALUE
+                        || meter.hasRoomForUnsettled());
+    }
+
+    public int unsettledCount() {
+        return unsettled.count();
+    }
+
+    Queue queueOf(long place) {
+        return Queue.holding(storage, place);
+    }
+
+    long nextTag() {
+        return ++lastTag;
+    }
+
+    /** Numbers a delivery of a get that must be settled. */
+    long addFetched(Queue queue, long place) {
+        return add(queue, place, NO_CONSUMER, AckTimeout.UNSET);
+    }
+
+    /** Numbers a delivery that must be settled, within the consumer's timeout if it has one. */
+    long add(Queue queue, long place, int consumerId, long timeoutMillis) {
+        long deadline = timer == null ? Arrival.FOR_EVER : timer.start(queue.settings, timeoutMillis);
+        unsettled.add(++lastTag, place, consumerId, deadline);
+        if (consumerId != NO_CONSUMER) {
+            withConsumers++;
+            meter.addUnsettled(1);
+        }
+        return lastTag;
+    }
+
+    /** Settles deliveries now, or with a transaction reserves them for it. */
+    void settle(long tag, Span span, Verdict verdict, @Nullable BufferedTransaction transaction) {
+        boolean all = tag == 0 && span == Span.SESSION;
+        int last = all ? unsettled.end() - 1 : unsettled.find(tag);
+        if (!all && (last == Unsettled.ABSENT || !unsettled.isOpen(last))) {
+            throw new BrokerException(PRECONDITION_FAILED, "unknown delivery tag " + Long.toUnsignedString(tag));
+        }
+        for (int index = span == Span.ONE ? last : unsettled.first(); index <= last; index++) {
+            if (!unsettled.isOpen(index)
+                    || (span == Span.CONSUMER && unsettled.consumerId(index) != unsettled.consumerId(last))) {
+                continue;
+            }
+            if (transaction == null) {
+                settleAt(index, verdict);
+            } else {
+                unsettled.setReserved(index, true);
+                transaction.addSettlement(unsettled.tag(index), verdict);
+            }
+        }
+        unsettled.trim();
+    }
+
+    /** Ends a transaction's reservation, with a verdict or, for a rollback, with none. */
+    void endReservation(long tag, @Nullable Verdict verdict) {
+        int index = unsettled.find(tag);
+        if (verdict == null) {
+            unsettled.setReserved(index, false);
+            if (timer != null) {
+                timer.fireBy(unsettled.deadline(index));
+            }
+        } else {
+            settleAt(index, verdict);
+        }
+    }
+
+    private void settleAt(int index, Verdict verdict) {
+        long place = unsettled.place(index);
+        int consumerId = unsettled.consumerId(index);
+        unsettled.remove(index);
+        if (consumerId != NO_CONSUMER) {
+            consumers.get(consumerId).onSettled();
+            meter.addUnsettled(-1);
+            if (--withConsumers < prefetch) {
+                overPrefetch.release();
+            }
+        }
+        int acked = verdict == Verdict.ACK ? 1 : 0;
+        tally.acked += acked;
+        meter.tally.acked += acked;
+        if (place == Contents.NONE) {
+            return;
+        }
+        Queue queue = queueOf(place);
+        queue.unacked--;
+        queue.tally.acked += acked;
+        if (verdict == Verdict.REQUEUE) {
+            queue.requeue(place);
+        } else if (verdict == Verdict.DISCARD) {
+            queue.discard(place, Death.REJECTED);
+        } else if (queue.remove(place)) {
+            confirms.needSync();
+        }
+    }
+}

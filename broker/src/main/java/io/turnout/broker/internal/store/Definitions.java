@@ -1,0 +1,110 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.engine.Slice;
+import io.turnout.engine.properties.FieldTable;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/**
+ * What outlasts a restart, apart from messages: each queue, exchange, binding and end of history is a field table under
+ * an id. A record sets one or, with no table, removes it.
+ */
+final class Definitions {
+    private static final int TABLE_AT = Payloads.HEADER_BYTES + Long.BYTES;
+    private static final int DEFINITIONS_PER_STEP = 1024;
+
+    private final RecordLog records;
+
+    /** Whole payloads, in the order of their ids, which puts a binding after what it joins. */
+    private final TreeMap<Long, byte[]> byId = new TreeMap<>();
+
+    private long lastId;
+    private long checkpointedId;
+    private long checkpointEndId;
+    private long lastTicket = RecordLog.NONE;
+
+    Definitions(RecordLog records) {
+        this.records = records;
+    }
+
+    /** Records a definition and returns its id. */
+    long add(Map<String, Object> table) {
+        set(++lastId, table);
+        return lastId;
+    }
+
+    void set(long id, Map<String, Object> table) {
+        byte[] payload = payload(id, FieldTable.encode(new TreeMap<>(table)));
+        byId.put(id, payload);
+        append(payload);
+    }
+
+    void remove(long id) {
+        if (byId.remove(id) != null) {
+            append(payload(id, new byte[0]));
+        }
+    }
+
+    long lastTicket() {
+        return lastTicket;
+    }
+
+    /** Applies a record that recovery has read, and returns the id that it concerns. */
+    long apply(Slice payload) {
+        long id = payload.getLong(Payloads.HEADER_BYTES);
+        lastId = Math.max(lastId, id);
+        if (payload.length() == TABLE_AT) {
+            byId.remove(id);
+        } else {
+            byId.put(id, payload.toArray());
+        }
+        return id;
+    }
+
+    boolean contains(long id) {
+        return byId.containsKey(id);
+    }
+
+    List<Long> ids() {
+        return List.copyOf(byId.keySet());
+    }
+
+    FieldTable get(long id) {
+        byte[] payload = Objects.requireNonNull(byId.get(id));
+        return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
+    }
+
+    /** Starts on a checkpoint. What is added or removed from now on is in the ordinary records. */
+    void beginCheckpoint() {
+        checkpointedId = 0;
+        checkpointEndId = lastId;
+    }
+
+    /** Writes a few more to the checkpoint, and tells whether that was all. */
+    boolean stepCheckpoint() {
+        for (int i = 0; i < DEFINITIONS_PER_STEP && checkpointedId < checkpointEndId; i++) {
+            Map.Entry<Long, byte[]> next = byId.higherEntry(checkpointedId);
+            checkpointedId = next == null ? checkpointEndId : next.getKey();
+            if (next != null && checkpointedId <= checkpointEndId) {
+                records.append(RecordKind.CHECKPOINT, RecordLog.NONE, next.getValue(), 0, next.getValue().length);
+            }
+        }
+        return checkpointedId >= checkpointEndId;
+    }
+
+    private void append(byte[] payload) {
+        lastTicket = records.append(RecordKind.TOPOLOGY, RecordLog.NONE, payload, 0, payload.length);
+        records.requestSync(RecordLog.NONE, lastTicket);
+    }
+
+    private static byte[] payload(long id, byte[] table) {
+        byte[] payload = new byte[TABLE_AT + table.length];
+        Payloads.putHeader(payload, Payloads.DEFINITION);
+        Slice.of(payload).putLong(Payloads.HEADER_BYTES, id).putBytes(TABLE_AT, table, 0, table.length);
+        return payload;
+    }
+}

@@ -1,0 +1,231 @@
+package io.turnout.broker.internal.store;
+
+import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
+
+import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordKind;
+import io.turnout.journal.spi.RecordLog;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the broker's durable state in the engine's journal. */
+public final class JournalPersistence implements Persistence {
+    /** Each holds a file and a batch of memory. */
+    private static final int MOST_REPLAYS = 256;
+
+    private final Storage storage;
+    private final QueueSource queues;
+    private final JournalAccess journal;
+    private final RecordLog records;
+    private final EntryLog entries;
+    private final Definitions definitions;
+
+    private final Reclaimer reclaimer;
+    private @Nullable Snapshot snapshot;
+    private long awaitedTicket = RecordLog.NONE;
+    private long committedSequence = RecordLog.NONE;
+    private int replays;
+    private boolean started;
+
+    public JournalPersistence(Storage storage, QueueSource queues, JournalAccess journal, RecordLog records) {
+        this.storage = storage;
+        this.queues = queues;
+        this.journal = journal;
+        this.records = records;
+        entries = storage.log();
+        definitions = new Definitions(records);
+        reclaimer = new Reclaimer(storage, queues, records);
+    }
+
+    /** Reads what the last broker left. The caller restores it, and then calls {@link #start}. */
+    public RecoveredRecords recover() {
+        RecoveredRecords recovered = new RecoveredRecords(storage, definitions);
+        records.recover((kind, ticket, afterSequence, payload) -> recovered.apply(payload));
+        return recovered;
+    }
+
+    /** Says that the restored queues get the events after this one. */
+    public void start(long lastSequence) {
+        started = true;
+        reclaimer.holdNow(true);
+        awaitedTicket = checkpointNow(false);
+        records.openQueues(lastSequence);
+    }
+
+    @Override
+    public long define(Map<String, Object> table) {
+        return definitions.add(table);
+    }
+
+    @Override
+    public void redefine(long id, Map<String, Object> table) {
+        definitions.set(id, table);
+    }
+
+    @Override
+    public void undefine(long id) {
+        definitions.remove(id);
+    }
+
+    @Override
+    public void syncAsDefinition() {
+        awaitedTicket = Math.max(awaitedTicket, requestSync(RecordLog.NONE));
+    }
+
+    @Override
+    public long unsyncedDefinitions() {
+        long ticket = Math.max(awaitedTicket, definitions.lastTicket());
+        return ticket > records.syncedTicket() ? ticket : RecordLog.NONE;
+    }
+
+    @Override
+    public void onTraffic(int bytes) {
+        reclaimer.onTraffic(bytes);
+    }
+
+    @Override
+    public boolean records(EventView event, Matches matches) {
+        return records.isRecorded(event, matches);
+    }
+
+    @Override
+    public long requestSync(long sequence) {
+        long ticket = entries.flush();
+        records.requestSync(sequence, ticket);
+        return ticket;
+    }
+
+    @Override
+    public boolean isSynced(long sequence, long ticket) {
+        return records.syncedTicket() >= ticket && records.syncedSequence() >= sequence;
+    }
+
+    @Override
+    public boolean isCommitted(long sequence) {
+        if (sequence > committedSequence) {
+            long position = queues.position();
+            records.queuedUpTo(position, entries.flush());
+            committedSequence = records.committedSequence();
+            if (sequence > committedSequence) {
+                requestSync(position);
+            }
+        }
+        return sequence <= committedSequence;
+    }
+
+    @Override
+    public void requestWrite(long sequence) {
+        records.requestWrite(sequence, RecordLog.NONE);
+    }
+
+    @Override
+    public boolean hasFailed() {
+        return records.failure() != null;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return records.hasRoom();
+    }
+
+    @Override
+    public @Nullable String shortage() {
+        return hasFailed() ? "the journal has failed" : records.isDiskShort() ? "low on disk" : null;
+    }
+
+    @Override
+    public JournalAccess journalForReplay() {
+        if (replays >= MOST_REPLAYS) {
+            throw new BrokerException(
+                    PRECONDITION_FAILED, "the limit of " + MOST_REPLAYS + " replays at once is reached");
+        }
+        return journal;
+    }
+
+    @Override
+    public void onReplaying(int change) {
+        replays += change;
+    }
+
+    @Override
+    public void endTurn() {
+        records.queuedUpTo(queues.position(), entries.flush());
+        if (!hasFailed()) {
+            if (records.checkpointDue()) {
+                snapshot = beginCheckpoint();
+            }
+            if (snapshot != null && records.hasRoom() && step(snapshot)) {
+                endCheckpoint(snapshot, false);
+            }
+            reclaimer.step();
+        }
+    }
+
+    @Override
+    public long nextUpkeepMillis() {
+        if (hasFailed()) {
+            return Arrival.FOR_EVER;
+        }
+        return snapshot != null && records.hasRoom() ? 0 : reclaimer.nextMillis();
+    }
+
+    @Override
+    public void close() {
+        try (records) {
+            if (started && !hasFailed()) {
+                checkpointNow(true);
+                reclaimer.holdNow(false);
+                if (durableContents().isEmpty()) {
+                    records.noteNoQueues();
+                }
+            }
+        }
+    }
+
+    /** Writes a checkpoint in one go, as there is no client to hold up. */
+    private long checkpointNow(boolean stopping) {
+        if (snapshot != null) { // it is stale, and a clean stop promises to know what has been delivered
+            snapshot.abandon();
+            snapshot.flush();
+        }
+        Snapshot whole = beginCheckpoint();
+        boolean complete = false;
+        while (!complete) {
+            complete = step(whole);
+        }
+        return endCheckpoint(whole, stopping);
+    }
+
+    /** Tells whether the checkpoint is complete. Recovery has to meet a queue's definition before its entries. */
+    private boolean step(Snapshot queued) {
+        return definitions.stepCheckpoint() && queued.step();
+    }
+
+    private Snapshot beginCheckpoint() {
+        entries.flush();
+        queues.beforeCheckpoint(journal.firstSequence());
+        records.beginCheckpoint(queues.position());
+        definitions.beginCheckpoint();
+        return new Snapshot(storage, records, durableContents());
+    }
+
+    private List<Contents> durableContents() {
+        return queues.contents().stream().filter(contents -> contents.id() != 0).toList();
+    }
+
+    private long endCheckpoint(Snapshot written, boolean stopping) {
+        snapshot = null;
+        written.flush();
+        entries.flush(); // an entry may be missing from it for having moved to another queue
+        if (stopping) {
+            byte[] payload = new byte[Payloads.HEADER_BYTES];
+            Payloads.putHeader(payload, Payloads.STOPPED);
+            records.append(RecordKind.CHECKPOINT, RecordLog.NONE, payload, 0, payload.length);
+        }
+        return records.endCheckpoint();
+    }
+}
