@@ -9,15 +9,24 @@ public final class Unread {
     private long lastSequence = -1;
     private long lastSpillNumber;
 
-    /** Counts the events after this sequence that were routed to this id under version {@code bornAt} or a later one. */
-    public Unread(Ring ring, int id, long bornAt, long afterSequence) {
+    /**
+     * Counts the events after this sequence that were routed to this id under version {@code bornAt} or a later one.
+     *
+     * @param mark from {@link #mark}, taken before the destination was bound
+     */
+    public Unread(Ring ring, int id, long bornAt, long mark, long afterSequence) {
         this.ring = ring;
         this.id = id;
         this.bornAt = bornAt;
         synchronized (ring) { // nothing above the floor is reused meanwhile
-            countInRing(afterSequence);
+            countInRing(Math.max(mark, afterSequence - ring.sequenceOf(0)));
             countInSpill();
         }
+    }
+
+    /** Marks the ring's present end, so that a brief subscription need not look through what came before it. */
+    public static long mark(Ring ring) {
+        return ring.sequencer.getCursor();
     }
 
     public long count() {
@@ -33,9 +42,9 @@ public final class Unread {
         return ring.causes().isInSpill(lastSpillNumber);
     }
 
-    private void countInRing(long afterSequence) {
+    private void countInRing(long afterIndex) {
         long last = ring.sequencer.getCursor();
-        for (long index = Math.max(ring.floor.get(), afterSequence - ring.sequenceOf(0)) + 1; index <= last; index++) {
+        for (long index = Math.max(ring.floor.get(), afterIndex) + 1; index <= last; index++) {
             if (ring.sequencer.isAvailable(index) && isWanted(ring.placeAt(index))) {
                 count++;
                 lastSequence = ring.sequenceOf(index);

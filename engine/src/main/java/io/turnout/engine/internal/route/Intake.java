@@ -9,11 +9,14 @@ import org.jspecify.annotations.Nullable;
 public final class Intake {
     private final Ring ring;
     private final Target target;
+    private final long mark;
     private volatile @Nullable Unread lastCount;
 
+    /** Create this before the destination is bound. */
     public Intake(Ring ring, Destination destination) {
         this.ring = ring;
         target = (Target) destination;
+        mark = Unread.mark(ring);
     }
 
     /** Removes every binding. Events that were routed before still match the destination. */
@@ -23,7 +26,7 @@ public final class Intake {
 
     /** Counts the destination's events after this sequence, those in the spill included. */
     public long countAfter(long sequence) {
-        Unread unread = new Unread(ring, target.id, target.bornAt, sequence);
+        Unread unread = new Unread(ring, target.id, target.bornAt, mark, sequence);
         lastCount = unread;
         return unread.count();
     }
