@@ -34,6 +34,7 @@
     <module>bus/tests</module>
     <module>bridge</module>
     <module>integrations</module>
+    <module>management</module>
     <module>server</module>
     <module>testkit</module>
     <module>examples</module>

@@ -75,6 +75,11 @@
       </dependency>
       <dependency>
         <groupId>io.turnout</groupId>
+        <artifactId>turnout-management</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.turnout</groupId>
         <artifactId>turnout-server</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -8,7 +8,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>turnout-server</artifactId>
-  <description>Assembly and the command line</description>
+  <description>Assembly, configuration and the command line</description>
 
   <properties>
     <module.name>io.turnout.server</module.name>
@@ -41,6 +41,10 @@
     </dependency>
     <dependency>
       <groupId>io.turnout</groupId>
+      <artifactId>turnout-management</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.turnout</groupId>
       <artifactId>turnout-transport-amqp</artifactId>
     </dependency>
     <dependency>
@@ -57,19 +61,6 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-core</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.ethlo.time</groupId>
-      <artifactId>itu</artifactId>
-      <version>1.14.0</version>
-    </dependency>
-    <dependency>
       <groupId>org.tomlj</groupId>
       <artifactId>tomlj</artifactId>
       <version>1.1.1</version>
@@ -81,24 +72,6 @@
     <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.micrometer</groupId>
-      <artifactId>micrometer-registry-prometheus</artifactId>
-      <version>1.18.0</version>
-      <exclusions>
-        <!-- Two megabytes for the protobuf format, which is not served. -->
-        <exclusion>
-          <groupId>io.prometheus</groupId>
-          <artifactId>prometheus-metrics-exposition-formats</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>io.prometheus</groupId>
-      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
-      <version>1.10.0</version>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>me.tongfei</groupId>

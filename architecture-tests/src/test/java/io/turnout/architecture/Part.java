@@ -24,13 +24,15 @@ enum Part {
                     + " org.bouncycastle com.neilalexander.jnacl jdk.net"),
     BRIDGE("bridge", "io.turnout.engine io.turnout.journal io.turnout.bus com.fasterxml.jackson"),
     INTEGRATIONS("integrations", "io.turnout.engine io.turnout.broker io.turnout.bus com.fasterxml.jackson"),
+    MANAGEMENT(
+            "management",
+            "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.transport.common io.netty"
+                    + " com.fasterxml.jackson com.ethlo.time org.HdrHistogram io.micrometer io.prometheus.metrics.model"),
     SERVER(
             "server",
             "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.codec io.turnout.transport"
-                    + " io.turnout.bus io.turnout.bridge io.turnout.integrations io.netty com.rabbitmq.client picocli"
-                    + " com.fasterxml.jackson com.ethlo.time org.tomlj me.tongfei.progressbar org.HdrHistogram"
-                    + " io.micrometer io.prometheus.metrics.model"
-                    + " com.sun.management"),
+                    + " io.turnout.bus io.turnout.bridge io.turnout.integrations io.turnout.management io.netty"
+                    + " com.rabbitmq.client picocli org.tomlj me.tongfei.progressbar org.HdrHistogram com.sun.management"),
     TESTKIT("testkit", "io.turnout.engine io.turnout.broker io.turnout.server org.junit");
 
     private final String root;

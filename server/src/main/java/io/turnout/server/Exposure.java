@@ -2,7 +2,7 @@ package io.turnout.server;
 
 import static java.lang.System.Logger.Level.WARNING;
 
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 
 /** Looks over a server's listeners before anything starts, for mistakes that would leave it less safe than meant. */
 final class Exposure {

@@ -1,11 +1,11 @@
 package io.turnout.server;
 
-import io.turnout.server.api.ManagementApi;
-import io.turnout.server.console.Console;
-import io.turnout.server.http.Role;
-import io.turnout.server.http.Routes;
-import io.turnout.server.metrics.Instruments;
-import io.turnout.server.metrics.Scrape;
+import io.turnout.management.api.ManagementApi;
+import io.turnout.management.console.Console;
+import io.turnout.management.http.Role;
+import io.turnout.management.http.Routes;
+import io.turnout.management.metrics.Instruments;
+import io.turnout.management.metrics.Scrape;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;

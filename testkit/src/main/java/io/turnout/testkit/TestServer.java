@@ -9,7 +9,7 @@ import io.turnout.engine.Event;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.List;

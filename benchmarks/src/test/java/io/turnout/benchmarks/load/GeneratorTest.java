@@ -7,7 +7,7 @@ import io.turnout.benchmarks.load.Load.Mode;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

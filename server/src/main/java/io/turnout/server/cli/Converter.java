@@ -3,8 +3,8 @@ package io.turnout.server.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.engine.spi.PatternSet;
-import io.turnout.server.config.Addresses;
-import io.turnout.server.config.Quantities;
+import io.turnout.server.notation.Addresses;
+import io.turnout.server.notation.Quantities;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;

@@ -1,7 +1,7 @@
 package io.turnout.server.cli;
 
+import io.turnout.management.accounts.StoredAccounts;
 import io.turnout.server.ServerSettings;
-import io.turnout.server.accounts.StoredAccounts;
 import io.turnout.server.config.ConfigFile;
 import java.io.IOException;
 import java.nio.file.Path;

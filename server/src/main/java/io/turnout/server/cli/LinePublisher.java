@@ -6,7 +6,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.VirtualHost;
-import io.turnout.server.jsonl.EventLine;
+import io.turnout.management.jsonl.EventLine;
 
 /** Publishes lines to an engine, and creates the virtual hosts and exchanges that they name. */
 final class LinePublisher {

@@ -1,7 +1,7 @@
 package io.turnout.server.cli;
 
 import io.turnout.journal.Replay;
-import io.turnout.server.config.Quantities;
+import io.turnout.server.notation.Quantities;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.OffsetDateTime;

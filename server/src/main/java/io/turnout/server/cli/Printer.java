@@ -2,7 +2,7 @@ package io.turnout.server.cli;
 
 import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
-import io.turnout.server.jsonl.EventWriter;
+import io.turnout.management.jsonl.EventWriter;
 import java.io.Closeable;
 import java.io.Flushable;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.turnout.server.cli;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
-import io.turnout.server.accounts.Roster;
+import io.turnout.management.accounts.Roster;
 import java.io.PrintWriter;
 import java.util.Locale;
 import java.util.TreeMap;

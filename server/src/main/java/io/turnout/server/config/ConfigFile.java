@@ -2,6 +2,8 @@ package io.turnout.server.config;
 
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
+import io.turnout.server.notation.Addresses;
+import io.turnout.server.notation.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -2,6 +2,7 @@ package io.turnout.server.config;
 
 import io.turnout.broker.Limit;
 import io.turnout.server.ServerSettings;
+import io.turnout.server.notation.Quantities;
 
 /** Reads the {@code [limits]} table. */
 final class LimitsSection {

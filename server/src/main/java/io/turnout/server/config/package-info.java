@@ -1,4 +1,4 @@
-/** Reads the server's TOML file, and the sizes, ages and addresses that it shares with the command line. */
+/** Reads the server's TOML file. */
 @NullMarked
 package io.turnout.server.config;
 

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
-import io.turnout.server.jsonl.EventReader;
+import io.turnout.management.jsonl.EventReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;

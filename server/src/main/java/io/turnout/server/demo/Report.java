@@ -2,8 +2,8 @@ package io.turnout.server.demo;
 
 import io.turnout.server.Endpoint;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
 import io.turnout.server.demo.Traffic.Cost;
+import io.turnout.server.notation.Addresses;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.turnout.broker.User;
+import io.turnout.management.accounts.Roster;
+import io.turnout.management.accounts.StoredAccounts;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.accounts.Roster;
-import io.turnout.server.accounts.StoredAccounts;
 import io.turnout.server.security.Logs;
 import java.io.IOException;
 import java.nio.file.Files;

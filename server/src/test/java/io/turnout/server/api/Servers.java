@@ -5,7 +5,7 @@ import com.rabbitmq.client.ConnectionFactory;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import java.io.IOException;
 import java.util.concurrent.TimeoutException;
 

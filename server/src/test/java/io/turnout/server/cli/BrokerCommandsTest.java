@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 

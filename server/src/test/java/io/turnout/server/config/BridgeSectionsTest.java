@@ -11,6 +11,7 @@ import io.turnout.bus.Message;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
+import io.turnout.server.notation.Addresses;
 import io.turnout.testsupport.Cable;
 import io.turnout.testsupport.RabbitMqNode;
 import java.io.IOException;

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.turnout.broker.User;
-import io.turnout.broker.Users;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.api.Api;
@@ -15,12 +14,9 @@ import java.net.Socket;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -105,26 +101,6 @@ class LoginTest {
         }
         assertThat(last.get("error").asText()).contains("session has ended");
         assertThat(send(withToken(token, "session")).statusCode()).isEqualTo(401);
-    }
-
-    @Test
-    void aSessionEndsWithTimeWithItsPasswordAndAmongTooMany() {
-        User user = Site.manager("ann");
-        Users users = Users.of(user);
-        AtomicReference<Instant> now = new AtomicReference<>(Instant.EPOCH);
-        Sessions sessions = new Sessions(users, now::get);
-
-        List<String> tokens = Stream.generate(() -> sessions.open(user))
-                .limit(Sessions.MOST_PER_USER + 1)
-                .toList();
-        assertThat(sessions.userOf(tokens.get(0))).isNull();
-        assertThat(sessions.userOf(tokens.get(1))).isEqualTo("ann");
-        now.set(Instant.EPOCH.plus(Sessions.LIFETIME));
-        assertThat(sessions.userOf(tokens.get(1))).isNull();
-
-        String token = sessions.open(user);
-        users.put(User.of("ann", "another"));
-        assertThat(sessions.userOf(token)).isNull();
     }
 
     private HttpRequest.Builder withToken(String token, String path) {

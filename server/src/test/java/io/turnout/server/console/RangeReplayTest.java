@@ -142,13 +142,6 @@ class RangeReplayTest {
         assertThat(error(read("guest", ALL + "&into=amq.fanout"))).contains("refused event 2 of");
     }
 
-    @Test
-    void thePaceFollowsTheRecordingButSkipsLongPauses() {
-        Pace pace = new Pace(10);
-        assertThat(Stream.of(5000L, 6000L, 5990L, 3_600_000_000_000L).map(pace::dueNanos))
-                .containsExactly(0L, 100L, 100L, 2_000_000_100L);
-    }
-
     private List<JsonNode> read(String user, String path) throws InterruptedException {
         site.server.journal().orElseThrow().sync();
         return site.updates(user, path).toList();

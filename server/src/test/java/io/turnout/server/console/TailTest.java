@@ -115,7 +115,7 @@ class TailTest {
             }
 
             assertThat(events.get(0).at("/event/key").asText()).isEqualTo("a\n\ndata: 🚂");
-            assertThat(events.get(0).at("/event/body").asText()).isEqualTo("€".repeat(Previewer.BODY_BYTES / 3));
+            assertThat(events.get(0).at("/event/body").asText()).isEqualTo("€".repeat(4096 / 3));
             assertThat(events.get(0).get("bodyBytes").asInt()).isEqualTo(9_000_000);
             assertThat(events.get(0).get("hiddenPropertyBytes").asInt()).isGreaterThan(50_000);
             assertThat(events.get(1).at("/event/bodyBase64").asText()).isEqualTo("AP8=");
@@ -124,9 +124,8 @@ class TailTest {
 
     @Test
     void oneTailTooManyIsRefusedUntilAnotherEnds() {
-        List<Stream<JsonNode>> tails = Stream.generate(() -> site.updates("guest", ALL))
-                .limit(TapStream.MOST_STREAMS)
-                .toList();
+        List<Stream<JsonNode>> tails =
+                Stream.generate(() -> site.updates("guest", ALL)).limit(32).toList();
         tails.forEach(tail -> tail.iterator().next());
         assertThat(refusal("guest", ALL)).contains("the limit of 32");
         tails.forEach(Stream::close);

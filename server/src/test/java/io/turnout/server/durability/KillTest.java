@@ -9,7 +9,7 @@ import io.turnout.journal.Progress;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -78,7 +78,7 @@ class MetricsTest {
 
     @Test
     void theLongestLastingQueuesAloneHaveSeries() throws Exception {
-        for (int i = 0; i < ServerMeters.MOST_QUEUES + 10; i++) {
+        for (int i = 0; i < 210; i++) {
             channel.queueDeclareNoWait("Q" + i, false, false, false, null);
         }
         channel.queueDeclare("Exclusive", false, true, false, null);
@@ -86,7 +86,7 @@ class MetricsTest {
         String text = scrape();
 
         assertThat(text.lines().filter(line -> line.startsWith("turnout_queue_ready{")))
-                .hasSize(ServerMeters.MOST_QUEUES);
+                .hasSize(200);
         assertThat(text).contains("turnout_queues_unlisted 12.0", "1 þ").doesNotContain("Exclusive\"");
     }
 

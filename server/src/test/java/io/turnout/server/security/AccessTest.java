@@ -5,7 +5,7 @@ import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
-import io.turnout.server.config.Addresses;
+import io.turnout.server.notation.Addresses;
 import io.turnout.transport.amqp.Amqp;
 import io.turnout.transport.common.CertificateName;
 import io.turnout.transport.common.ServerTls;

@@ -20,7 +20,7 @@ import io.turnout.engine.properties.FieldTable;
 import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.MalformedPropertiesException;
 import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.server.jsonl.EventLine;
+import io.turnout.management.jsonl.EventLine;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -1,0 +1,103 @@
+package io.turnout.management.accounts;
+
+import io.turnout.broker.PasswordHash;
+import io.turnout.broker.User;
+import io.turnout.management.json.Document;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes users, virtual hosts and permissions in RabbitMQ's JSON. */
+public final class AccountsWriter {
+    private AccountsWriter() {}
+
+    public static Document user(User user) {
+        PasswordHash hash = user.password();
+        return Document.of("name", user.name())
+                .with("password_hash", hash == null ? "" : hash.encoded())
+                .with(
+                        "hashing_algorithm",
+                        (hash == null ? PasswordHash.Algorithm.SHA256 : hash.algorithm()).rabbitName())
+                .with("tags", List.copyOf(user.tags()))
+                .with("limits", Map.of());
+    }
+
+    public static Document host(Roster roster, String name) {
+        Optional<HostEntry> host = roster.findHost(name);
+        return Document.of("name", name)
+                .with(
+                        "metadata",
+                        Document.of(
+                                        "description",
+                                        host.map(HostEntry::description).orElse(""))
+                                .with("tags", host.map(HostEntry::tags).orElse(List.of())));
+    }
+
+    /** Lists what holds for a user in each of these virtual hosts. */
+    public static Stream<Document> permissions(User user, Collection<String> virtualHosts) {
+        return virtualHosts.stream()
+                .sorted()
+                .flatMap(host -> Stream.ofNullable(user.permissionsIn(host))
+                        .map(granted -> grant(user, host)
+                                .with("configure", granted.configure().pattern())
+                                .with("write", granted.write().pattern())
+                                .with("read", granted.read().pattern())
+                                .withAll(granted.replay() ? Map.of("replay", true) : Map.of())));
+    }
+
+    public static Stream<Document> topicPermissions(User user, Collection<String> virtualHosts) {
+        return virtualHosts.stream()
+                .sorted()
+                .flatMap(host -> new TreeMap<>(user.topicPermissionsIn(host))
+                        .entrySet().stream()
+                                .map(topic -> grant(user, host)
+                                        .with("exchange", topic.getKey())
+                                        .with("write", topic.getValue().write().pattern())
+                                        .with("read", topic.getValue().read().pattern())));
+    }
+
+    static Document stored(Roster roster) {
+        Collection<User> users = roster.storedUsers.values();
+        return Document.of(AccountsFile.FORMAT, AccountsFile.VERSION)
+                .with("users", users.stream().map(AccountsWriter::user).toList())
+                .with(
+                        "vhosts",
+                        roster.storedHosts.keySet().stream()
+                                .map(name -> host(roster, name))
+                                .toList())
+                .with(
+                        "permissions",
+                        users.stream().flatMap(AccountsWriter::ownPermissions).toList())
+                .with(
+                        "topic_permissions",
+                        users.stream()
+                                .flatMap(user -> topicPermissions(
+                                        user, user.topicPermissions().keySet()))
+                                .toList())
+                .with(AccountsFile.GUEST_DELETED, roster.guestDeleted)
+                .withAll(imported(roster.imported));
+    }
+
+    private static Map<String, Object> imported(@Nullable Map<String, PasswordHash> fingerprints) {
+        if (fingerprints == null) {
+            return Map.of();
+        }
+        Map<String, String> encoded = new TreeMap<>();
+        fingerprints.forEach((key, fingerprint) -> encoded.put(key, fingerprint.encoded()));
+        return Map.of(AccountsFile.IMPORTED, encoded);
+    }
+
+    /** Replay is always stated, or reading would take it from the permissions for any virtual host. */
+    private static Stream<Document> ownPermissions(User user) {
+        return permissions(user, user.permissions().keySet())
+                .map(grant -> grant.with("replay", grant.containsKey("replay")));
+    }
+
+    private static Document grant(User user, String virtualHost) {
+        return Document.of("user", user.name()).with("vhost", virtualHost);
+    }
+}

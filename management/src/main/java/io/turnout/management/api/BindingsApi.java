@@ -1,0 +1,110 @@
+package io.turnout.management.api;
+
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.BindingInfo;
+import io.turnout.management.definitions.Shapes;
+import io.turnout.management.http.HttpError;
+import io.turnout.management.http.Request;
+import io.turnout.management.http.Response;
+import io.turnout.management.http.Role;
+import io.turnout.management.http.Routes;
+import io.turnout.management.json.Document;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Lists, makes and deletes bindings. */
+record BindingsApi(Desk desk) {
+    private static final String BETWEEN = "/api/bindings/{vhost}/e/{source}/{kind}/{destination}";
+    private static final String OF_EXCHANGE = "/api/exchanges/{vhost}/{name}/bindings/";
+
+    void addTo(Routes routes) {
+        routes.get("/api/bindings", Role.MANAGEMENT, request -> list(request, all(request)))
+                .get("/api/bindings/{vhost}", Role.MANAGEMENT, request -> list(request, all(request)))
+                .get(OF_EXCHANGE + "source", Role.MANAGEMENT, request -> list(request, from(request, "name")))
+                .get(OF_EXCHANGE + "destination", Role.MANAGEMENT, request -> leadingTo(request, false))
+                .get("/api/queues/{vhost}/{name}/bindings", Role.MANAGEMENT, request -> leadingTo(request, true))
+                .get(BETWEEN, Role.MANAGEMENT, request -> list(request, between(request)))
+                .post(BETWEEN, Role.MANAGEMENT, this::bind)
+                .get(BETWEEN + "/{key}", Role.MANAGEMENT, request -> Response.json(describe(one(request))))
+                .delete(BETWEEN + "/{key}", Role.MANAGEMENT, this::unbind);
+    }
+
+    private Response bind(Request request) {
+        BindingInfo binding = Shapes.binding(
+                request.path(Desk.VHOST),
+                ExchangesApi.nameIn(request, "source"),
+                request.path("destination"),
+                isToQueue(request),
+                request.json());
+        desk.change(request, topology -> Shapes.bind(topology, binding));
+        return Response.empty(201)
+                .withHeader(
+                        "location",
+                        Shapes.escape(binding.destination()) + "/" + Shapes.escape(Shapes.propertiesKey(binding)));
+    }
+
+    private Response unbind(Request request) {
+        BindingInfo binding = one(request);
+        desk.change(request, topology -> Shapes.unbind(topology, binding));
+        return Response.empty(204);
+    }
+
+    private Response leadingTo(Request request, boolean queue) {
+        return list(
+                request,
+                all(request)
+                        .filter(binding -> binding.toQueue() == queue
+                                && binding.destination().equals(request.path("name"))));
+    }
+
+    /** RabbitMQ unescapes the properties key once more, so scripts send a plain binding key in its place too. */
+    private BindingInfo one(Request request) {
+        String key = request.path("key");
+        List<BindingInfo> candidates = between(request).toList();
+        return Stream.concat(
+                        candidates.stream()
+                                .filter(binding -> Shapes.propertiesKey(binding).equals(key)),
+                        candidates.stream()
+                                .filter(binding -> binding.arguments().isEmpty()
+                                        && binding.key().equals(key)))
+                .findFirst()
+                .orElseThrow(HttpError::notFound);
+    }
+
+    private Stream<BindingInfo> between(Request request) {
+        boolean toQueue = isToQueue(request);
+        return from(request, "source")
+                .filter(binding ->
+                        binding.toQueue() == toQueue && binding.destination().equals(request.path("destination")));
+    }
+
+    private Stream<BindingInfo> from(Request request, String variable) {
+        return all(request).filter(binding -> binding.source().equals(ExchangesApi.nameIn(request, variable)));
+    }
+
+    /** As in RabbitMQ, each queue is shown bound to the nameless exchange. */
+    private Stream<BindingInfo> all(Request request) {
+        return Stream.concat(
+                desk.list(request, Administration::queues)
+                        .map(queue ->
+                                new BindingInfo(queue.virtualHost(), "", queue.name(), true, queue.name(), Map.of())),
+                desk.list(request, Administration::bindings).sorted(Comparator.comparing(BindingInfo::source)));
+    }
+
+    private static boolean isToQueue(Request request) {
+        if (!request.path("kind").matches("[qe]")) {
+            throw HttpError.notFound();
+        }
+        return request.path("kind").equals("q");
+    }
+
+    private static Response list(Request request, Stream<BindingInfo> bindings) {
+        return Listing.of(request, bindings.map(BindingsApi::describe));
+    }
+
+    private static Document describe(BindingInfo binding) {
+        return Shapes.of(binding).with("properties_key", Shapes.propertiesKey(binding));
+    }
+}

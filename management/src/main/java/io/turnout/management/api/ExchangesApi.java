@@ -1,0 +1,63 @@
+package io.turnout.management.api;
+
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.ExchangeInfo;
+import io.turnout.management.definitions.Shapes;
+import io.turnout.management.http.HttpError;
+import io.turnout.management.http.Request;
+import io.turnout.management.http.Response;
+import io.turnout.management.http.Role;
+import io.turnout.management.http.Routes;
+import io.turnout.management.json.Document;
+import io.turnout.management.json.Fields;
+import java.util.Map;
+import java.util.Optional;
+
+/** Lists, declares and deletes exchanges. */
+record ExchangesApi(Desk desk) {
+    private static final String ONE = "/api/exchanges/{vhost}/{name}";
+
+    /** A path cannot hold the empty name. */
+    static String nameIn(Request request, String variable) {
+        return request.path(variable).equals("amq.default") ? "" : request.path(variable);
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/api/exchanges", Role.MANAGEMENT, this::list)
+                .get("/api/exchanges/{vhost}", Role.MANAGEMENT, this::list)
+                .get(
+                        ONE,
+                        Role.MANAGEMENT,
+                        request -> Listing.one(request, find(request).map(ExchangesApi::describe)))
+                .put(ONE, Role.MANAGEMENT, this::declare)
+                .delete(ONE, Role.MANAGEMENT, this::delete);
+    }
+
+    private Response list(Request request) {
+        return Listing.of(request, desk.list(request, Administration::exchanges).map(ExchangesApi::describe));
+    }
+
+    private Response declare(Request request) {
+        Fields exchange = request.json();
+        boolean existed = find(request).isPresent();
+        desk.change(request, topology -> Shapes.declareExchange(topology, nameIn(request, "name"), exchange));
+        return Desk.createdUnless(existed);
+    }
+
+    private Response delete(Request request) {
+        request.allowOnly("if-unused");
+        String name = find(request).orElseThrow(HttpError::notFound).name();
+        desk.change(request, topology -> topology.deleteExchange(name, Desk.asks(request, "if-unused")));
+        return Response.empty(204);
+    }
+
+    private Optional<ExchangeInfo> find(Request request) {
+        return desk.list(request, Administration::exchanges)
+                .filter(exchange -> exchange.name().equals(nameIn(request, "name")))
+                .findAny();
+    }
+
+    private static Document describe(ExchangeInfo exchange) {
+        return Shapes.of(exchange).with("message_stats", Map.of("publish_in", exchange.published()));
+    }
+}

@@ -1,0 +1,113 @@
+package io.turnout.management.api;
+
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.ConnectionInfo;
+import io.turnout.broker.spi.QueueInfo;
+import io.turnout.broker.spi.Totals;
+import io.turnout.management.definitions.Definitions;
+import io.turnout.management.http.Request;
+import io.turnout.management.http.Response;
+import io.turnout.management.http.Role;
+import io.turnout.management.http.Routes;
+import io.turnout.management.http.Visibility;
+import io.turnout.management.json.Document;
+import java.lang.management.ManagementFactory;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The server as a whole, as a cluster of one node. */
+record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
+    /** RabbitMQ's names for protocols, where they differ. */
+    private static final Map<String, String> PROTOCOLS = Map.of(
+            "amqps", "amqp/ssl", "stomps", "stomp/ssl", "stomp-ws", "http/web-stomp", "stomp-wss", "https/web-stomp");
+
+    static String rabbitName(String protocol) {
+        return PROTOCOLS.getOrDefault(protocol, protocol);
+    }
+
+    void addTo(Routes routes) {
+        routes.get("/api/overview", Role.MANAGEMENT, request -> Listing.one(request, Optional.of(overview(request))))
+                .get("/api/cluster-name", Role.MANAGEMENT, request -> Response.json(Map.of("name", Desk.NODE)))
+                .get("/api/nodes", Role.MONITORING, request -> Listing.of(request, Stream.of(node())))
+                .get(
+                        "/api/nodes/{name}",
+                        Role.MONITORING,
+                        request -> Listing.one(
+                                request,
+                                Optional.of(node())
+                                        .filter(node -> request.path("name").equals(Desk.NODE))));
+    }
+
+    private Document overview(Request request) {
+        boolean monitors = request.user().mayMonitor();
+        List<QueueInfo> queues = desk.list(request, Administration::queues).toList();
+        List<ConnectionInfo> connections = desk.read(Administration::connections).stream()
+                .filter(connection -> Visibility.of(request.user()).seesConnectionsOf(connection.user()))
+                .toList();
+        Document overview = Document.of("management_version", Definitions.RABBITMQ_VERSION)
+                .with("rabbitmq_version", Definitions.RABBITMQ_VERSION)
+                .with("product_name", "Turnout")
+                .with(
+                        "product_version",
+                        Objects.toString(getClass().getPackage().getImplementationVersion(), "unpackaged"))
+                .with("cluster_name", Desk.NODE)
+                .with("rates_mode", "none")
+                .with(
+                        "exchange_types",
+                        Stream.of("direct", "fanout", "headers", "topic")
+                                .map(type -> Document.of("name", type).with("enabled", true))
+                                .toList())
+                .with(
+                        "message_stats",
+                        monitors
+                                ? Figures.stats(
+                                        desk.read(Administration::totals).counts())
+                                : Figures.stats(queues))
+                .with("queue_totals", Figures.depth(queues))
+                .with(
+                        "object_totals",
+                        Document.of("connections", connections.size())
+                                .with(
+                                        "channels",
+                                        connections.stream()
+                                                .mapToInt(ConnectionInfo::channels)
+                                                .sum())
+                                .with("consumers", Figures.sum(queues, QueueInfo::consumers))
+                                .with(
+                                        "exchanges",
+                                        desk.list(request, Administration::exchanges)
+                                                .toList()
+                                                .size())
+                                .with("queues", queues.size()));
+        return monitors ? overview.with("node", Desk.NODE).with("listeners", listening()) : overview;
+    }
+
+    private List<Document> listening() {
+        return listeners.entrySet().stream()
+                .map(listener -> Document.of("node", Desk.NODE)
+                        .with("protocol", rabbitName(listener.getKey()))
+                        .with("ip_address", listener.getValue().getAddress().getHostAddress())
+                        .with("port", listener.getValue().getPort()))
+                .toList();
+    }
+
+    private Document node() {
+        Totals totals = desk.read(Administration::totals);
+        String shortage = Objects.toString(totals.shortage(), "");
+        return Document.of("name", Desk.NODE)
+                .with("type", "disc")
+                .with("running", true)
+                .with("partitions", List.of())
+                .with("os_pid", String.valueOf(ProcessHandle.current().pid()))
+                .with("uptime", ManagementFactory.getRuntimeMXBean().getUptime())
+                .with("mem_used", totals.memoryBytes())
+                .with("mem_limit", totals.memoryLimitBytes())
+                .with("mem_alarm", shortage.contains("memory"))
+                .with("disk_free_alarm", shortage.contains("disk") || totals.journalFailed())
+                .with("sockets_used", totals.connections());
+    }
+}

@@ -1,0 +1,87 @@
+package io.turnout.management.api;
+
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.QueueInfo;
+import io.turnout.management.definitions.Shapes;
+import io.turnout.management.http.HttpError;
+import io.turnout.management.http.Request;
+import io.turnout.management.http.Response;
+import io.turnout.management.http.Role;
+import io.turnout.management.http.Routes;
+import io.turnout.management.json.Document;
+import io.turnout.management.json.Fields;
+import java.util.List;
+import java.util.Optional;
+
+/** Lists, declares, purges and deletes queues. */
+record QueuesApi(Desk desk) {
+    private static final String ONE = "/api/queues/{vhost}/{name}";
+
+    void addTo(Routes routes) {
+        routes.get("/api/queues", Role.MANAGEMENT, this::list)
+                .get("/api/queues/{vhost}", Role.MANAGEMENT, this::list)
+                .get(
+                        ONE,
+                        Role.MANAGEMENT,
+                        request -> Listing.one(request, find(request).map(this::detail)))
+                .put(ONE, Role.MANAGEMENT, this::declare)
+                .delete(ONE, Role.MANAGEMENT, this::delete)
+                .delete(ONE + "/contents", Role.MANAGEMENT, this::purge);
+    }
+
+    private Response list(Request request) {
+        return Listing.of(request, desk.list(request, Administration::queues).map(QueuesApi::describe));
+    }
+
+    private Response declare(Request request) {
+        Fields queue = request.json();
+        boolean existed = find(request).isPresent();
+        desk.change(request, topology -> Shapes.declareQueue(topology, request.path("name"), queue));
+        return Desk.createdUnless(existed);
+    }
+
+    private Response delete(Request request) {
+        request.allowOnly("if-unused", "if-empty");
+        String name = find(request).orElseThrow(HttpError::notFound).name();
+        desk.change(
+                request,
+                topology ->
+                        topology.deleteQueue(name, Desk.asks(request, "if-unused"), Desk.asks(request, "if-empty")));
+        return Response.empty(204);
+    }
+
+    private Response purge(Request request) {
+        String name = find(request).orElseThrow(HttpError::notFound).name();
+        desk.change(request, topology -> topology.purgeQueue(name));
+        return Response.empty(204);
+    }
+
+    private Optional<QueueInfo> find(Request request) {
+        String host = desk.visibleHost(request);
+        return desk.read(broker -> Optional.ofNullable(broker.queue(host, request.path("name"))));
+    }
+
+    private Document detail(QueueInfo queue) {
+        return describe(queue)
+                .with(
+                        "consumer_details",
+                        desk.read(Administration::consumers).stream()
+                                .filter(consumer -> consumer.queue().equals(queue.name())
+                                        && consumer.virtualHost().equals(queue.virtualHost()))
+                                .map(ConnectionShapes::of)
+                                .toList());
+    }
+
+    private static Document describe(QueueInfo queue) {
+        return Shapes.of(queue)
+                .with("type", queue.type())
+                .with("exclusive", queue.owner() != null)
+                .with("node", Desk.NODE)
+                .with("state", "running")
+                .with("policy", null)
+                .with("consumers", queue.consumers())
+                .withAll(Figures.depth(List.of(queue)))
+                .with("messages_dlx", queue.deadLetters())
+                .with("message_stats", Figures.stats(queue.counts()));
+    }
+}

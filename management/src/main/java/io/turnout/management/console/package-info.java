@@ -1,0 +1,4 @@
+@NullMarked
+package io.turnout.management.console;
+
+import org.jspecify.annotations.NullMarked;

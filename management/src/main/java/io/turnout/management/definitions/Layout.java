@@ -1,0 +1,60 @@
+package io.turnout.management.definitions;
+
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.BindingInfo;
+import io.turnout.broker.spi.ExchangeInfo;
+import io.turnout.broker.spi.QueueInfo;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** One virtual host's exchanges, queues and bindings at one moment. */
+record Layout(List<ExchangeInfo> exchanges, List<QueueInfo> queues, List<BindingInfo> bindings) {
+    static final String RESERVED = "amq.";
+
+    static Layout of(Administration broker, String virtualHost) {
+        return new Layout(broker.exchanges(virtualHost), broker.queues(virtualHost), broker.bindings(virtualHost));
+    }
+
+    /** Leaves out what every virtual host has, and the queues that belong to a connection or were named by the broker. */
+    Layout forExport() {
+        List<QueueInfo> kept = queues.stream()
+                .filter(queue -> queue.owner() == null && !queue.name().startsWith(RESERVED))
+                .sorted(Comparator.comparing(QueueInfo::name))
+                .toList();
+        Set<String> names = kept.stream().map(QueueInfo::name).collect(Collectors.toSet());
+        return new Layout(
+                exchanges.stream()
+                        .filter(exchange ->
+                                !exchange.name().isEmpty() && !exchange.name().startsWith(RESERVED))
+                        .sorted(Comparator.comparing(ExchangeInfo::name))
+                        .toList(),
+                kept,
+                bindings.stream()
+                        .filter(binding -> !binding.toQueue() || names.contains(binding.destination()))
+                        .sorted(Comparator.comparing(BindingInfo::source))
+                        .toList());
+    }
+
+    /** Returns what this has and another lacks. */
+    Layout without(Layout other) {
+        return new Layout(
+                minus(exchanges, other.exchanges, ExchangeInfo::name),
+                minus(queues, other.queues, QueueInfo::name),
+                minus(
+                        bindings,
+                        other.bindings,
+                        binding -> List.of(
+                                binding.source(),
+                                binding.destination(),
+                                binding.toQueue(),
+                                Shapes.propertiesKey(binding))));
+    }
+
+    private static <T> List<T> minus(List<T> all, List<T> others, Function<T, Object> identity) {
+        Set<Object> known = others.stream().map(identity).collect(Collectors.toSet());
+        return all.stream().filter(one -> !known.contains(identity.apply(one))).toList();
+    }
+}

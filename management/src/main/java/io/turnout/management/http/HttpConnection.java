@@ -1,0 +1,213 @@
+package io.turnout.management.http;
+
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.SocketChannel;
+import io.netty.handler.codec.TooLongFrameException;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.HttpContent;
+import io.netty.handler.codec.http.HttpObject;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpUtil;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.util.ReferenceCountUtil;
+import io.netty.util.concurrent.Future;
+import java.util.ArrayDeque;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One socket's requests, one at a time. A request's head is checked and its user logged in before its body is read, so
+ * a stranger can make the server hold only a head.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // every failure ends in an answer or a closed socket
+final class HttpConnection extends ChannelInboundHandlerAdapter {
+    private static final long STRANGER_SECONDS = 10;
+    private static final long USER_SECONDS = 60;
+    /** Closing with input unread would reset the connection, and the client would never see why it was refused. */
+    private static final long LINGER_SECONDS = 2;
+
+    /** Reading stops while parts wait, but one read can hold thousands of tiny requests or chunks. */
+    private static final int MOST_UNREAD_PARTS = 256;
+
+    private final Site site;
+    private final SocketChannel channel;
+    private final ArrayDeque<HttpObject> unread = new ArrayDeque<>();
+    private @Nullable Future<?> deadline;
+    private @Nullable Upload upload;
+    private long patienceSeconds = STRANGER_SECONDS;
+    private boolean waiting;
+    private boolean deaf;
+
+    HttpConnection(Site site, SocketChannel channel) {
+        this.site = site;
+        this.channel = channel;
+        closeAfter(patienceSeconds);
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        if (message instanceof HttpObject part && unread.size() < MOST_UNREAD_PARTS) {
+            unread.add(part);
+            advance();
+        } else {
+            ReferenceCountUtil.release(message);
+            channel.close();
+            stopListening();
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        cancelDeadline();
+        stopListening();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        channel.close();
+    }
+
+    private void advance() {
+        while ((deaf || !waiting) && !unread.isEmpty()) {
+            HttpObject part = unread.remove();
+            try {
+                if (!deaf) {
+                    take(part);
+                }
+            } catch (RuntimeException e) {
+                refuse(e, upload == null ? null : upload.request);
+            } finally {
+                ReferenceCountUtil.release(part);
+            }
+        }
+        channel.config().setAutoRead(unread.isEmpty());
+    }
+
+    private void take(HttpObject part) {
+        if (part.decoderResult().isFailure()) {
+            throw part.decoderResult().cause() instanceof TooLongFrameException
+                    ? new HttpError(431, "the request line or the headers are too long or too many")
+                    : new HttpError(400, "this is not a well-formed HTTP request");
+        } else if (part instanceof HttpRequest head) {
+            admit(site.open(head, channel));
+        } else if (upload != null && part instanceof HttpContent content) {
+            upload.add(content.content());
+            if (part instanceof LastHttpContent) {
+                dispatch(upload);
+            }
+        }
+    }
+
+    private void admit(Request request) {
+        Routes.Route route = site.routes().match(request);
+        pause();
+        site.logIn(request, route.role())
+                .thenRunAsync(() -> expectBody(request, route), channel.eventLoop())
+                .whenCompleteAsync(
+                        (unused, failure) -> {
+                            if (failure != null) {
+                                refuse(failure, request);
+                            }
+                            resume();
+                        },
+                        channel.eventLoop());
+    }
+
+    private void expectBody(Request request, Routes.Route route) {
+        if (request.loggedIn != null) {
+            site.crowd.onLoggedIn(channel);
+            patienceSeconds = USER_SECONDS;
+        }
+        upload = new Upload(request, route, site.crowd);
+        closeAfter(patienceSeconds);
+        if (HttpUtil.is100ContinueExpected(request.head)) {
+            channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
+        }
+    }
+
+    private void dispatch(Upload whole) {
+        CompletableFuture<Response> answer = CompletableFuture.supplyAsync(() -> site.answer(whole), site.workers)
+                .exceptionally(failure -> Site.refusal(failure, whole.request));
+        upload = null;
+        pause();
+        answer.thenAcceptAsync(
+                        response -> {
+                            whole.release();
+                            send(response, HttpUtil.isKeepAlive(whole.request.head));
+                        },
+                        channel.eventLoop())
+                .exceptionally(this::abandon);
+    }
+
+    private void send(Response response, boolean keepAlive) {
+        ChannelFuture written = channel.writeAndFlush(response.encode(keepAlive));
+        Consumer<EventStream> stream = response.stream;
+        if (stream != null) {
+            stopListening();
+            CompletableFuture.runAsync(() -> stream.accept(new EventStream(channel)), site.workers)
+                    .exceptionally(this::abandon);
+            return;
+        }
+        closeAfter(patienceSeconds);
+        written.addListener(result -> {
+            if (keepAlive && result.isSuccess()) {
+                closeAfter(patienceSeconds);
+                resume();
+            } else {
+                channel.close();
+            }
+        });
+    }
+
+    /** Answers before the body has been read, which ends the connection. */
+    private void refuse(Throwable failure, @Nullable Request request) {
+        channel.writeAndFlush(Site.refusal(failure, request).encode(false))
+                .addListener(sent -> channel.shutdownOutput());
+        closeAfter(LINGER_SECONDS);
+        stopListening();
+    }
+
+    private @Nullable Void abandon(Throwable failure) {
+        HttpError.of(failure); // logs it if it is a bug
+        channel.close();
+        return null;
+    }
+
+    private void stopListening() {
+        deaf = true;
+        if (upload != null) {
+            upload.release();
+            upload = null;
+        }
+        advance();
+    }
+
+    private void pause() {
+        waiting = true;
+        cancelDeadline();
+    }
+
+    private void resume() {
+        waiting = false;
+        advance();
+    }
+
+    private void closeAfter(long seconds) {
+        cancelDeadline();
+        if (channel.isOpen()) {
+            deadline = channel.eventLoop().schedule(() -> channel.close(), seconds, TimeUnit.SECONDS);
+        }
+    }
+
+    private void cancelDeadline() {
+        if (deadline != null) {
+            deadline.cancel(false);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package io.turnout.management.http;
+
+import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpRequest;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What all of a listener's connections share. The listener's thread owns it. */
+final class Site {
+    final Crowd crowd = new Crowd();
+    final Executor workers;
+
+    private final BrowserGuard guard;
+    private final Logins logins;
+    private final Supplier<Routes> source;
+    private @Nullable Routes routes;
+
+    Site(BrowserGuard guard, Logins logins, Supplier<Routes> source, Executor workers) {
+        this.guard = guard;
+        this.logins = logins;
+        this.source = source;
+        this.workers = workers;
+    }
+
+    /** Words a failure. A page's script gets no challenge, at which the browser would open a dialog of its own. */
+    static Response refusal(Throwable failure, @Nullable Request request) {
+        Response response = HttpError.of(failure).toResponse();
+        boolean fromPage = request != null
+                && (request.header("x-requested-with") != null || request.segments.indexOf("console") == 0);
+        return response.status() == 401 && !fromPage
+                ? response.withHeader("www-authenticate", "Basic realm=\"Turnout\", charset=\"UTF-8\"")
+                : response;
+    }
+
+    Request open(HttpRequest head, Channel channel) {
+        Request request = new Request(head, channel);
+        guard.check(request);
+        return request;
+    }
+
+    Routes routes() {
+        if (routes == null) {
+            routes = source.get();
+        }
+        return routes;
+    }
+
+    /** A body may come a minute after its login, and must not outlast what was taken from its user meanwhile. */
+    Response answer(Upload whole) {
+        Request request = whole.request;
+        if (request.loggedIn != null) {
+            request.loggedIn = logins.current(request.loggedIn);
+            whole.route.role().require(request.user());
+        }
+        return whole.handle();
+    }
+
+    /** Gives a request its user, if the role needs one. */
+    CompletableFuture<?> logIn(Request request, Role role) {
+        if (role == Role.ANYONE) {
+            return CompletableFuture.completedFuture(request);
+        }
+        return CompletableFuture.completedFuture(routes())
+                .thenCompose(all -> logins.identify(request, all))
+                .thenAccept(user -> {
+                    role.require(user);
+                    request.loggedIn = user;
+                });
+    }
+}

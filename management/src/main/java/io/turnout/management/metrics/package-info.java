@@ -1,0 +1,4 @@
+@NullMarked
+package io.turnout.management.metrics;
+
+import org.jspecify.annotations.NullMarked;

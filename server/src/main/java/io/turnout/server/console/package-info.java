@@ -1,4 +1,0 @@
-@NullMarked
-package io.turnout.server.console;
-
-import org.jspecify.annotations.NullMarked;

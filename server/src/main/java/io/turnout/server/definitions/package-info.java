@@ -1,5 +1,0 @@
-/** Import and export of RabbitMQ's definitions, and the JSON of exchanges, queues and bindings. */
-@NullMarked
-package io.turnout.server.definitions;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The HTTP listener: its limits, its logins, and the routes that others add to it. */
-@NullMarked
-package io.turnout.server.http;
-
-import org.jspecify.annotations.NullMarked;

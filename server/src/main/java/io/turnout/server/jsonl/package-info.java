@@ -1,5 +1,0 @@
-/** Events as JSON Lines. What the writer prints, the reader gives back byte for byte. */
-@NullMarked
-package io.turnout.server.jsonl;
-
-import org.jspecify.annotations.NullMarked;

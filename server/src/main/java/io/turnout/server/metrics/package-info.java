@@ -1,4 +1,0 @@
-@NullMarked
-package io.turnout.server.metrics;
-
-import org.jspecify.annotations.NullMarked;
