@@ -2,7 +2,7 @@ package io.turnout.management.http;
 
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.util.NetUtil;
-import io.turnout.transport.common.Relays;
+import io.turnout.transport.common.socket.Relays;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Locale;

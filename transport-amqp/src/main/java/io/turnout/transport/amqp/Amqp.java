@@ -1,7 +1,7 @@
 package io.turnout.transport.amqp;
 
-import io.turnout.transport.common.Connection;
 import io.turnout.transport.common.Protocol;
+import io.turnout.transport.common.connection.Connection;
 
 /**
  * AMQP 0-9-1 with RabbitMQ's extensions, for a server to listen for.

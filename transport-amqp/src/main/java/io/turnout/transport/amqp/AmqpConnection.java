@@ -16,7 +16,7 @@ import io.turnout.codec.amqp.FrameHandler;
 import io.turnout.codec.amqp.Frames;
 import io.turnout.codec.amqp.Method;
 import io.turnout.engine.Slice;
-import io.turnout.transport.common.Connection;
+import io.turnout.transport.common.connection.Connection;
 import java.lang.System.Logger.Level;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The way to a server's broker from other threads: as tasks on its event loop, which must not wait. */
 public final class BrokerLoop {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
 
     /** The event loop has stopped, or does not answer. */
     public static final class UnavailableException extends IllegalStateException {
@@ -52,16 +52,16 @@ public final class BrokerLoop {
      * @throws UnavailableException after 10 seconds without an answer
      */
     public <T extends @Nullable Object> T call(Function<Broker, T> task) {
-        return await(submit(task), PATIENCE);
+        return await(submit(task), TIMEOUT);
     }
 
     /** Waits for something that the event loop completes, and throws what it fails with. */
-    public static <T extends @Nullable Object> T await(CompletableFuture<T> result, Duration patience) {
+    public static <T extends @Nullable Object> T await(CompletableFuture<T> result, Duration timeout) {
         try {
-            return result.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).join();
+            return result.orTimeout(timeout.toMillis(), TimeUnit.MILLISECONDS).join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof TimeoutException) {
-                throw new UnavailableException("the broker did not answer in " + patience.toSeconds() + " s");
+                throw new UnavailableException("the broker did not answer in " + timeout.toSeconds() + " s");
             }
             throw e.getCause() instanceof RuntimeException thrown ? thrown : e;
         }

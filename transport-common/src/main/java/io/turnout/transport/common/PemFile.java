@@ -72,7 +72,7 @@ final class PemFile {
             throw new IllegalArgumentException(
                     certificateFile + ": the certificate's key is " + kind + ", not RSA or EC");
         }
-        String stranger = "the key does not belong to the first certificate in " + certificateFile;
+        String mismatch = "the key does not belong to the first certificate in " + certificateFile;
         try {
             PrivateKey key = KeyFactory.getInstance(kind).generatePrivate(new PKCS8EncodedKeySpec(contentOf(block)));
             Signature signature = Signature.getInstance(algorithm);
@@ -80,11 +80,11 @@ final class PemFile {
             byte[] signed = signature.sign();
             signature.initVerify(certificate.getPublicKey());
             if (!signature.verify(signed)) {
-                throw fault(stranger);
+                throw fault(mismatch);
             }
             return key;
         } catch (GeneralSecurityException e) {
-            throw fault(stranger + ", or is damaged");
+            throw fault(mismatch + ", or is damaged");
         }
     }
 

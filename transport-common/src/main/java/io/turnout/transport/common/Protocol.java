@@ -1,6 +1,7 @@
 package io.turnout.transport.common;
 
 import io.netty.channel.ChannelPipeline;
+import io.turnout.transport.common.connection.Connection;
 
 /** A wire protocol that a server can listen for. */
 public interface Protocol {

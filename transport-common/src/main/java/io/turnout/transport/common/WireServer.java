@@ -12,6 +12,8 @@ import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.JournalAccess;
+import io.turnout.transport.common.connection.ConnectionLimits;
+import io.turnout.transport.common.internal.loop.ServerLoop;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
@@ -22,6 +24,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +40,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WireServer implements AutoCloseable {
     private final ServerLoop loop;
-    private final List<Listener> listeners;
+    private final EngineAccess engine;
+    private final BrokerLoop broker;
+    private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
-    private WireServer(ServerLoop loop, List<Listener> listeners) {
+    private WireServer(ServerLoop loop, EngineAccess engine) {
         this.loop = loop;
-        this.listeners = listeners;
+        this.engine = engine;
+        broker = new BrokerLoop(loop.broker(), loop.executor(), loop::isStopping);
     }
 
     public static Builder builder(Engine engine) {
@@ -64,7 +70,7 @@ public final class WireServer implements AutoCloseable {
 
     /** Returns the way to this server's broker, for administration. */
     public BrokerLoop loop() {
-        return loop.forOtherThreads();
+        return broker;
     }
 
     /**
@@ -77,12 +83,23 @@ public final class WireServer implements AutoCloseable {
     }
 
     /**
-     * Waits for the handlers of what has been published, stops listening, sends the confirms that are due, says goodbye to each client and saves the queues. It returns
-     * when all that is done. Closing its engine or its journal does this too.
+     * Waits for the handlers of what has been published, stops listening, sends the confirms that are due, says goodbye
+     * to each client and saves the queues. It returns when all that is done. Closing its engine or journal does this too.
      */
     @Override
     public void close() {
+        if (loop.isRunningElsewhere() && !engine.isClosing()) {
+            engine.drain(this::mayHoldUpRing); // handlers may still publish events for the queues
+        }
         loop.stop();
+    }
+
+    private boolean mayHoldUpRing() {
+        try {
+            return broker.call(running -> running.administration().shortage() != null);
+        } catch (BrokerLoop.UnavailableException stoppedOrStuck) {
+            return true;
+        }
     }
 
     /** The options of a server. */
@@ -143,7 +160,7 @@ public final class WireServer implements AutoCloseable {
 
         /**
          * Sets how much memory queues may take before publishers are blocked: this much off the heap for messages, and
-         * as much on it for their index. Sockets may hold half as much each way. The default is 40% of the largest heap.
+         * as much on it for their index. Connections may hold half as much each way. The default is 40% of the largest heap.
          */
         public Builder memoryLimitBytes(long bytes) {
             if (bytes <= 0) {
@@ -212,19 +229,19 @@ public final class WireServer implements AutoCloseable {
             ServerLoop loop = ServerLoop.start(
                     engine,
                     settings,
-                    new Limits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
+                    new ConnectionLimits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
+            WireServer server = new WireServer(loop, (EngineAccess) engine);
             try {
-                preparation.accept(loop.forOtherThreads());
-                WireServer server =
-                        new WireServer(loop, listeners.stream().map(loop::bind).toList());
-                ((EngineAccess) engine).beforeClosingInlets(loop::endIntake);
-                ((EngineAccess) engine).closeWithEngine(server);
+                preparation.accept(server.broker);
+                listeners.forEach(listener -> server.listeners.add(Acceptor.listen(listener, loop)));
+                server.engine.beforeClosingInlets(loop::endIntake);
+                server.engine.closeWithEngine(server);
                 if (journal instanceof JournalAccess access) {
                     access.stopBeforeClosing(server::close);
                 }
                 return server;
             } catch (RuntimeException e) {
-                loop.stop();
+                server.close();
                 throw e;
             }
         }

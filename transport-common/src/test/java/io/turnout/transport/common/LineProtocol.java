@@ -10,6 +10,7 @@ import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.SessionListener;
 import io.turnout.engine.Slice;
+import io.turnout.transport.common.connection.Connection;
 import java.util.Map;
 
 /** The least that a protocol can be: a command on each line, and lines in reply. */

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
+import io.turnout.transport.common.connection.ConnectionCountLimit;
+import io.turnout.transport.common.connection.PendingLogins;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -116,7 +118,7 @@ class WireServerTest {
     void aStrangerMaySendLittle() throws IOException {
         builder.handshakeTimeout(Duration.ofHours(1));
         Caller stranger = call();
-        stranger.socket.getOutputStream().write(new byte[Strangers.MOST_BYTES + 1]);
+        stranger.socket.getOutputStream().write(new byte[PendingLogins.MOST_BYTES + 1]);
         assertThat(stranger.line()).isNull();
 
         String large = KIB.repeat(100);
@@ -129,7 +131,7 @@ class WireServerTest {
         Caller oldest = call();
         assertThat(oldest.send("echo here").line()).isEqualTo("here");
         for (int i = 0; i < 600; i++) {
-            call().socket.getOutputStream().write(new byte[Strangers.MOST_BYTES]);
+            call().socket.getOutputStream().write(new byte[PendingLogins.MOST_BYTES]);
         }
         assertThat(oldest.line()).isNull();
         call().sync("login");
@@ -277,7 +279,7 @@ class WireServerTest {
 
     @Test
     void theDefaultLimitLeavesDescriptorsForFiles() throws IOException {
-        assertThat(Stream.of(1024, 20_000, 1 << 20).map(Admission::defaultLimit))
+        assertThat(Stream.of(1024, 20_000, 1 << 20).map(ConnectionCountLimit::defaultLimit))
                 .containsExactly(512, 18_976, 100_000);
         for (int i = 0; i < 40; i++) {
             call().sync("login");

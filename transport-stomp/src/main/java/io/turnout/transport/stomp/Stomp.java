@@ -1,8 +1,8 @@
 package io.turnout.transport.stomp;
 
 import io.netty.channel.ChannelPipeline;
-import io.turnout.transport.common.Connection;
 import io.turnout.transport.common.Protocol;
+import io.turnout.transport.common.connection.Connection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

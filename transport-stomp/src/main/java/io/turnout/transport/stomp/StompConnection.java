@@ -15,7 +15,7 @@ import io.turnout.codec.stomp.StompHeader;
 import io.turnout.codec.stomp.StompLimits;
 import io.turnout.codec.stomp.StompVersion;
 import io.turnout.engine.VirtualHost;
-import io.turnout.transport.common.Connection;
+import io.turnout.transport.common.connection.Connection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -14,7 +14,7 @@ import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
-import io.turnout.transport.common.Relays;
+import io.turnout.transport.common.socket.Relays;
 
 /** Lets through only a WebSocket upgrade from an allowed page, or from a program, which names no origin. */
 final class UpgradeGuard extends SimpleChannelInboundHandler<FullHttpRequest> {

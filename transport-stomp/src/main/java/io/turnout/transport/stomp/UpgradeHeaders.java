@@ -4,7 +4,7 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpHeadersFactory;
-import io.turnout.transport.common.Relays;
+import io.turnout.transport.common.socket.Relays;
 import java.util.Locale;
 import java.util.Set;
 

@@ -1,0 +1,142 @@
+package io.turnout.transport.common.connection;
+
+import io.netty.channel.ChannelHandler;
+import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.transport.common.internal.buffer.ReadSizes;
+import io.turnout.transport.common.internal.login.LoginGate;
+import java.util.ArrayDeque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ScheduledExecutorService;
+import org.jspecify.annotations.Nullable;
+
+/** A server's open connections, the limits that they share, and which of them have output to flush or are throttled.
+ * The loop owns it. */
+public final class Connections {
+    /** However low the memory limit, there is room for this many of the largest bodies. */
+    private static final long LEAST_BODIES_IN = 5;
+
+    private static final long LEAST_BODIES_OUT = 3;
+
+    final PendingLogins pendingLogins;
+    public final LoginGate gate;
+    final UnfinishedInput unfinished;
+    final UnsentOutput unsent;
+    public final ReadSizes readSizes = new ReadSizes();
+
+    private final BrokerRuntime broker;
+    private final ConnectionCountLimit countLimit;
+    private final long handshakeMillis;
+    private final Set<ConnectionHandler> open = new HashSet<>();
+    private final ArrayDeque<Outbound> unflushed = new ArrayDeque<>();
+    private final ArrayDeque<Inbound> throttled = new ArrayDeque<>();
+    private @Nullable String reportedShortage;
+
+    public Connections(BrokerRuntime broker, ScheduledExecutorService loop, ConnectionLimits limits) {
+        this.broker = broker;
+        handshakeMillis = limits.handshakeTimeout().toMillis();
+        pendingLogins = new PendingLogins(limits.maxPendingLogins(), limits.memoryBytes() / 2);
+        gate = new LoginGate(broker, loop);
+        countLimit = new ConnectionCountLimit(limits.maxConnections());
+        int body = broker.maxBodyBytes();
+        unfinished = new UnfinishedInput(open, Math.max(limits.memoryBytes(), LEAST_BODIES_IN * body));
+        unsent = new UnsentOutput(open, loop, Math.max(limits.memoryBytes(), LEAST_BODIES_OUT * body), body);
+    }
+
+    BrokerRuntime broker() {
+        return broker;
+    }
+
+    long handshakeMillis() {
+        return handshakeMillis;
+    }
+
+    public boolean admitsAnother() {
+        return countLimit.admitsAnother(open.size());
+    }
+
+    void add(ConnectionHandler handler) {
+        open.add(handler);
+        pendingLogins.add(handler);
+    }
+
+    void remove(ConnectionHandler handler) {
+        open.remove(handler);
+        pendingLogins.remove(handler);
+        release(handler);
+        throttled.remove(handler.inbound);
+    }
+
+    /** Stops counting the memory of a socket that has closed. */
+    void release(ConnectionHandler handler) {
+        unfinished.release(handler.inbound.share);
+        unsent.update(handler.outbound.share, 0);
+    }
+
+    public boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    /** Returns the handler that bounds what a connection may send before it has logged in. */
+    public ChannelHandler limitBeforeLogin(ConnectionHandler handler, boolean tls) {
+        return pendingLogins.watch(handler, tls);
+    }
+
+    public void stopReading() {
+        List.copyOf(open).forEach(handler -> handler.inbound.stopReading());
+    }
+
+    /** Has every connection send its protocol's last frame, and close. */
+    public void evictAll(String reason) {
+        List.copyOf(open).forEach(handler -> handler.evict(reason));
+    }
+
+    public void abortAll(String reason) {
+        List.copyOf(open).forEach(handler -> handler.abort(reason));
+    }
+
+    void flushLater(Outbound outbound) {
+        unflushed.add(outbound);
+    }
+
+    public void flush() {
+        for (int count = unflushed.size(); count > 0; count--) {
+            Outbound outbound = unflushed.remove();
+            if (!outbound.flush()) {
+                unflushed.add(outbound);
+            }
+        }
+    }
+
+    boolean admitsPublishers() {
+        return broker.hasRoom() && broker.shortage() == null;
+    }
+
+    void throttle(Inbound publisher) {
+        throttled.add(publisher);
+        publisher.report(broker.shortage());
+    }
+
+    public boolean hasThrottled() {
+        return !throttled.isEmpty();
+    }
+
+    /** Tells throttled publishers when a shortage starts or ends, and reads from them again once there is room. */
+    public void reviewThrottled() {
+        if (throttled.isEmpty()) {
+            return;
+        }
+        String shortage = broker.shortage();
+        if (!Objects.equals(shortage, reportedShortage)) {
+            reportedShortage = shortage;
+            throttled.forEach(publisher -> publisher.report(shortage));
+        }
+        while (!throttled.isEmpty() && admitsPublishers()) {
+            Inbound publisher = throttled.remove();
+            publisher.report(null);
+            publisher.resume();
+        }
+    }
+}

@@ -1,0 +1,167 @@
+package io.turnout.transport.common.connection;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.util.ReferenceCountUtil;
+import io.turnout.broker.spi.Client;
+import io.turnout.transport.common.internal.buffer.InputBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides when one socket is read from, and when its connection decodes what was read. The loop owns it. */
+@SuppressWarnings("FutureReturnValueIgnored") // a retry is never cancelled
+final class Inbound {
+    /** Nothing signals that postponed input can go on, so it is tried this often. */
+    private static final long RETRY_MILLIS = 1;
+
+    final UnfinishedInput.Share share = new UnfinishedInput.Share();
+
+    private final ConnectionHandler handler;
+    private final Channel channel;
+    private final Connection connection;
+    private final Connections connections;
+    private final Consumer<ByteBuf> decoder;
+    private final InputBuffer input = new InputBuffer();
+    private boolean postponed;
+    private boolean retrying;
+    private boolean throttled;
+    private boolean blocked;
+    private boolean received;
+    private boolean ended;
+    private boolean endUnreported;
+
+    Inbound(ConnectionHandler handler, Channel channel, Connection connection, Connections connections) {
+        this.handler = handler;
+        this.channel = channel;
+        this.connection = connection;
+        this.connections = connections;
+        decoder = connection::decode;
+    }
+
+    void onRead(Object message) {
+        received = true;
+        if (handler.isClosing() || !(message instanceof ByteBuf bytes)) {
+            ReferenceCountUtil.release(message);
+            return;
+        }
+        input.add(channel.alloc(), bytes);
+        if (!postponed && !handler.isLoggingIn()) {
+            decode();
+        }
+    }
+
+    void onEnd() {
+        ended = true;
+        endUnreported = true;
+        reportEnd();
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    void postpone() {
+        postponed = true;
+        updateReading();
+        retrySoon();
+    }
+
+    /** A socket that is backed up needs no timer: its writability will change. */
+    void retrySoon() {
+        if (postponed && !retrying && !handler.outbound.isBackedUp()) {
+            retrying = true;
+            channel.eventLoop().schedule(this::retry, RETRY_MILLIS, MILLISECONDS);
+        }
+    }
+
+    void retry() {
+        retrying = false;
+        postponed = false;
+        try {
+            if (!handler.isClosing()) {
+                decode();
+                updateReading();
+                reportEnd();
+            }
+        } catch (RuntimeException | Error e) {
+            channel.pipeline().fireExceptionCaught(e);
+        }
+    }
+
+    boolean isThrottled() {
+        return throttled;
+    }
+
+    void stopReading() {
+        throttled = true;
+        updateReading();
+    }
+
+    void resume() {
+        throttled = false;
+        updateReading();
+    }
+
+    /** Tells a throttled publisher what is short, or that nothing is any more. */
+    void report(@Nullable String shortage) {
+        if (blocked != (shortage != null) && !handler.isClosing()) {
+            blocked = shortage != null;
+            Client client = handler.client();
+            if (client != null) {
+                client.setBlocked(blocked);
+            }
+            try {
+                if (shortage != null) {
+                    connection.onBlocked(shortage);
+                } else {
+                    connection.onUnblocked();
+                }
+            } catch (RuntimeException | OutOfMemoryError e) {
+                channel.pipeline().fireExceptionCaught(e); // the loop calls this itself, and would end
+            }
+        }
+    }
+
+    /** Tells whether input has come since the last call. A peer that is not being read from counts as active. */
+    boolean takeReceived() {
+        boolean result = received || throttled || retrying;
+        received = false;
+        return result;
+    }
+
+    void updateReading() {
+        if (ended) {
+            return;
+        }
+        channel.config()
+                .setAutoRead(handler.isClosing()
+                        || (!throttled
+                                && !postponed
+                                && !handler.isLoggingIn()
+                                && !handler.outbound.hasTooManyReplies()));
+    }
+
+    void discard() {
+        input.discard();
+    }
+
+    private void reportEnd() {
+        if (endUnreported && !postponed && !handler.isLoggingIn() && !handler.isClosing()) {
+            endUnreported = false;
+            handler.onInputHandled();
+        }
+    }
+
+    private void decode() {
+        input.decodeWith(decoder);
+        connections.unfinished.update(share, input.bytes() + connection.unfinishedBytes());
+        Client client = handler.client();
+        if (client != null && client.takePublished() && !throttled && !connections.admitsPublishers()) {
+            throttled = true;
+            connections.throttle(this);
+            updateReading();
+        }
+    }
+}

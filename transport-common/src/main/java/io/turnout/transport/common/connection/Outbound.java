@@ -1,0 +1,144 @@
+package io.turnout.transport.common.connection;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.turnout.broker.spi.Client;
+import io.turnout.transport.common.internal.buffer.OutputBuffer;
+
+/** Decides when one socket's output is sent, and holds deliveries back while it is behind. The loop owns it. */
+@SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
+final class Outbound {
+    /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
+    private static final int UNREAD_REPLY_BYTES = 1 << 20;
+
+    final UnsentOutput.Share share = new UnsentOutput.Share();
+
+    private final ConnectionHandler handler;
+    private final Channel channel;
+    private final Connections connections;
+    private final OutputBuffer output;
+
+    /** Whether the socket has been full since an earlier turn, so that no delivery is among what is written now. */
+    private boolean stalled;
+
+    private long bytesWhileStalled;
+    private boolean awaitingFlush;
+    private boolean sent;
+
+    Outbound(ConnectionHandler handler, Channel channel, Connections connections) {
+        this.handler = handler;
+        this.channel = channel;
+        this.connections = connections;
+        output = new OutputBuffer(channel);
+    }
+
+    ByteBuf out(int bytes) {
+        ByteBuf current = output.withRoom(bytes);
+        return current != null ? current : nextBuffer(bytes);
+    }
+
+    /** Sends what has been written. Returns false if it must wait for the journal. */
+    boolean flush() {
+        awaitingFlush = !send();
+        stalled = !channel.isWritable();
+        countUnsent();
+        return !awaitingFlush;
+    }
+
+    void onWritable() {
+        stalled = false;
+        bytesWhileStalled = 0;
+        handler.inbound.updateReading();
+        handler.inbound.retrySoon();
+        share.setBehind(false); // the peer is reading, so its stall timeout starts again
+        countUnsent();
+    }
+
+    /** Keeps what has been written for the last flush. All that is written once the connection is closing is discarded. */
+    void finish() {
+        output.handOver();
+        requestFlush();
+    }
+
+    void discard() {
+        output.discard();
+    }
+
+    void countUnsent() {
+        if (share.setBehind(output.isWaiting()) && connections.unsent.isOverLimit()) {
+            updateDelivering();
+        }
+        connections.unsent.update(share, output.heldBytes());
+    }
+
+    void updateDelivering() {
+        Client client = handler.client();
+        if (client != null) {
+            client.allowDeliveriesUpTo(
+                    handler.isClosing() || !channel.isWritable() ? -1 : connections.unsent.largestDelivery(share));
+        }
+    }
+
+    boolean isShortOfRoom() {
+        return isBackedUp() || connections.unsent.isOverLimit();
+    }
+
+    boolean isBackedUp() {
+        return channel.bytesBeforeWritable() > UNREAD_REPLY_BYTES;
+    }
+
+    /** Tells whether the peer has left so many replies unread that its requests must wait. */
+    boolean hasTooManyReplies() {
+        return bytesWhileStalled >= UNREAD_REPLY_BYTES;
+    }
+
+    boolean takeSent() {
+        boolean result = sent;
+        sent = false;
+        return result;
+    }
+
+    private ByteBuf nextBuffer(int bytes) {
+        if (handler.isClosing()) {
+            output.discard();
+        } else if (awaitingFlush) {
+            send();
+        }
+        requestFlush();
+        ByteBuf fresh = output.start(bytes, connections.unsent.isOverLimit());
+        countUnsent();
+        return fresh;
+    }
+
+    private void requestFlush() {
+        if (!awaitingFlush) {
+            awaitingFlush = true;
+            connections.flushLater(this);
+        }
+    }
+
+    private boolean send() {
+        if (handler.isClosing()) {
+            output.discard();
+        } else {
+            int length = output.handOver();
+            if (stalled) {
+                bytesWhileStalled += length;
+                handler.inbound.updateReading();
+            }
+        }
+        Client client = handler.client();
+        if (client != null && client.awaitsSync() && channel.isActive()) {
+            return false;
+        }
+        sent = true;
+        if (handler.isClosing()) {
+            channel.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+        } else {
+            channel.flush();
+        }
+        return true;
+    }
+}
