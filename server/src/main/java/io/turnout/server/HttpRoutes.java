@@ -4,8 +4,8 @@ import io.turnout.management.api.ManagementApi;
 import io.turnout.management.console.Console;
 import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
-import io.turnout.management.metrics.Instruments;
 import io.turnout.management.metrics.Scrape;
+import io.turnout.management.metrics.ServerState;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -19,9 +19,9 @@ final class HttpRoutes {
         Map<String, InetSocketAddress> listeners = new LinkedHashMap<>();
         server.addresses().forEach((endpoint, address) -> listeners.put(endpoint.protocolName(), address));
         ManagementApi.addTo(routes, server.engine(), server.loop(), server.accounts(), listeners);
-        Instruments instruments =
-                new Instruments(server.engine(), server.journal().orElse(null), server.loop(), sequenceAtStart);
-        new Console(instruments, server.accounts().users()).addTo(routes);
-        return routes.get("/metrics", Role.MONITORING, request -> Scrape.of(instruments));
+        ServerState state =
+                new ServerState(server.engine(), server.journal().orElse(null), server.loop(), sequenceAtStart);
+        new Console(state, server.accounts().users()).addTo(routes);
+        return routes.get("/metrics", Role.MONITORING, request -> Scrape.of(state));
     }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * using, so a change is in force once the old content's byte is free.
  */
 final class AccountsLock implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration RETRY = Duration.ofMillis(10);
 
     /** The byte that stands for having no file. */
@@ -79,7 +79,7 @@ final class AccountsLock implements AutoCloseable {
 
     private FileLock await(long place, String problem) throws IOException {
         long start = System.nanoTime();
-        while (System.nanoTime() - start < PATIENCE.toNanos()) {
+        while (System.nanoTime() - start < TIMEOUT.toNanos()) {
             try {
                 FileLock lock = file.tryLock(place, 1, false);
                 if (lock != null) {
@@ -90,7 +90,7 @@ final class AccountsLock implements AutoCloseable {
             }
             LockSupport.parkNanos(RETRY.toNanos());
         }
-        throw new IOException(path + ": " + problem + " for " + PATIENCE.toSeconds() + " s");
+        throw new IOException(path + ": " + problem + " for " + TIMEOUT.toSeconds() + " s");
     }
 
     private static long placeOf(byte[] content) {

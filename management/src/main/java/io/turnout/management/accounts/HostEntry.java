@@ -3,7 +3,7 @@ package io.turnout.management.accounts;
 import io.turnout.broker.User;
 import java.util.List;
 
-/** A virtual host, with what its maker said of it. */
+/** A virtual host, with its description and tags. */
 public record HostEntry(String name, String description, List<String> tags) {
     public HostEntry {
         Roster.checkName("a virtual host's name", name);

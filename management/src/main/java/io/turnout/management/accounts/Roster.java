@@ -172,7 +172,7 @@ public final class Roster {
         return copy;
     }
 
-    /** A grant stores guest with its well-known password, and that copy must not outlast the default. */
+    /** Granting guest a permission stores it with its default password. That copy goes once the config lists users. */
     private boolean isConfigured(String userName) {
         return configuredUsers.containsKey(userName) || (userName.equals(GUEST) && !configuredUsers.isEmpty());
     }

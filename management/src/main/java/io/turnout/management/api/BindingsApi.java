@@ -2,7 +2,7 @@ package io.turnout.management.api;
 
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.BindingInfo;
-import io.turnout.management.definitions.Shapes;
+import io.turnout.management.definitions.TopologyJson;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Lists, makes and deletes bindings. */
-record BindingsApi(Desk desk) {
+record BindingsApi(BrokerGateway gateway) {
     private static final String BETWEEN = "/api/bindings/{vhost}/e/{source}/{kind}/{destination}";
     private static final String OF_EXCHANGE = "/api/exchanges/{vhost}/{name}/bindings/";
 
@@ -32,22 +32,23 @@ record BindingsApi(Desk desk) {
     }
 
     private Response bind(Request request) {
-        BindingInfo binding = Shapes.binding(
-                request.path(Desk.VHOST),
+        BindingInfo binding = TopologyJson.binding(
+                request.path(BrokerGateway.VHOST),
                 ExchangesApi.nameIn(request, "source"),
                 request.path("destination"),
                 isToQueue(request),
                 request.json());
-        desk.change(request, topology -> Shapes.bind(topology, binding));
+        gateway.change(request, topology -> TopologyJson.bind(topology, binding));
         return Response.empty(201)
                 .withHeader(
                         "location",
-                        Shapes.escape(binding.destination()) + "/" + Shapes.escape(Shapes.propertiesKey(binding)));
+                        TopologyJson.escape(binding.destination()) + "/"
+                                + TopologyJson.escape(TopologyJson.propertiesKey(binding)));
     }
 
     private Response unbind(Request request) {
         BindingInfo binding = one(request);
-        desk.change(request, topology -> Shapes.unbind(topology, binding));
+        gateway.change(request, topology -> TopologyJson.unbind(topology, binding));
         return Response.empty(204);
     }
 
@@ -65,7 +66,8 @@ record BindingsApi(Desk desk) {
         List<BindingInfo> candidates = between(request).toList();
         return Stream.concat(
                         candidates.stream()
-                                .filter(binding -> Shapes.propertiesKey(binding).equals(key)),
+                                .filter(binding ->
+                                        TopologyJson.propertiesKey(binding).equals(key)),
                         candidates.stream()
                                 .filter(binding -> binding.arguments().isEmpty()
                                         && binding.key().equals(key)))
@@ -87,10 +89,10 @@ record BindingsApi(Desk desk) {
     /** As in RabbitMQ, each queue is shown bound to the nameless exchange. */
     private Stream<BindingInfo> all(Request request) {
         return Stream.concat(
-                desk.list(request, Administration::queues)
+                gateway.list(request, Administration::queues)
                         .map(queue ->
                                 new BindingInfo(queue.virtualHost(), "", queue.name(), true, queue.name(), Map.of())),
-                desk.list(request, Administration::bindings).sorted(Comparator.comparing(BindingInfo::source)));
+                gateway.list(request, Administration::bindings).sorted(Comparator.comparing(BindingInfo::source)));
     }
 
     private static boolean isToQueue(Request request) {
@@ -105,6 +107,6 @@ record BindingsApi(Desk desk) {
     }
 
     private static Document describe(BindingInfo binding) {
-        return Shapes.of(binding).with("properties_key", Shapes.propertiesKey(binding));
+        return TopologyJson.of(binding).with("properties_key", TopologyJson.propertiesKey(binding));
     }
 }

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists connections, channels and consumers, and closes connections. Without the monitoring tag, a user's own. */
-record ConnectionsApi(Desk desk) {
+record ConnectionsApi(BrokerGateway gateway) {
     private static final String ONE = "/api/connections/{name}";
     private static final String OF_USER = "/api/connections/username/{user}";
 
@@ -33,7 +33,7 @@ record ConnectionsApi(Desk desk) {
                 .get(
                         ONE,
                         Role.MANAGEMENT,
-                        request -> Listing.one(request, Optional.of(ConnectionShapes.of(one(request)))))
+                        request -> Listing.one(request, Optional.of(ConnectionJson.of(one(request)))))
                 .delete(ONE, Role.MANAGEMENT, request -> close(request, List.of(one(request))))
                 .get(ONE + "/channels", Role.MANAGEMENT, this::listChannelsOfOne)
                 .get("/api/channels", Role.MANAGEMENT, this::listChannels)
@@ -44,11 +44,11 @@ record ConnectionsApi(Desk desk) {
     }
 
     private Response listConnections(Request request) {
-        return Listing.of(request, connections(request).map(ConnectionShapes::of));
+        return Listing.of(request, connections(request).map(ConnectionJson::of));
     }
 
     private Response listChannels(Request request) {
-        return Listing.of(request, channels(request).map(ConnectionShapes::of));
+        return Listing.of(request, channels(request).map(ConnectionJson::of));
     }
 
     private Response listChannelsOfOne(Request request) {
@@ -57,26 +57,26 @@ record ConnectionsApi(Desk desk) {
                 request,
                 channels(request)
                         .filter(channel -> channel.connection().equals(name))
-                        .map(ConnectionShapes::of));
+                        .map(ConnectionJson::of));
     }
 
     private Response channel(Request request) {
         return Listing.one(
                 request,
                 channels(request)
-                        .filter(channel -> ConnectionShapes.nameOf(channel.connection(), channel.number())
+                        .filter(channel -> ConnectionJson.nameOf(channel.connection(), channel.number())
                                 .equals(request.path("name")))
-                        .map(ConnectionShapes::of)
+                        .map(ConnectionJson::of)
                         .findAny());
     }
 
     private Response listConsumers(Request request) {
-        Set<String> hosts = Set.copyOf(desk.hosts(request));
+        Set<String> hosts = Set.copyOf(gateway.hosts(request));
         return Listing.of(
                 request,
-                desk.read(Administration::consumers).stream()
+                gateway.read(Administration::consumers).stream()
                         .filter(consumer -> hosts.contains(consumer.virtualHost()))
-                        .map(ConnectionShapes::of));
+                        .map(ConnectionJson::of));
     }
 
     private Response close(Request request, List<ConnectionInfo> connections) {
@@ -86,14 +86,14 @@ record ConnectionsApi(Desk desk) {
         }
         String reason = Objects.requireNonNullElse(request.header("x-reason"), "Closed via management API");
         Set<String> names = connections.stream().map(ConnectionInfo::name).collect(Collectors.toSet());
-        return desk.read(broker -> {
+        return gateway.read(broker -> {
             broker.closeConnections(names, reason);
             return Response.empty(204);
         });
     }
 
     private ConnectionInfo one(Request request) {
-        ConnectionInfo found = desk.read(Administration::connections).stream()
+        ConnectionInfo found = gateway.read(Administration::connections).stream()
                 .filter(connection -> connection.name().equals(request.path("name")))
                 .findAny()
                 .orElseThrow(HttpError::notFound);
@@ -105,18 +105,18 @@ record ConnectionsApi(Desk desk) {
 
     private Stream<ConnectionInfo> connections(Request request) {
         BiPredicate<String, String> shown = shown(request);
-        return desk.read(Administration::connections).stream()
+        return gateway.read(Administration::connections).stream()
                 .filter(connection -> shown.test(connection.user(), connection.virtualHost()));
     }
 
     private Stream<ChannelInfo> channels(Request request) {
         BiPredicate<String, String> shown = shown(request);
-        return desk.read(Administration::channels).stream()
+        return gateway.read(Administration::channels).stream()
                 .filter(channel -> shown.test(channel.user(), channel.virtualHost()));
     }
 
     private BiPredicate<String, String> shown(Request request) {
-        String onlyHost = request.hasPath(Desk.VHOST) ? desk.visibleHost(request) : null;
+        String onlyHost = request.hasPath(BrokerGateway.VHOST) ? gateway.visibleHost(request) : null;
         return (user, host) -> Visibility.of(request.user()).seesConnectionsOf(user)
                 && (onlyHost == null || onlyHost.equals(host))
                 && (!request.hasPath("user") || request.path("user").equals(user));

@@ -13,18 +13,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Exports and imports definitions: all of them, or one virtual host's. */
-record DefinitionsApi(Desk desk, Definitions definitions) {
+record DefinitionsApi(BrokerGateway gateway, Definitions definitions) {
     void addTo(Routes routes) {
         routes.get("/api/definitions", Role.ADMINISTRATOR, request -> Response.json(definitions.export()))
                 .get(
                         "/api/definitions/{vhost}",
                         Role.ADMINISTRATOR,
-                        request -> Response.json(definitions.export(desk.existingHost(request))))
+                        request -> Response.json(definitions.export(gateway.existingHost(request))))
                 .post("/api/definitions", Role.ADMINISTRATOR, request -> apply(request, null))
                 .post(
                         "/api/definitions/{vhost}",
                         Role.ADMINISTRATOR,
-                        request -> apply(request, desk.existingHost(request)));
+                        request -> apply(request, gateway.existingHost(request)));
     }
 
     private Response apply(Request request, @Nullable String virtualHost) throws IOException {

@@ -2,7 +2,7 @@ package io.turnout.management.api;
 
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.ExchangeInfo;
-import io.turnout.management.definitions.Shapes;
+import io.turnout.management.definitions.TopologyJson;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Lists, declares and deletes exchanges. */
-record ExchangesApi(Desk desk) {
+record ExchangesApi(BrokerGateway gateway) {
     private static final String ONE = "/api/exchanges/{vhost}/{name}";
 
     /** A path cannot hold the empty name. */
@@ -34,30 +34,31 @@ record ExchangesApi(Desk desk) {
     }
 
     private Response list(Request request) {
-        return Listing.of(request, desk.list(request, Administration::exchanges).map(ExchangesApi::describe));
+        return Listing.of(
+                request, gateway.list(request, Administration::exchanges).map(ExchangesApi::describe));
     }
 
     private Response declare(Request request) {
         Fields exchange = request.json();
         boolean existed = find(request).isPresent();
-        desk.change(request, topology -> Shapes.declareExchange(topology, nameIn(request, "name"), exchange));
-        return Desk.createdUnless(existed);
+        gateway.change(request, topology -> TopologyJson.declareExchange(topology, nameIn(request, "name"), exchange));
+        return BrokerGateway.createdUnless(existed);
     }
 
     private Response delete(Request request) {
         request.allowOnly("if-unused");
         String name = find(request).orElseThrow(HttpError::notFound).name();
-        desk.change(request, topology -> topology.deleteExchange(name, Desk.asks(request, "if-unused")));
+        gateway.change(request, topology -> topology.deleteExchange(name, BrokerGateway.asks(request, "if-unused")));
         return Response.empty(204);
     }
 
     private Optional<ExchangeInfo> find(Request request) {
-        return desk.list(request, Administration::exchanges)
+        return gateway.list(request, Administration::exchanges)
                 .filter(exchange -> exchange.name().equals(nameIn(request, "name")))
                 .findAny();
     }
 
     private static Document describe(ExchangeInfo exchange) {
-        return Shapes.of(exchange).with("message_stats", Map.of("publish_in", exchange.published()));
+        return TopologyJson.of(exchange).with("message_stats", Map.of("publish_in", exchange.published()));
     }
 }

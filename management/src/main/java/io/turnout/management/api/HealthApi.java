@@ -20,15 +20,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks for supervisors and load balancers. */
 final class HealthApi {
-    private static final Duration PATIENCE = Duration.ofSeconds(5);
+    private static final Duration TIMEOUT = Duration.ofSeconds(5);
     private static final String CHECKS = "/api/health/checks/";
 
-    private final Desk desk;
+    private final BrokerGateway gateway;
     private final Map<String, InetSocketAddress> listeners;
     private @Nullable CompletableFuture<Boolean> probe;
 
-    HealthApi(Desk desk, Map<String, InetSocketAddress> listeners) {
-        this.desk = desk;
+    HealthApi(BrokerGateway gateway, Map<String, InetSocketAddress> listeners) {
+        this.gateway = gateway;
         this.listeners = listeners;
     }
 
@@ -58,15 +58,15 @@ final class HealthApi {
     /** Callers share a probe, so that however many there are the event loop has one at a time. */
     private synchronized CompletableFuture<Boolean> currentProbe() {
         if (probe == null || probe.isDone()) {
-            probe = desk.loop()
+            probe = gateway.loop()
                     .submit(broker -> !broker.administration().hasJournalFailed())
-                    .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+                    .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         }
         return probe;
     }
 
     private Response alarms() {
-        return verdict(desk.<@Nullable String>read(Administration::shortage), Map.of());
+        return verdict(gateway.<@Nullable String>read(Administration::shortage), Map.of());
     }
 
     private Response port(Request request) {

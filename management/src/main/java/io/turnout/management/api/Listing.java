@@ -26,7 +26,7 @@ final class Listing {
     static Response of(Request request, Stream<Document> items) {
         String sort = request.query("sort");
         Comparator<Document> order = sort == null ? by("vhost").thenComparing(by("name")) : by(sort);
-        List<Document> all = items.sorted(Desk.asks(request, "sort_reverse") ? order.reversed() : order)
+        List<Document> all = items.sorted(BrokerGateway.asks(request, "sort_reverse") ? order.reversed() : order)
                 .toList();
         return Response.json(request.query("page") == null ? columns(request, all) : page(request, all));
     }
@@ -35,7 +35,7 @@ final class Listing {
         int page = number(request, "page", Integer.MAX_VALUE);
         int size = request.query("page_size") == null ? 100 : number(request, "page_size", MOST_PER_PAGE);
         Predicate<String> wanted =
-                NameFilter.of(Objects.toString(request.query("name"), ""), Desk.asks(request, "use_regex"));
+                NameFilter.of(Objects.toString(request.query("name"), ""), BrokerGateway.asks(request, "use_regex"));
         List<Document> found = all.stream()
                 .filter(item -> wanted.test(Objects.toString(item.get("name"), "")))
                 .toList();

@@ -39,18 +39,18 @@ public final class ManagementApi {
             BrokerLoop loop,
             Accounts accounts,
             Map<String, InetSocketAddress> listeners) {
-        Desk desk = new Desk(engine, loop);
-        new HealthApi(desk, listeners).addTo(routes);
-        new OverviewApi(desk, listeners).addTo(routes);
-        new ExchangesApi(desk).addTo(routes);
-        new QueuesApi(desk).addTo(routes);
-        new BindingsApi(desk).addTo(routes);
-        new MessagesApi(desk).addTo(routes);
-        new ConnectionsApi(desk).addTo(routes);
-        new VirtualHostsApi(desk, accounts).addTo(routes);
+        BrokerGateway gateway = new BrokerGateway(engine, loop);
+        new HealthApi(gateway, listeners).addTo(routes);
+        new OverviewApi(gateway, listeners).addTo(routes);
+        new ExchangesApi(gateway).addTo(routes);
+        new QueuesApi(gateway).addTo(routes);
+        new BindingsApi(gateway).addTo(routes);
+        new MessagesApi(gateway).addTo(routes);
+        new ConnectionsApi(gateway).addTo(routes);
+        new VirtualHostsApi(gateway, accounts).addTo(routes);
         new UsersApi(accounts).addTo(routes);
-        new PermissionsApi(desk, accounts).addTo(routes);
-        new DefinitionsApi(desk, new Definitions(engine, loop, accounts)).addTo(routes);
+        new PermissionsApi(gateway, accounts).addTo(routes);
+        new DefinitionsApi(gateway, new Definitions(engine, loop, accounts)).addTo(routes);
         for (String feature : LACKED) {
             routes.any("/api/" + feature + "/{*rest}", Role.MANAGEMENT, request -> {
                 throw new HttpError(501, "Turnout does not have RabbitMQ's " + feature);

@@ -6,7 +6,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Slice;
-import io.turnout.management.definitions.Visit;
+import io.turnout.management.definitions.UserSession;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /** Publishes and gets single messages, for scripts and checks. */
-record MessagesApi(Desk desk) {
+record MessagesApi(BrokerGateway gateway) {
     private static final int MOST_PER_GET = 10_000;
     private static final String ALIVENESS_QUEUE = "aliveness-test";
 
@@ -36,10 +36,10 @@ record MessagesApi(Desk desk) {
             default -> throw message.fault("payload_encoding", "expected string or base64");
         };
         Slice properties = MessageProperties.encode(message.object("properties"));
-        try (Visit visit = desk.visit(request)) {
+        try (UserSession userSession = gateway.userSession(request)) {
             String exchange = ExchangesApi.nameIn(request, "name");
             return Response.json(
-                    Map.of("routed", visit.publish(exchange, message.text("routing_key"), properties, body)));
+                    Map.of("routed", userSession.publish(exchange, message.text("routing_key"), properties, body)));
         } catch (BrokerException e) {
             // Here alone RabbitMQ answers a channel's every refusal with 400.
             throw e.code().closesConnection() ? e : new HttpError(400, e.code().number() + " " + e.getMessage());
@@ -57,32 +57,33 @@ record MessagesApi(Desk desk) {
         if (!asked.text("encoding").matches("auto|base64")) {
             throw asked.fault("encoding", "expected auto or base64");
         }
-        Basket basket = new Basket(
+        FetchedMessages fetched = new FetchedMessages(
                 asked.number("count", 0, MOST_PER_GET),
                 asked.has("truncate") ? asked.number("truncate", 0, Long.MAX_VALUE) : Long.MAX_VALUE);
-        try (Visit visit = desk.visit(request)) {
-            visit.until(session -> basket.fill(session, request.path("name")));
+        try (UserSession userSession = gateway.userSession(request)) {
+            userSession.until(session -> fetched.fill(session, request.path("name")));
             Response messages =
-                    Response.json(basket.describe(asked.text("encoding").equals("base64")));
-            return settled(visit, settle, messages);
+                    Response.json(fetched.describe(asked.text("encoding").equals("base64")));
+            return settled(userSession, settle, messages);
         }
     }
 
     private Response testAliveness(Request request) {
-        try (Visit visit = desk.visit(request)) {
-            visit.call(session -> session.topology().declareQueue(ALIVENESS_QUEUE, false, false, false, Map.of()));
-            visit.publish("", ALIVENESS_QUEUE, new Slice(), "test_message".getBytes(UTF_8));
-            Basket basket = new Basket(1, 0);
-            visit.until(session -> basket.fill(session, ALIVENESS_QUEUE));
-            if (basket.describe(true).isEmpty()) {
+        try (UserSession userSession = gateway.userSession(request)) {
+            userSession.call(
+                    session -> session.topology().declareQueue(ALIVENESS_QUEUE, false, false, false, Map.of()));
+            userSession.publish("", ALIVENESS_QUEUE, new Slice(), "test_message".getBytes(UTF_8));
+            FetchedMessages fetched = new FetchedMessages(1, 0);
+            userSession.until(session -> fetched.fill(session, ALIVENESS_QUEUE));
+            if (fetched.describe(true).isEmpty()) {
                 throw new HttpError(503, "the test message did not come back");
             }
-            return settled(visit, session -> session.ack(0, Span.SESSION), Response.json(Map.of("status", "ok")));
+            return settled(userSession, session -> session.ack(0, Span.SESSION), Response.json(Map.of("status", "ok")));
         }
     }
 
-    private static Response settled(Visit visit, Consumer<Session> settle, Response response) {
-        return visit.call(session -> {
+    private static Response settled(UserSession userSession, Consumer<Session> settle, Response response) {
+        return userSession.call(session -> {
             settle.accept(session);
             return response;
         });

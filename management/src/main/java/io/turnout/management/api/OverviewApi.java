@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The server as a whole, as a cluster of one node. */
-record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
+record OverviewApi(BrokerGateway gateway, Map<String, InetSocketAddress> listeners) {
     /** RabbitMQ's names for protocols, where they differ. */
     private static final Map<String, String> PROTOCOLS = Map.of(
             "amqps", "amqp/ssl", "stomps", "stomp/ssl", "stomp-ws", "http/web-stomp", "stomp-wss", "https/web-stomp");
@@ -31,7 +31,7 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
 
     void addTo(Routes routes) {
         routes.get("/api/overview", Role.MANAGEMENT, request -> Listing.one(request, Optional.of(overview(request))))
-                .get("/api/cluster-name", Role.MANAGEMENT, request -> Response.json(Map.of("name", Desk.NODE)))
+                .get("/api/cluster-name", Role.MANAGEMENT, request -> Response.json(Map.of("name", BrokerGateway.NODE)))
                 .get("/api/nodes", Role.MONITORING, request -> Listing.of(request, Stream.of(node())))
                 .get(
                         "/api/nodes/{name}",
@@ -39,13 +39,13 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
                         request -> Listing.one(
                                 request,
                                 Optional.of(node())
-                                        .filter(node -> request.path("name").equals(Desk.NODE))));
+                                        .filter(node -> request.path("name").equals(BrokerGateway.NODE))));
     }
 
     private Document overview(Request request) {
         boolean monitors = request.user().mayMonitor();
-        List<QueueInfo> queues = desk.list(request, Administration::queues).toList();
-        List<ConnectionInfo> connections = desk.read(Administration::connections).stream()
+        List<QueueInfo> queues = gateway.list(request, Administration::queues).toList();
+        List<ConnectionInfo> connections = gateway.read(Administration::connections).stream()
                 .filter(connection -> Visibility.of(request.user()).seesConnectionsOf(connection.user()))
                 .toList();
         Document overview = Document.of("management_version", Definitions.RABBITMQ_VERSION)
@@ -54,7 +54,7 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
                 .with(
                         "product_version",
                         Objects.toString(getClass().getPackage().getImplementationVersion(), "unpackaged"))
-                .with("cluster_name", Desk.NODE)
+                .with("cluster_name", BrokerGateway.NODE)
                 .with("rates_mode", "none")
                 .with(
                         "exchange_types",
@@ -64,10 +64,10 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
                 .with(
                         "message_stats",
                         monitors
-                                ? Figures.stats(
-                                        desk.read(Administration::totals).counts())
-                                : Figures.stats(queues))
-                .with("queue_totals", Figures.depth(queues))
+                                ? MessageStats.stats(
+                                        gateway.read(Administration::totals).counts())
+                                : MessageStats.stats(queues))
+                .with("queue_totals", MessageStats.depth(queues))
                 .with(
                         "object_totals",
                         Document.of("connections", connections.size())
@@ -76,19 +76,19 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
                                         connections.stream()
                                                 .mapToInt(ConnectionInfo::channels)
                                                 .sum())
-                                .with("consumers", Figures.sum(queues, QueueInfo::consumers))
+                                .with("consumers", MessageStats.sum(queues, QueueInfo::consumers))
                                 .with(
                                         "exchanges",
-                                        desk.list(request, Administration::exchanges)
+                                        gateway.list(request, Administration::exchanges)
                                                 .toList()
                                                 .size())
                                 .with("queues", queues.size()));
-        return monitors ? overview.with("node", Desk.NODE).with("listeners", listening()) : overview;
+        return monitors ? overview.with("node", BrokerGateway.NODE).with("listeners", listening()) : overview;
     }
 
     private List<Document> listening() {
         return listeners.entrySet().stream()
-                .map(listener -> Document.of("node", Desk.NODE)
+                .map(listener -> Document.of("node", BrokerGateway.NODE)
                         .with("protocol", rabbitName(listener.getKey()))
                         .with("ip_address", listener.getValue().getAddress().getHostAddress())
                         .with("port", listener.getValue().getPort()))
@@ -96,9 +96,9 @@ record OverviewApi(Desk desk, Map<String, InetSocketAddress> listeners) {
     }
 
     private Document node() {
-        Totals totals = desk.read(Administration::totals);
+        Totals totals = gateway.read(Administration::totals);
         String shortage = Objects.toString(totals.shortage(), "");
-        return Document.of("name", Desk.NODE)
+        return Document.of("name", BrokerGateway.NODE)
                 .with("type", "disc")
                 .with("running", true)
                 .with("partitions", List.of())

@@ -21,7 +21,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /** Lists, grants and revokes permissions and topic permissions. */
-record PermissionsApi(Desk desk, Accounts accounts) {
+record PermissionsApi(BrokerGateway gateway, Accounts accounts) {
     private static final String ONE = "/api/permissions/{vhost}/{user}";
     private static final String TOPICS = "/api/topic-permissions/{vhost}/{user}";
 
@@ -58,16 +58,17 @@ record PermissionsApi(Desk desk, Accounts accounts) {
 
     private Response grant(Request request, Kind kind, Grant grant) throws IOException {
         Fields given = request.json();
-        String host = request.path(Desk.VHOST);
+        String host = request.path(BrokerGateway.VHOST);
         requireSame(given, "vhost", host);
         requireSame(given, "user", request.path("user"));
         requireSame(given, "username", request.path("user"));
         return accounts.change(roster -> {
             User user = roster.find(request.path("user"))
-                    .filter(found -> desk.allHosts().contains(host))
+                    .filter(found -> gateway.allHosts().contains(host))
                     .orElseThrow(() -> new HttpError(400, "vhost_or_user_not_found"));
             roster.put(grant.apply(user, host, given));
-            return Desk.createdUnless(kind.apply(user, List.of(host)).findAny().isPresent());
+            return BrokerGateway.createdUnless(
+                    kind.apply(user, List.of(host)).findAny().isPresent());
         });
     }
 
@@ -87,12 +88,12 @@ record PermissionsApi(Desk desk, Accounts accounts) {
     }
 
     private void revokeHost(Request request, Roster roster) {
-        roster.revoke(UsersApi.userIn(request, roster), request.path(Desk.VHOST), desk.allHosts());
+        roster.revoke(UsersApi.userIn(request, roster), request.path(BrokerGateway.VHOST), gateway.allHosts());
     }
 
     private static void revokeTopics(Request request, Roster roster) {
         User user = UsersApi.userIn(request, roster);
-        String host = request.path(Desk.VHOST);
+        String host = request.path(BrokerGateway.VHOST);
         String exchange = request.hasPath("exchange") ? request.path("exchange") : null;
         User left = exchange == null ? user.withoutTopics(host) : user.withoutTopic(host, exchange);
         if (left.equals(user)
@@ -115,7 +116,7 @@ record PermissionsApi(Desk desk, Accounts accounts) {
 
     private Stream<Document> find(Request request, Kind kind) {
         Roster roster = accounts.roster();
-        List<String> hosts = desk.hosts(request);
+        List<String> hosts = gateway.hosts(request);
         List<User> users = request.hasPath("user") ? List.of(UsersApi.userIn(request, roster)) : roster.users();
         return users.stream().flatMap(user -> kind.apply(user, hosts));
     }

@@ -2,7 +2,7 @@ package io.turnout.management.api;
 
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.QueueInfo;
-import io.turnout.management.definitions.Shapes;
+import io.turnout.management.definitions.TopologyJson;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Lists, declares, purges and deletes queues. */
-record QueuesApi(Desk desk) {
+record QueuesApi(BrokerGateway gateway) {
     private static final String ONE = "/api/queues/{vhost}/{name}";
 
     void addTo(Routes routes) {
@@ -30,58 +30,58 @@ record QueuesApi(Desk desk) {
     }
 
     private Response list(Request request) {
-        return Listing.of(request, desk.list(request, Administration::queues).map(QueuesApi::describe));
+        return Listing.of(request, gateway.list(request, Administration::queues).map(QueuesApi::describe));
     }
 
     private Response declare(Request request) {
         Fields queue = request.json();
         boolean existed = find(request).isPresent();
-        desk.change(request, topology -> Shapes.declareQueue(topology, request.path("name"), queue));
-        return Desk.createdUnless(existed);
+        gateway.change(request, topology -> TopologyJson.declareQueue(topology, request.path("name"), queue));
+        return BrokerGateway.createdUnless(existed);
     }
 
     private Response delete(Request request) {
         request.allowOnly("if-unused", "if-empty");
         String name = find(request).orElseThrow(HttpError::notFound).name();
-        desk.change(
+        gateway.change(
                 request,
-                topology ->
-                        topology.deleteQueue(name, Desk.asks(request, "if-unused"), Desk.asks(request, "if-empty")));
+                topology -> topology.deleteQueue(
+                        name, BrokerGateway.asks(request, "if-unused"), BrokerGateway.asks(request, "if-empty")));
         return Response.empty(204);
     }
 
     private Response purge(Request request) {
         String name = find(request).orElseThrow(HttpError::notFound).name();
-        desk.change(request, topology -> topology.purgeQueue(name));
+        gateway.change(request, topology -> topology.purgeQueue(name));
         return Response.empty(204);
     }
 
     private Optional<QueueInfo> find(Request request) {
-        String host = desk.visibleHost(request);
-        return desk.read(broker -> Optional.ofNullable(broker.queue(host, request.path("name"))));
+        String host = gateway.visibleHost(request);
+        return gateway.read(broker -> Optional.ofNullable(broker.queue(host, request.path("name"))));
     }
 
     private Document detail(QueueInfo queue) {
         return describe(queue)
                 .with(
                         "consumer_details",
-                        desk.read(Administration::consumers).stream()
+                        gateway.read(Administration::consumers).stream()
                                 .filter(consumer -> consumer.queue().equals(queue.name())
                                         && consumer.virtualHost().equals(queue.virtualHost()))
-                                .map(ConnectionShapes::of)
+                                .map(ConnectionJson::of)
                                 .toList());
     }
 
     private static Document describe(QueueInfo queue) {
-        return Shapes.of(queue)
+        return TopologyJson.of(queue)
                 .with("type", queue.type())
                 .with("exclusive", queue.owner() != null)
-                .with("node", Desk.NODE)
+                .with("node", BrokerGateway.NODE)
                 .with("state", "running")
                 .with("policy", null)
                 .with("consumers", queue.consumers())
-                .withAll(Figures.depth(List.of(queue)))
+                .withAll(MessageStats.depth(List.of(queue)))
                 .with("messages_dlx", queue.deadLetters())
-                .with("message_stats", Figures.stats(queue.counts()));
+                .with("message_stats", MessageStats.stats(queue.counts()));
     }
 }

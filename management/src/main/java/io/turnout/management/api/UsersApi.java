@@ -60,7 +60,7 @@ record UsersApi(Accounts accounts) {
         return accounts.change(roster -> {
             Optional<User> earlier = roster.find(request.path("user"));
             roster.put(AccountsReader.user(earlier.orElse(User.named(request.path("user"))), given));
-            return Desk.createdUnless(earlier.isPresent());
+            return BrokerGateway.createdUnless(earlier.isPresent());
         });
     }
 

@@ -7,7 +7,7 @@ import io.turnout.management.accounts.AccountsReader;
 import io.turnout.management.accounts.AccountsWriter;
 import io.turnout.management.accounts.HostEntry;
 import io.turnout.management.accounts.Roster;
-import io.turnout.management.definitions.Visit;
+import io.turnout.management.definitions.UserSession;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
 import io.turnout.management.http.Role;
@@ -19,48 +19,48 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Lists, makes and deletes virtual hosts. */
-record VirtualHostsApi(Desk desk, Accounts accounts) {
+record VirtualHostsApi(BrokerGateway gateway, Accounts accounts) {
     private static final String ONE = "/api/vhosts/{vhost}";
 
     void addTo(Routes routes) {
         routes.get(
                         "/api/vhosts",
                         Role.MANAGEMENT,
-                        request ->
-                                Listing.of(request, desk.hosts(request).stream().map(this::describe)))
+                        request -> Listing.of(
+                                request, gateway.hosts(request).stream().map(this::describe)))
                 .get(
                         ONE,
                         Role.ADMINISTRATOR,
-                        request -> Listing.one(request, Optional.of(describe(desk.existingHost(request)))))
+                        request -> Listing.one(request, Optional.of(describe(gateway.existingHost(request)))))
                 .put(ONE, Role.ADMINISTRATOR, this::put)
                 .delete(ONE, Role.ADMINISTRATOR, this::delete);
     }
 
     /** As in RabbitMQ, whoever makes a virtual host may do everything in it. */
     private Response put(Request request) throws IOException {
-        HostEntry host = AccountsReader.host(request.path(Desk.VHOST), request.json());
+        HostEntry host = AccountsReader.host(request.path(BrokerGateway.VHOST), request.json());
         return accounts.change(roster -> {
-            boolean existed = desk.allHosts().contains(host.name());
+            boolean existed = gateway.allHosts().contains(host.name());
             roster.putHost(host);
             roster.find(request.user().name())
                     .filter(maker -> !existed
                             && maker.permissionsIn(host.name()) == null
                             && roster.sourceOf(maker.name()) != Roster.Source.CONFIG)
                     .ifPresent(maker -> roster.put(maker.with(host.name(), Permissions.ALL)));
-            return Desk.createdUnless(existed);
+            return BrokerGateway.createdUnless(existed);
         });
     }
 
     /** The queues go first, since after a crash any that were left would bring their virtual host back. */
     private Response delete(Request request) throws IOException {
         return accounts.change(roster -> {
-            String name = desk.existingHost(request);
+            String name = gateway.existingHost(request);
             roster.removeHost(name);
-            desk.read(broker -> {
+            gateway.read(broker -> {
                 broker.deleteVirtualHost(name);
                 return name;
             });
-            Visit.awaitSync(desk.loop());
+            UserSession.awaitSync(gateway.loop());
             return Response.empty(204);
         });
     }
@@ -68,13 +68,13 @@ record VirtualHostsApi(Desk desk, Accounts accounts) {
     private Document describe(String name) {
         Roster roster = accounts.roster();
         Optional<HostEntry> entry = roster.findHost(name);
-        List<QueueInfo> queues = desk.read(broker -> broker.queues(name));
+        List<QueueInfo> queues = gateway.read(broker -> broker.queues(name));
         return AccountsWriter.host(roster, name)
                 .with("description", entry.map(HostEntry::description).orElse(""))
                 .with("tags", entry.map(HostEntry::tags).orElse(List.of()))
                 .with("tracing", false)
-                .with("cluster_state", Map.of(Desk.NODE, "running"))
-                .withAll(Figures.depth(queues))
-                .with("message_stats", Figures.stats(queues));
+                .with("cluster_state", Map.of(BrokerGateway.NODE, "running"))
+                .withAll(MessageStats.depth(queues))
+                .with("message_stats", MessageStats.stats(queues));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import io.turnout.broker.spi.ConsumerInfo;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.management.http.Visibility;
-import io.turnout.management.metrics.Instruments;
+import io.turnout.management.metrics.ServerState;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -22,7 +22,7 @@ record Backlogs(long time, List<Row> queues, int queueCount, List<Subscriber> su
 
     private record Reading(long time, List<QueueInfo> queues, List<ConsumerInfo> consumers) {}
 
-    static Backlogs of(Instruments server, Query query) {
+    static Backlogs of(ServerState server, Query query) {
         String host = query.visibleHost();
         Predicate<String> filter = query.filter();
         Visibility visibility = Visibility.of(query.request().user());

@@ -12,7 +12,7 @@ import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
 import io.turnout.management.http.Routes;
 import io.turnout.management.http.Visibility;
-import io.turnout.management.metrics.Instruments;
+import io.turnout.management.metrics.ServerState;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +26,14 @@ public final class Console {
     private static final String TOKEN = "x-console-session";
     private static final long FASTEST = 1_000_000;
 
-    private final Instruments server;
+    private final ServerState server;
     private final Users users;
     private final Sessions sessions;
     private final Semaphore streams = new Semaphore(TapStream.MOST_STREAMS);
 
     private record Welcome(String user, List<String> virtualHosts, boolean hasJournal, boolean mayMonitor) {}
 
-    public Console(Instruments server, Users users) {
+    public Console(ServerState server, Users users) {
         this.server = server;
         this.users = users;
         sessions = new Sessions(users, InstantSource.system());

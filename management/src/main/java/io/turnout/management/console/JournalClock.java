@@ -54,7 +54,7 @@ final class JournalClock implements AutoCloseable {
         return millisAt(end() - 1);
     }
 
-    /** Returns the sequence that parts the events recorded before this time from the others. */
+    /** Returns the first sequence recorded at or after this time. */
     long sequenceAt(long millis) {
         return sequenceAt(millis, first(), end());
     }

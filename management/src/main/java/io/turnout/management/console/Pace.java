@@ -4,14 +4,14 @@ import java.util.concurrent.TimeUnit;
 
 /** Says when each event of a replay is due, counted from the replay's start. */
 final class Pace {
-    /** Nobody wants to watch a quiet night go by. */
+    /** Longer gaps between events are shortened to this. */
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final long speed;
     private long latestRecorded = Long.MIN_VALUE;
     private long due;
 
-    /** A speed of 0 is flat out. */
+    /** A speed of 0 means no delay at all. */
     Pace(long speed) {
         this.speed = speed;
     }

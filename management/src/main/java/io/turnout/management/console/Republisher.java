@@ -10,7 +10,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
 import io.turnout.management.http.HttpError;
 
-/** Publishes replayed events to one exchange, with confirms, and gives way as a network publisher must. */
+/** Publishes replayed events to one exchange, with confirms, and pauses while publishers are blocked. */
 final class Republisher implements SessionListener {
     private final Slice exchange;
     private final Session session;

@@ -9,7 +9,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Visibility;
-import io.turnout.management.metrics.Instruments;
+import io.turnout.management.metrics.ServerState;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +49,7 @@ record RouteMap(
     /** The consumers of one queue, and the name of the first. */
     record Consumers(String queue, int count, String name) {}
 
-    static List<String> exchangeNames(Instruments server, Query query) {
+    static List<String> exchangeNames(ServerState server, Query query) {
         return named(host(server, query))
                 .map(Exchange::name)
                 .sorted(Comparator.comparing((String name) -> !name.startsWith("amq."))
@@ -58,7 +58,7 @@ record RouteMap(
                 .toList();
     }
 
-    static RouteMap of(Instruments server, Query query) {
+    static RouteMap of(ServerState server, Query query) {
         VirtualHost host = host(server, query);
         String name = query.name("exchange");
         Exchange start = name.isEmpty() ? null : host.findExchange(name);
@@ -94,7 +94,7 @@ record RouteMap(
                 reached(route, DestinationKind.SUBSCRIPTION));
     }
 
-    private static VirtualHost host(Instruments server, Query query) {
+    private static VirtualHost host(ServerState server, Query query) {
         VirtualHost host = server.engine().findVirtualHost(query.visibleHost());
         if (host == null) {
             throw new HttpError(404, "no vhost '" + query.text("vhost") + "'");
@@ -143,7 +143,7 @@ record RouteMap(
         return new Row(source.name(), typeOf(source), shown, binding.destination(), binding.destinationKind(), lit);
     }
 
-    private static List<Consumers> consumers(Instruments server, String host, List<Row> rows, Visibility visibility) {
+    private static List<Consumers> consumers(ServerState server, String host, List<Row> rows, Visibility visibility) {
         Set<String> shown = rows.stream().map(Row::destination).collect(Collectors.toSet());
         return server.loop().call(broker -> broker.administration().consumers()).stream()
                 .filter(consumer -> consumer.virtualHost().equals(host) && shown.contains(consumer.queue()))

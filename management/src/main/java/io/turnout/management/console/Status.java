@@ -8,9 +8,9 @@ import io.turnout.broker.spi.Totals;
 import io.turnout.engine.spi.SubscriptionStatus;
 import io.turnout.management.http.Role;
 import io.turnout.management.http.Visibility;
-import io.turnout.management.metrics.Instruments;
-import io.turnout.management.metrics.Instruments.JournalStatus;
 import io.turnout.management.metrics.Latencies.Percentiles;
+import io.turnout.management.metrics.ServerState;
+import io.turnout.management.metrics.ServerState.JournalStatus;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,11 +29,11 @@ record Status(
         @Nullable Percentiles latency,
         @Nullable JournalStatus journal) {
 
-    static Status of(Instruments server, User user) {
+    static Status of(ServerState server, User user) {
         return Role.MONITORING.isHeldBy(user) ? ofServer(server) : ofOwnHosts(server, Visibility.of(user));
     }
 
-    private static Status ofServer(Instruments server) {
+    private static Status ofServer(ServerState server) {
         Totals totals = server.totals();
         long time = System.currentTimeMillis();
         long events = server.events();
@@ -56,7 +56,7 @@ record Status(
     }
 
     /** Latency and the journal are the whole server's, so they are left out. */
-    private static Status ofOwnHosts(Instruments server, Visibility visibility) {
+    private static Status ofOwnHosts(ServerState server, Visibility visibility) {
         return server.loop().call(broker -> {
             Administration all = broker.administration();
             List<String> hosts =

@@ -25,7 +25,7 @@ final class TapStream {
     static final int MOST_STREAMS = 32;
     private static final System.Logger LOG = System.getLogger(TapStream.class.getName());
     private static final long TICK_MILLIS = 100;
-    /** A browser that reads nothing for a minute gives up its place. */
+    /** The stream of a browser that reads nothing for a minute is closed. */
     private static final int MOST_STALLED_TICKS = 600;
 
     private final Source source;

@@ -104,7 +104,7 @@ final class AccountChanges {
             }
             skipped.addAll(entries);
         } else if (!configured) {
-            // A user who came back without an unedited topic permission would have every key.
+            // A recreated user needs its unedited topic permissions too, or it would be allowed every key.
             boolean bothExist = (newUsers.contains(user) || roster.find(user).isPresent())
                     && (hosts.existing().contains(host)
                             || hosts.created().contains(host)
@@ -157,7 +157,7 @@ final class AccountChanges {
     private static Map<String, List<Fields>> grouped(Fields file, String section, String... identity) {
         return file.objects(section).stream()
                 .collect(Collectors.groupingBy(entry -> Stream.of(identity)
-                        .map(field -> Shapes.escape(entry.text(field)))
+                        .map(field -> TopologyJson.escape(entry.text(field)))
                         .collect(Collectors.joining(" ", section + " ", ""))));
     }
 }

@@ -33,7 +33,7 @@ public final class Definitions {
     public static final String RABBITMQ_VERSION = "3.10.0";
 
     private static final System.Logger LOG = System.getLogger(Definitions.class.getName());
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     private final Engine engine;
     private final BrokerLoop loop;
@@ -68,14 +68,14 @@ public final class Definitions {
                                 .flatMap(user -> AccountsWriter.topicPermissions(user, hosts))
                                 .toList())
                 .with("global_parameters", List.of())
-                .withAll(topology(hosts, shape -> shape));
+                .withAll(topology(hosts, json -> json));
     }
 
     /** Exports one virtual host's topology, without its name, so that it can be imported into another. */
     public Document export(String virtualHost) {
-        return Document.of("rabbit_version", RABBITMQ_VERSION).withAll(topology(List.of(virtualHost), shape -> {
-            shape.remove("vhost");
-            return shape;
+        return Document.of("rabbit_version", RABBITMQ_VERSION).withAll(topology(List.of(virtualHost), json -> {
+            json.remove("vhost");
+            return json;
         }));
     }
 
@@ -98,7 +98,7 @@ public final class Definitions {
             edit.accept(roster);
             return roster;
         });
-        Visit.awaitSync(loop);
+        UserSession.awaitSync(loop);
         for (Fields user : definitions.objects("users")) {
             user.words("tags").stream()
                     .filter(tag -> !User.TAGS.contains(tag))
@@ -111,17 +111,17 @@ public final class Definitions {
     void merge(Fields definitions, @Nullable String virtualHost, Roster roster, List<String> warnings) {
         AccountsReader.merge(definitions, roster, hostNames()::contains)
                 .forEach(user -> warnings.add("the user '" + user + "' stays as the config file sets it"));
-        BrokerLoop.await(loop.submit(broker -> declare(broker, definitions, virtualHost, roster)), PATIENCE)
+        BrokerLoop.await(loop.submit(broker -> declare(broker, definitions, virtualHost, roster)), TIMEOUT)
                 .forEach(queue -> warnings.add("the queue '" + queue + "' is left out: a broker named it"));
     }
 
     /** Returns what each virtual host has. */
-    Map<String, Layout> layouts() {
+    Map<String, TopologySnapshot> layouts() {
         return hostNames().stream().collect(Collectors.toMap(host -> host, this::layoutOf));
     }
 
-    private Layout layoutOf(String virtualHost) {
-        return loop.call(broker -> Layout.of(broker.administration(), virtualHost));
+    private TopologySnapshot layoutOf(String virtualHost) {
+        return loop.call(broker -> TopologySnapshot.of(broker.administration(), virtualHost));
     }
 
     private List<String> declare(Broker broker, Fields definitions, @Nullable String virtualHost, Roster roster) {
@@ -141,16 +141,16 @@ public final class Definitions {
     }
 
     private Document topology(List<String> hosts, UnaryOperator<Document> finish) {
-        List<Layout> layouts =
+        List<TopologySnapshot> layouts =
                 hosts.stream().map(host -> layoutOf(host).forExport()).toList();
-        Function<Function<Layout, Stream<Document>>, List<Document>> all =
+        Function<Function<TopologySnapshot, Stream<Document>>, List<Document>> all =
                 part -> layouts.stream().flatMap(part).map(finish).toList();
         return Document.of("parameters", List.of())
                 .with("policies", List.of())
-                .with("queues", all.apply(layout -> layout.queues().stream().map(Shapes::of)))
+                .with("queues", all.apply(layout -> layout.queues().stream().map(TopologyJson::of)))
                 .with(
                         "exchanges",
-                        all.apply(layout -> layout.exchanges().stream().map(Shapes::of)))
-                .with("bindings", all.apply(layout -> layout.bindings().stream().map(Shapes::of)));
+                        all.apply(layout -> layout.exchanges().stream().map(TopologyJson::of)))
+                .with("bindings", all.apply(layout -> layout.bindings().stream().map(TopologyJson::of)));
     }
 }

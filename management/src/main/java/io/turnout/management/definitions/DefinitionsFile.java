@@ -29,7 +29,7 @@ public final class DefinitionsFile {
     private final Definitions server;
     private final Fields file;
     private final List<String> warnings = new ArrayList<>();
-    private final Map<String, Layout> layouts;
+    private final Map<String, TopologySnapshot> layouts;
     private final TopologyChanges topology;
 
     private DefinitionsFile(Definitions server, Fields file, Set<String> imported) {

@@ -29,7 +29,7 @@ final class TopologyChanges {
     private final Set<Name> created = new HashSet<>();
     private final Set<Name> leftDeleted = new HashSet<>();
 
-    TopologyChanges(Set<String> earlier, Map<String, Layout> layouts, List<String> warnings) {
+    TopologyChanges(Set<String> earlier, Map<String, TopologySnapshot> layouts, List<String> warnings) {
         this.earlier = earlier;
         this.warnings = warnings;
         layouts.forEach((host, layout) -> {
@@ -44,7 +44,7 @@ final class TopologyChanges {
                 .flatMap(kind -> file.objects(kind + "s").stream().map(entry -> nameOf(entry, kind, "name")))
                 .anyMatch(name -> existing.contains(name)
                         && !name.name().isEmpty()
-                        && !name.name().startsWith(Layout.RESERVED));
+                        && !name.name().startsWith(TopologySnapshot.RESERVED));
     }
 
     /** Returns the entries that must not be applied. */

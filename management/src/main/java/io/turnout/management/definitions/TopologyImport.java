@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * loop, which it undoes if anything is refused, so no client sees half of it.
  */
 final class TopologyImport implements SessionListener {
-    private record Stay(Client client, Topology topology, Layout before) {}
+    private record HostImport(Client client, Topology topology, TopologySnapshot before) {}
 
     private final Broker broker;
     private final User importer = User.named("").with(User.ANY_VIRTUAL_HOST, Permissions.ALL);
-    private final Map<String, Stay> stays = new HashMap<>();
+    private final Map<String, HostImport> hosts = new HashMap<>();
     private final List<String> skipped = new ArrayList<>();
     private final @Nullable String onlyHost;
 
@@ -40,17 +40,17 @@ final class TopologyImport implements SessionListener {
         try {
             each(definitions, "exchanges", (topology, exchange) -> {
                 if (!exchange.text("name").isEmpty()) {
-                    Shapes.declareExchange(topology, exchange.text("name"), exchange);
+                    TopologyJson.declareExchange(topology, exchange.text("name"), exchange);
                 }
             });
             each(definitions, "queues", this::declareQueue);
             each(definitions, "bindings", this::bind);
             return skipped;
         } catch (RuntimeException | OutOfMemoryError e) {
-            stays.forEach(this::undo);
+            hosts.forEach(this::undo);
             throw e;
         } finally {
-            stays.values().forEach(stay -> stay.client().close());
+            hosts.values().forEach(host -> host.client().close());
         }
     }
 
@@ -66,7 +66,8 @@ final class TopologyImport implements SessionListener {
     private void each(Fields definitions, String list, BiConsumer<Topology, Fields> declare) {
         for (Fields entry : definitions.objects(list)) {
             try {
-                declare.accept(stays.computeIfAbsent(hostOf(entry), this::enter).topology(), entry);
+                declare.accept(
+                        hosts.computeIfAbsent(hostOf(entry), this::connect).topology(), entry);
             } catch (BrokerException e) {
                 throw entry.fault(String.valueOf(e.getMessage()));
             }
@@ -74,10 +75,10 @@ final class TopologyImport implements SessionListener {
     }
 
     private void declareQueue(Topology topology, Fields queue) {
-        if (queue.text("name").startsWith(Layout.RESERVED)) {
+        if (queue.text("name").startsWith(TopologySnapshot.RESERVED)) {
             skipped.add(queue.text("name"));
         } else {
-            Shapes.declareQueue(topology, queue.text("name"), queue);
+            TopologyJson.declareQueue(topology, queue.text("name"), queue);
         }
     }
 
@@ -89,9 +90,9 @@ final class TopologyImport implements SessionListener {
         } else if (destination.isEmpty()) {
             throw binding.fault("destination", "a binding needs one");
         } else if (type.equals("exchange") || !skipped.contains(destination)) {
-            Shapes.bind(
+            TopologyJson.bind(
                     topology,
-                    Shapes.binding(
+                    TopologyJson.binding(
                             hostOf(binding), binding.text("source"), destination, type.equals("queue"), binding));
         }
     }
@@ -100,19 +101,21 @@ final class TopologyImport implements SessionListener {
         return onlyHost != null ? onlyHost : entry.text("vhost");
     }
 
-    private Stay enter(String virtualHost) {
+    private HostImport connect(String virtualHost) {
         Client client = broker.connect(importer, virtualHost, () -> {});
-        return new Stay(client, client.openSession(this).topology(), Layout.of(broker.administration(), virtualHost));
+        return new HostImport(
+                client, client.openSession(this).topology(), TopologySnapshot.of(broker.administration(), virtualHost));
     }
 
-    private void undo(String virtualHost, Stay stay) {
-        Topology topology = stay.topology();
-        Layout added = Layout.of(broker.administration(), virtualHost).without(stay.before());
-        added.bindings().forEach(binding -> Shapes.unbind(topology, binding));
+    private void undo(String virtualHost, HostImport host) {
+        Topology topology = host.topology();
+        TopologySnapshot added =
+                TopologySnapshot.of(broker.administration(), virtualHost).without(host.before());
+        added.bindings().forEach(binding -> TopologyJson.unbind(topology, binding));
         added.queues().forEach(queue -> topology.deleteQueue(queue.name(), false, false));
         added.exchanges().forEach(exchange -> topology.deleteExchange(exchange.name(), false));
         // An auto-delete exchange that had no binding went with the one that it was given.
-        Layout lost = stay.before().without(Layout.of(broker.administration(), virtualHost));
+        TopologySnapshot lost = host.before().without(TopologySnapshot.of(broker.administration(), virtualHost));
         lost.exchanges()
                 .forEach(exchange -> topology.declareExchange(
                         exchange.name(),
@@ -123,6 +126,6 @@ final class TopologyImport implements SessionListener {
                         exchange.arguments()));
         lost.bindings().stream()
                 .filter(binding -> !binding.toQueue())
-                .forEach(binding -> Shapes.bind(topology, binding));
+                .forEach(binding -> TopologyJson.bind(topology, binding));
     }
 }

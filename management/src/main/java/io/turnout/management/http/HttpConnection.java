@@ -23,31 +23,31 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One socket's requests, one at a time. A request's head is checked and its user logged in before its body is read, so
- * a stranger can make the server hold only a head.
+ * an unauthenticated client can make the server hold only a head.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every failure ends in an answer or a closed socket
 final class HttpConnection extends ChannelInboundHandlerAdapter {
-    private static final long STRANGER_SECONDS = 10;
-    private static final long USER_SECONDS = 60;
+    private static final long LOGIN_SECONDS = 10;
+    private static final long IDLE_SECONDS = 60;
     /** Closing with input unread would reset the connection, and the client would never see why it was refused. */
     private static final long LINGER_SECONDS = 2;
 
     /** Reading stops while parts wait, but one read can hold thousands of tiny requests or chunks. */
     private static final int MOST_UNREAD_PARTS = 256;
 
-    private final Site site;
+    private final RequestDispatcher dispatcher;
     private final SocketChannel channel;
     private final ArrayDeque<HttpObject> unread = new ArrayDeque<>();
     private @Nullable Future<?> deadline;
     private @Nullable Upload upload;
-    private long patienceSeconds = STRANGER_SECONDS;
+    private long timeoutSeconds = LOGIN_SECONDS;
     private boolean waiting;
-    private boolean deaf;
+    private boolean discarding;
 
-    HttpConnection(Site site, SocketChannel channel) {
-        this.site = site;
+    HttpConnection(RequestDispatcher dispatcher, SocketChannel channel) {
+        this.dispatcher = dispatcher;
         this.channel = channel;
-        closeAfter(patienceSeconds);
+        closeAfter(timeoutSeconds);
     }
 
     @Override
@@ -58,14 +58,14 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         } else {
             ReferenceCountUtil.release(message);
             channel.close();
-            stopListening();
+            discardInput();
         }
     }
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         cancelDeadline();
-        stopListening();
+        discardInput();
     }
 
     @Override
@@ -74,10 +74,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void advance() {
-        while ((deaf || !waiting) && !unread.isEmpty()) {
+        while ((discarding || !waiting) && !unread.isEmpty()) {
             HttpObject part = unread.remove();
             try {
-                if (!deaf) {
+                if (!discarding) {
                     take(part);
                 }
             } catch (RuntimeException e) {
@@ -95,7 +95,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                     ? new HttpError(431, "the request line or the headers are too long or too many")
                     : new HttpError(400, "this is not a well-formed HTTP request");
         } else if (part instanceof HttpRequest head) {
-            admit(site.open(head, channel));
+            admit(dispatcher.open(head, channel));
         } else if (upload != null && part instanceof HttpContent content) {
             upload.add(content.content());
             if (part instanceof LastHttpContent) {
@@ -105,9 +105,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void admit(Request request) {
-        Routes.Route route = site.routes().match(request);
+        Routes.Route route = dispatcher.routes().match(request);
         pause();
-        site.logIn(request, route.role())
+        dispatcher
+                .logIn(request, route.role())
                 .thenRunAsync(() -> expectBody(request, route), channel.eventLoop())
                 .whenCompleteAsync(
                         (unused, failure) -> {
@@ -121,19 +122,20 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private void expectBody(Request request, Routes.Route route) {
         if (request.loggedIn != null) {
-            site.crowd.onLoggedIn(channel);
-            patienceSeconds = USER_SECONDS;
+            dispatcher.limits.onLoggedIn(channel);
+            timeoutSeconds = IDLE_SECONDS;
         }
-        upload = new Upload(request, route, site.crowd);
-        closeAfter(patienceSeconds);
+        upload = new Upload(request, route, dispatcher.limits);
+        closeAfter(timeoutSeconds);
         if (HttpUtil.is100ContinueExpected(request.head)) {
             channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
         }
     }
 
     private void dispatch(Upload whole) {
-        CompletableFuture<Response> answer = CompletableFuture.supplyAsync(() -> site.answer(whole), site.workers)
-                .exceptionally(failure -> Site.refusal(failure, whole.request));
+        CompletableFuture<Response> answer = CompletableFuture.supplyAsync(
+                        () -> dispatcher.answer(whole), dispatcher.workers)
+                .exceptionally(failure -> RequestDispatcher.refusal(failure, whole.request));
         upload = null;
         pause();
         answer.thenAcceptAsync(
@@ -149,15 +151,15 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         ChannelFuture written = channel.writeAndFlush(response.encode(keepAlive));
         Consumer<EventStream> stream = response.stream;
         if (stream != null) {
-            stopListening();
-            CompletableFuture.runAsync(() -> stream.accept(new EventStream(channel)), site.workers)
+            discardInput();
+            CompletableFuture.runAsync(() -> stream.accept(new EventStream(channel)), dispatcher.workers)
                     .exceptionally(this::abandon);
             return;
         }
-        closeAfter(patienceSeconds);
+        closeAfter(timeoutSeconds);
         written.addListener(result -> {
             if (keepAlive && result.isSuccess()) {
-                closeAfter(patienceSeconds);
+                closeAfter(timeoutSeconds);
                 resume();
             } else {
                 channel.close();
@@ -167,10 +169,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     /** Answers before the body has been read, which ends the connection. */
     private void refuse(Throwable failure, @Nullable Request request) {
-        channel.writeAndFlush(Site.refusal(failure, request).encode(false))
+        channel.writeAndFlush(RequestDispatcher.refusal(failure, request).encode(false))
                 .addListener(sent -> channel.shutdownOutput());
         closeAfter(LINGER_SECONDS);
-        stopListening();
+        discardInput();
     }
 
     private @Nullable Void abandon(Throwable failure) {
@@ -179,8 +181,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         return null;
     }
 
-    private void stopListening() {
-        deaf = true;
+    private void discardInput() {
+        discarding = true;
         if (upload != null) {
             upload.release();
             upload = null;

@@ -41,10 +41,10 @@ public final class HttpListener implements AutoCloseable {
             WORKERS,
             10,
             TimeUnit.SECONDS,
-            new ArrayBlockingQueue<>(Crowd.MOST_CONNECTIONS),
+            new ArrayBlockingQueue<>(ConnectionLimits.MOST_CONNECTIONS),
             new DefaultThreadFactory("turnout-http-worker", true));
     private final List<Channel> listening = new ArrayList<>();
-    private final Site site;
+    private final RequestDispatcher dispatcher;
     private final @Nullable ServerTls tls;
 
     /** The routes are asked for at the first request, so that a server starts without loading them. */
@@ -52,7 +52,7 @@ public final class HttpListener implements AutoCloseable {
             WireServer wire, Users users, @Nullable ServerTls tls, BrowserGuard guard, Supplier<Routes> routes) {
         this.tls = tls;
         workers.allowCoreThreadTimeOut(true);
-        site = new Site(guard, new Logins(wire, users, tls), routes, workers);
+        dispatcher = new RequestDispatcher(guard, new Logins(wire, users, tls), routes, workers);
     }
 
     /**
@@ -91,7 +91,7 @@ public final class HttpListener implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
     private void accept(SocketChannel channel, @Nullable ServerTls layer) {
-        if (!site.crowd.admit(channel)) {
+        if (!dispatcher.limits.admit(channel)) {
             channel.close();
             return;
         }
@@ -99,12 +99,12 @@ public final class HttpListener implements AutoCloseable {
         if (layer != null) {
             channel.pipeline().addLast(layer.newHandler(channel.alloc()));
         }
-        HttpDecoderConfig limits = new HttpDecoderConfig()
+        HttpDecoderConfig decoding = new HttpDecoderConfig()
                 .setMaxInitialLineLength(LINE_BYTES)
                 .setMaxHeaderSize(HEADER_BYTES)
                 .setMaxChunkSize(READ_BYTES)
-                .setHeadersFactory(new FewHeaders())
-                .setTrailersFactory(new FewHeaders());
-        channel.pipeline().addLast(new HttpServerCodec(limits), new HttpConnection(site, channel));
+                .setHeadersFactory(new BoundedHeadersFactory())
+                .setTrailersFactory(new BoundedHeadersFactory());
+        channel.pipeline().addLast(new HttpServerCodec(decoding), new HttpConnection(dispatcher, channel));
     }
 }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides who made a request: by what a route added, by its password, or by its client certificate, in that order. */
 final class Logins {
     private static final String BASIC = "basic ";
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final WireServer wire;
     private final Users users;
@@ -63,7 +63,7 @@ final class Logins {
     private CompletableFuture<User> check(Request request, Login login) {
         Login placed = BrowserGuard.isLocal(request) ? login : login.asRelayed();
         CompletableFuture<User> checked = wire.logIn(placed, request.channel.remoteAddress())
-                .orTimeout(PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+                .orTimeout(TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
         ChannelFutureListener abandon = closed -> checked.cancel(false);
         request.channel.closeFuture().addListener(abandon);
         return checked.handle((user, failure) -> {

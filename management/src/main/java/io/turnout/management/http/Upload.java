@@ -12,19 +12,19 @@ final class Upload {
     final Request request;
     final Routes.Route route;
 
-    private final Crowd crowd;
+    private final ConnectionLimits limits;
     private ByteArrayOutputStream body = new ByteArrayOutputStream(0);
 
-    Upload(Request request, Routes.Route route, Crowd crowd) {
+    Upload(Request request, Routes.Route route, ConnectionLimits limits) {
         this.request = request;
         this.route = route;
-        this.crowd = crowd;
+        this.limits = limits;
         checkSize(HttpUtil.getContentLength(request.head, 0L));
     }
 
     void add(ByteBuf part) {
         checkSize((long) body.size() + part.readableBytes());
-        crowd.hold(part.readableBytes());
+        limits.hold(part.readableBytes());
         body.writeBytes(ByteBufUtil.getBytes(part));
     }
 
@@ -39,7 +39,7 @@ final class Upload {
     }
 
     void release() {
-        crowd.release(body.size());
+        limits.release(body.size());
         body = new ByteArrayOutputStream(0);
     }
 

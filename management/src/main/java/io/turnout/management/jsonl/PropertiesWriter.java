@@ -20,19 +20,19 @@ final class PropertiesWriter {
 
     private final JsonGenerator json;
     private final Text text;
-    private final Legibility legibility;
+    private final RoundTripCheck roundTrip;
 
     PropertiesWriter(JsonGenerator json, Text text) {
         this.json = json;
         this.text = text;
-        this.legibility = new Legibility(text);
+        this.roundTrip = new RoundTripCheck(text);
     }
 
     void write(EventProperties properties) throws IOException {
         if (properties.isEmpty()) {
             return;
         }
-        if (!legibility.test(properties)) {
+        if (!roundTrip.test(properties)) {
             json.writeFieldName(Names.PROPERTIES_BASE64);
             text.writeBase64(properties.encoded());
             return;

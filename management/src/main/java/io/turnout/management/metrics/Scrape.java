@@ -22,7 +22,7 @@ public final class Scrape {
 
     private Scrape() {}
 
-    public static Response of(Instruments server) {
+    public static Response of(ServerState server) {
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             ServerMeters.read(server, new Meters(registry, Tags.empty()));

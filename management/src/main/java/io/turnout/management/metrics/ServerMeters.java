@@ -4,7 +4,7 @@ import io.turnout.broker.spi.Counts;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.Totals;
 import io.turnout.engine.spi.SubscriptionStatus;
-import io.turnout.management.metrics.Instruments.JournalStatus;
+import io.turnout.management.metrics.ServerState.JournalStatus;
 import java.util.Comparator;
 import java.util.List;
 
@@ -20,7 +20,7 @@ final class ServerMeters {
 
     private ServerMeters() {}
 
-    static void read(Instruments server, Meters meters) {
+    static void read(ServerState server, Meters meters) {
         Totals totals = server.totals();
         meters.counter("events", "Events taken by the engine, from any interface", server.events());
         messages(meters, totals);

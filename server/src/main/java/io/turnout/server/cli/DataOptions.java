@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** Says which server's users are meant, in the words of {@code serve}. */
+/** The options of {@code serve} that locate a server's users. */
 final class DataOptions {
     @Option(
             names = "--data",

@@ -65,7 +65,7 @@ final class Failures {
         return failure.getMessage() == null ? failure.toString() : failure.getMessage();
     }
 
-    /** Whatever reads the output, such as {@code head}, has all that it wants. */
+    /** The reader of the output, such as {@code head}, has closed it, which is no failure. */
     private static boolean isClosedPipe(Throwable failure) {
         Throwable cause = failure.getCause();
         return failure instanceof Printer.OutputClosedException || (cause != null && isClosedPipe(cause));

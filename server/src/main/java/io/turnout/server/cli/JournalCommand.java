@@ -44,7 +44,7 @@ final class JournalCommand extends TurnoutCommand {
     int verify(@Parameters(paramLabel = "DIR") Path directory) {
         Verification found;
         try (JournalReader journal = JournalReader.open(directory);
-                Bar bar = new Bar(terminal, "verify")) {
+                ProgressDisplay bar = new ProgressDisplay(terminal, "verify")) {
             found = journal.verify(bar);
         }
         found.damage().forEach(out()::println);
@@ -64,7 +64,7 @@ final class JournalCommand extends TurnoutCommand {
             throws IOException {
         Verification found;
         try (JournalReader journal = JournalReader.open(directory);
-                Bar bar = new Bar(terminal, "salvage")) {
+                ProgressDisplay bar = new ProgressDisplay(terminal, "salvage")) {
             found = journal.salvage(target, bar);
         }
         found.damage().forEach(out()::println);

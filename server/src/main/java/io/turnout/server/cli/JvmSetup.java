@@ -24,7 +24,7 @@ final class JvmSetup {
                 LogManager.getLogManager().readConfiguration(configuration);
             }
         }
-        LastResort.install();
+        OutOfMemoryHalt.install();
         if (Runtime.version().feature() >= FIRST_TO_WARN_OF_UNSAFE) {
             allowUnsafe();
         }

@@ -173,7 +173,7 @@ final class ReplayCommand extends TurnoutCommand {
         replay = from == null ? replay : from.start(replay);
         replay = to == null ? replay : to.end(replay);
         replay = speed == null ? replay : replay.speed(speed);
-        try (Bar bar = new Bar(terminal, "replay")) {
+        try (ProgressDisplay bar = new ProgressDisplay(terminal, "replay")) {
             return (follow ? replay.follow() : replay.progress(bar)).run(unchecked(handler));
         }
     }

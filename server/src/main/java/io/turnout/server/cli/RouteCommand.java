@@ -94,7 +94,7 @@ final class RouteCommand extends TurnoutCommand {
     private @Nullable IOException route(InputStream in, EventReader reader, LinePublisher publisher, EventTap tap)
             throws IOException {
         Path path = Path.of(file);
-        try (Bar bar = new Bar(terminal, "route")) {
+        try (ProgressDisplay bar = new ProgressDisplay(terminal, "route")) {
             reader.read(bar.following(in, Files.isRegularFile(path) ? Files.size(path) : -1), line -> {
                 if (data == null) { // a journal is finished even if nobody reads the output
                     throwIfFailed(tap);

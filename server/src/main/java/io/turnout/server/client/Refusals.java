@@ -9,7 +9,7 @@ import java.net.UnknownHostException;
 import java.security.cert.CertPathBuilderException;
 import java.util.concurrent.TimeoutException;
 
-/** Finds the broker's own words, or the network's, among the client library's wrappers. */
+/** Unwraps the client library's exceptions to the broker's reply text, or the network error. */
 final class Refusals {
     private Refusals() {}
 

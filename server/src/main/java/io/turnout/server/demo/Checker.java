@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * thread feeds it, and the one that made it waits on it.
  */
 final class Checker implements EventHandler {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     final String name;
     final String pattern;
@@ -100,7 +100,7 @@ final class Checker implements EventHandler {
 
     /** Waits until exactly this many have arrived, all as expected. */
     void await(long count) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         awaited = count;
         while (received < count && fault == null && System.nanoTime() - deadline < 0) {
             LockSupport.parkNanos(deadline - System.nanoTime());

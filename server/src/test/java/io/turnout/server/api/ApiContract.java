@@ -7,7 +7,7 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ShutdownSignalException;
-import io.turnout.management.definitions.Shapes;
+import io.turnout.management.definitions.TopologyJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.CompletableFuture;
@@ -61,7 +61,7 @@ abstract class ApiContract {
         }
 
         run("connections");
-        String name = Shapes.escape(
+        String name = TopologyJson.escape(
                 api().get("vhosts/watched/connections").path(0).path("name").asText());
         Script.run(api(), """
                 GET connections/NAME/channels -> 200 [{'number':1}]

@@ -12,7 +12,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
 /** A progress bar on standard error, which appears once a job has proved long, and only if someone is watching. */
-final class Bar implements Progress, AutoCloseable {
+final class ProgressDisplay implements Progress, AutoCloseable {
     private static final Duration DELAY = Duration.ofMillis(700);
     private static final int WIDTH = 78;
 
@@ -22,7 +22,7 @@ final class Bar implements Progress, AutoCloseable {
     private boolean decided;
     private @Nullable ProgressBar shown;
 
-    Bar(Terminal terminal, String task) {
+    ProgressDisplay(Terminal terminal, String task) {
         this.terminal = terminal;
         this.task = task;
     }

@@ -17,10 +17,10 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Exchanges, queues and bindings in RabbitMQ's JSON, as far as they are declared. */
-public final class Shapes {
+public final class TopologyJson {
     private static final int DIGEST_CHARACTERS = 12;
 
-    private Shapes() {}
+    private TopologyJson() {}
 
     public static Document of(ExchangeInfo exchange) {
         return Document.of("name", exchange.name())

@@ -6,37 +6,37 @@ import java.util.Set;
 
 /** Bounds the open connections and the request bodies that they hold. The listener's thread owns it. */
 @SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
-final class Crowd {
+final class ConnectionLimits {
     static final int MOST_CONNECTIONS = 256;
     private static final long MOST_BODY_BYTES = 32 << 20;
 
     /** Oldest first. */
-    private final Set<Channel> strangers = new LinkedHashSet<>();
+    private final Set<Channel> unauthenticated = new LinkedHashSet<>();
 
     private int open;
     private long bodyBytes;
 
-    /** When all places are taken, the oldest connection that has not logged in gives up its own. */
+    /** At the limit, closes the oldest unauthenticated connection to make room. Returns false if there is none. */
     boolean admit(Channel channel) {
         if (open >= MOST_CONNECTIONS) {
-            if (strangers.isEmpty()) {
+            if (unauthenticated.isEmpty()) {
                 return false;
             }
-            Channel oldest = strangers.iterator().next();
-            strangers.remove(oldest);
+            Channel oldest = unauthenticated.iterator().next();
+            unauthenticated.remove(oldest);
             oldest.close();
         }
         open++;
-        strangers.add(channel);
+        unauthenticated.add(channel);
         channel.closeFuture().addListener(closed -> {
             open--;
-            strangers.remove(channel);
+            unauthenticated.remove(channel);
         });
         return true;
     }
 
     void onLoggedIn(Channel channel) {
-        strangers.remove(channel);
+        unauthenticated.remove(channel);
     }
 
     void hold(int bytes) {

@@ -8,8 +8,8 @@ import io.turnout.management.json.Document;
 import java.util.Map;
 
 /** Connections, channels and consumers in RabbitMQ's JSON. */
-final class ConnectionShapes {
-    private ConnectionShapes() {}
+final class ConnectionJson {
+    private ConnectionJson() {}
 
     static Document of(ConnectionInfo connection) {
         Peer peer = connection.peer();
@@ -38,7 +38,7 @@ final class ConnectionShapes {
                 .with("messages_unacknowledged", channel.unacked())
                 .with("prefetch_count", channel.prefetch())
                 .with("global_prefetch_count", channel.globalPrefetch())
-                .with("message_stats", Figures.stats(channel.counts()));
+                .with("message_stats", MessageStats.stats(channel.counts()));
     }
 
     static Document of(ConsumerInfo consumer) {
@@ -49,7 +49,7 @@ final class ConnectionShapes {
                         Document.of("name", nameOf(consumer.connection(), consumer.channel()))
                                 .with("connection_name", consumer.connection())
                                 .with("number", consumer.channel())
-                                .with("node", Desk.NODE)
+                                .with("node", BrokerGateway.NODE)
                                 .with("user", consumer.user()))
                 .with("ack_required", consumer.ackRequired())
                 .with("exclusive", consumer.exclusive())
@@ -67,6 +67,6 @@ final class ConnectionShapes {
         return Document.of("name", name)
                 .with("vhost", virtualHost)
                 .with("user", user)
-                .with("node", Desk.NODE);
+                .with("node", BrokerGateway.NODE);
     }
 }

@@ -14,8 +14,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 
-/** The messages of one request to get some, copied on the event loop and put into words off it. */
-final class Basket implements Receiver {
+/** The messages of one HTTP get. They are copied on the event loop, and turned into JSON on a worker. */
+final class FetchedMessages implements Receiver {
     private static final long MOST_BYTES = 16 << 20;
 
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -33,7 +33,7 @@ final class Basket implements Receiver {
     private final long truncateAt;
     private long bytes;
 
-    Basket(long count, long truncateAt) {
+    FetchedMessages(long count, long truncateAt) {
         this.count = count;
         this.truncateAt = truncateAt;
     }

@@ -6,7 +6,7 @@ import io.netty.handler.codec.http.HttpHeadersFactory;
 import io.netty.handler.codec.http.TooLongHttpHeaderException;
 
 /** Bounds the number of a request's headers. Netty bounds only their bytes, and many short ones take far more memory. */
-final class FewHeaders implements HttpHeadersFactory {
+final class BoundedHeadersFactory implements HttpHeadersFactory {
     private static final int MOST = 64;
 
     @Override

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the console and the metrics both read of a server. Reading may wait, so keep it off the event loop. */
-public final class Instruments {
+public final class ServerState {
     private final Engine engine;
     private final @Nullable Journal journal;
     private final BrokerLoop loop;
@@ -25,7 +25,7 @@ public final class Instruments {
      */
     public record JournalStatus(long bytes, int files, long events, long unsynced) {}
 
-    public Instruments(Engine engine, @Nullable Journal journal, BrokerLoop loop, long sequenceAtStart) {
+    public ServerState(Engine engine, @Nullable Journal journal, BrokerLoop loop, long sequenceAtStart) {
         this.engine = engine;
         this.journal = journal;
         this.loop = loop;

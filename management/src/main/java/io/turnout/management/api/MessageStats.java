@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Counters and depths under RabbitMQ's names. */
-final class Figures {
-    private Figures() {}
+final class MessageStats {
+    private MessageStats() {}
 
     static Document stats(Counts counts) {
         return Document.of("publish", counts.published())

@@ -7,9 +7,9 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What all of a listener's connections share. The listener's thread owns it. */
-final class Site {
-    final Crowd crowd = new Crowd();
+/** Checks, authenticates and routes the requests of all of a listener's connections. The listener's thread owns it. */
+final class RequestDispatcher {
+    final ConnectionLimits limits = new ConnectionLimits();
     final Executor workers;
 
     private final BrowserGuard guard;
@@ -17,14 +17,14 @@ final class Site {
     private final Supplier<Routes> source;
     private @Nullable Routes routes;
 
-    Site(BrowserGuard guard, Logins logins, Supplier<Routes> source, Executor workers) {
+    RequestDispatcher(BrowserGuard guard, Logins logins, Supplier<Routes> source, Executor workers) {
         this.guard = guard;
         this.logins = logins;
         this.source = source;
         this.workers = workers;
     }
 
-    /** Words a failure. A page's script gets no challenge, at which the browser would open a dialog of its own. */
+    /** Turns a failure into a response. A script's 401 has no challenge, which would open the browser's login dialog. */
     static Response refusal(Throwable failure, @Nullable Request request) {
         Response response = HttpError.of(failure).toResponse();
         boolean fromPage = request != null
@@ -47,7 +47,7 @@ final class Site {
         return routes;
     }
 
-    /** A body may come a minute after its login, and must not outlast what was taken from its user meanwhile. */
+    /** Checks the user again first: they may have been deleted, or lost a tag, while the body was arriving. */
     Response answer(Upload whole) {
         Request request = whole.request;
         if (request.loggedIn != null) {

@@ -8,33 +8,33 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class CrowdTest {
-    private final Crowd crowd = new Crowd();
+class ConnectionLimitsTest {
+    private final ConnectionLimits limits = new ConnectionLimits();
 
     @Test
     void onceAllHaveLoggedInANewConnectionIsRefusedUntilOneLeaves() {
         List<EmbeddedChannel> users =
                 Stream.generate(EmbeddedChannel::new).limit(256).toList();
         for (EmbeddedChannel user : users) {
-            assertThat(crowd.admit(user)).isTrue();
-            crowd.onLoggedIn(user);
+            assertThat(limits.admit(user)).isTrue();
+            limits.onLoggedIn(user);
         }
 
-        assertThat(crowd.admit(new EmbeddedChannel())).isFalse();
+        assertThat(limits.admit(new EmbeddedChannel())).isFalse();
         users.get(0).finish();
-        assertThat(crowd.admit(new EmbeddedChannel())).isTrue();
+        assertThat(limits.admit(new EmbeddedChannel())).isTrue();
     }
 
     @Test
     void allBodiesTogetherAreBounded() {
-        crowd.hold(32 << 20);
+        limits.hold(32 << 20);
 
         assertThat(refusalOfOneMoreByte().toResponse().status()).isEqualTo(503);
-        crowd.release(1);
+        limits.release(1);
         assertThat(refusalOfOneMoreByte()).isNull();
     }
 
     private HttpError refusalOfOneMoreByte() {
-        return catchThrowableOfType(HttpError.class, () -> crowd.hold(1));
+        return catchThrowableOfType(HttpError.class, () -> limits.hold(1));
     }
 }

@@ -18,9 +18,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A user's short stay in a virtual host, as a client of the broker, which checks permissions as for any other. */
-public final class Visit implements SessionListener, AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+/** A broker session that lasts for one HTTP request, so that the user's permissions are checked as for any client. */
+public final class UserSession implements SessionListener, AutoCloseable {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration RETRY = Duration.ofMillis(1);
 
     private final BrokerLoop loop;
@@ -35,7 +35,7 @@ public final class Visit implements SessionListener, AutoCloseable {
     private boolean refused;
     private boolean returned;
 
-    public Visit(BrokerLoop loop, User user, String virtualHost) {
+    public UserSession(BrokerLoop loop, User user, String virtualHost) {
         this.loop = loop;
         this.user = user;
         this.virtualHost = virtualHost;
@@ -57,7 +57,7 @@ public final class Visit implements SessionListener, AutoCloseable {
         await(loop, broker -> step.test(session(broker)));
     }
 
-    /** Publishes this visit's one message, waits until it is safe, and tells whether it went anywhere. */
+    /** Publishes this session's one message, waits until it is safe, and tells whether it went anywhere. */
     public boolean publish(String exchange, String key, Slice properties, byte[] body) {
         loop.call(broker -> {
             String shortage = broker.administration().shortage();
@@ -121,8 +121,8 @@ public final class Visit implements SessionListener, AutoCloseable {
     private static void await(BrokerLoop loop, Function<Broker, Boolean> condition) {
         long start = System.nanoTime();
         while (!loop.call(condition)) {
-            if (System.nanoTime() - start > PATIENCE.toNanos()) {
-                throw new BrokerLoop.UnavailableException("the disk did not answer in " + PATIENCE.toSeconds() + " s");
+            if (System.nanoTime() - start > TIMEOUT.toNanos()) {
+                throw new BrokerLoop.UnavailableException("the disk did not answer in " + TIMEOUT.toSeconds() + " s");
             }
             LockSupport.parkNanos(RETRY.toNanos());
         }

@@ -4,7 +4,7 @@ import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.Topology;
 import io.turnout.engine.Engine;
 import io.turnout.engine.VirtualHost;
-import io.turnout.management.definitions.Visit;
+import io.turnout.management.definitions.UserSession;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** How requests reach the broker, and which of its virtual hosts they may concern. */
-record Desk(Engine engine, BrokerLoop loop) {
+record BrokerGateway(Engine engine, BrokerLoop loop) {
     /** A server is one node, and its name tells a user nothing about the machine. */
     static final String NODE = "turnout@localhost";
 
@@ -60,19 +60,19 @@ record Desk(Engine engine, BrokerLoop loop) {
         return request.path(VHOST);
     }
 
-    Visit visit(Request request) {
-        return new Visit(loop, request.user(), visibleHost(request));
+    UserSession userSession(Request request) {
+        return new UserSession(loop, request.user(), visibleHost(request));
     }
 
     /** Changes the topology as the request's user, and returns once that would outlast a crash. */
     void change(Request request, Consumer<Topology> change) {
-        try (Visit visit = visit(request)) {
-            visit.call(session -> {
+        try (UserSession userSession = userSession(request)) {
+            userSession.call(session -> {
                 change.accept(session.topology());
                 return session;
             });
         }
-        Visit.awaitSync(loop);
+        UserSession.awaitSync(loop);
     }
 
     static Response createdUnless(boolean existed) {

@@ -7,19 +7,19 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 
 /**
- * Ends the process when a thread dies for want of memory. The server would otherwise hold its ports and answer nobody,
+ * Ends the process when a thread dies of an {@link OutOfMemoryError}. The server would otherwise hold its ports and answer nobody,
  * and the journal is made to survive a halt. All that this needs is loaded beforehand, as nothing can be by then.
  */
-final class LastResort implements Thread.UncaughtExceptionHandler {
+final class OutOfMemoryHalt implements Thread.UncaughtExceptionHandler {
     private final byte[] lastWords =
             "turnout: out of memory; if it is the heap, give the JVM more with -Xmx\n".getBytes(UTF_8);
     private final FileOutputStream err = new FileOutputStream(FileDescriptor.err);
     private final Runtime runtime = Runtime.getRuntime();
 
-    private LastResort() {}
+    private OutOfMemoryHalt() {}
 
     static void install() throws IOException {
-        LastResort handler = new LastResort();
+        OutOfMemoryHalt handler = new OutOfMemoryHalt();
         // Each of these does nothing but load classes.
         isFatal(new IllegalStateException());
         handler.err.write(handler.lastWords, 0, 0);
@@ -38,11 +38,11 @@ final class LastResort implements Thread.UncaughtExceptionHandler {
             try {
                 err.write(lastWords, 0, lastWords.length);
             } catch (IOException nobodyListens) {
-                // The exit code still tells.
+                // The exit code still reports the failure.
             }
             runtime.halt(1);
         }
-        System.getLogger(LastResort.class.getName())
+        System.getLogger(OutOfMemoryHalt.class.getName())
                 .log(System.Logger.Level.ERROR, thread.getName() + " failed", failure);
     }
 }

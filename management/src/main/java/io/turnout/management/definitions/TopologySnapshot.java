@@ -11,21 +11,22 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** One virtual host's exchanges, queues and bindings at one moment. */
-record Layout(List<ExchangeInfo> exchanges, List<QueueInfo> queues, List<BindingInfo> bindings) {
+record TopologySnapshot(List<ExchangeInfo> exchanges, List<QueueInfo> queues, List<BindingInfo> bindings) {
     static final String RESERVED = "amq.";
 
-    static Layout of(Administration broker, String virtualHost) {
-        return new Layout(broker.exchanges(virtualHost), broker.queues(virtualHost), broker.bindings(virtualHost));
+    static TopologySnapshot of(Administration broker, String virtualHost) {
+        return new TopologySnapshot(
+                broker.exchanges(virtualHost), broker.queues(virtualHost), broker.bindings(virtualHost));
     }
 
     /** Leaves out what every virtual host has, and the queues that belong to a connection or were named by the broker. */
-    Layout forExport() {
+    TopologySnapshot forExport() {
         List<QueueInfo> kept = queues.stream()
                 .filter(queue -> queue.owner() == null && !queue.name().startsWith(RESERVED))
                 .sorted(Comparator.comparing(QueueInfo::name))
                 .toList();
         Set<String> names = kept.stream().map(QueueInfo::name).collect(Collectors.toSet());
-        return new Layout(
+        return new TopologySnapshot(
                 exchanges.stream()
                         .filter(exchange ->
                                 !exchange.name().isEmpty() && !exchange.name().startsWith(RESERVED))
@@ -39,8 +40,8 @@ record Layout(List<ExchangeInfo> exchanges, List<QueueInfo> queues, List<Binding
     }
 
     /** Returns what this has and another lacks. */
-    Layout without(Layout other) {
-        return new Layout(
+    TopologySnapshot without(TopologySnapshot other) {
+        return new TopologySnapshot(
                 minus(exchanges, other.exchanges, ExchangeInfo::name),
                 minus(queues, other.queues, QueueInfo::name),
                 minus(
@@ -50,7 +51,7 @@ record Layout(List<ExchangeInfo> exchanges, List<QueueInfo> queues, List<Binding
                                 binding.source(),
                                 binding.destination(),
                                 binding.toQueue(),
-                                Shapes.propertiesKey(binding))));
+                                TopologyJson.propertiesKey(binding))));
     }
 
     private static <T> List<T> minus(List<T> all, List<T> others, Function<T, Object> identity) {

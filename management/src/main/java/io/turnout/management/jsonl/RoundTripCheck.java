@@ -13,13 +13,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Decides whether properties come back byte for byte from named JSON fields. Nearly all do. */
-final class Legibility {
+final class RoundTripCheck {
     private static final Property[] TEXTS =
             Stream.of(Property.values()).filter(Property::isText).toArray(Property[]::new);
 
     private final Text text;
 
-    Legibility(Text text) {
+    RoundTripCheck(Text text) {
         this.text = text;
     }
 
