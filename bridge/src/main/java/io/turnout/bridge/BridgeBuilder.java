@@ -107,10 +107,11 @@ public final class BridgeBuilder {
 
     /** Starts the bridge, which connects in the background, keeps trying, and closes with the engine. */
     public Bridge start(Engine engine, Journal journal) {
-        check(((JournalAccess) journal).recordedPatterns());
+        EngineAccess access = EngineAccess.of(engine);
+        check(JournalAccess.of(journal).recordedPatterns());
         Route route = new Route(name, remote, localExchange, remoteExchange, outbound, inbound, queueArguments);
         Bridge bridge = new Bridge(route, engine, journal);
-        ((EngineAccess) engine).closeWithEngine(bridge);
+        access.closeWithEngine(bridge);
         return bridge;
     }
 

@@ -50,7 +50,7 @@ record Local(Engine engine, Journal journal, String exchangeName, Lock publishin
     }
 
     boolean areQueuesOpenSince(long sequence) {
-        return ((JournalAccess) journal).areQueuesOpenSince(sequence);
+        return JournalAccess.of(journal).areQueuesOpenSince(sequence);
     }
 
     boolean isClosing() {
@@ -72,6 +72,6 @@ record Local(Engine engine, Journal journal, String exchangeName, Lock publishin
     }
 
     private EngineAccess access() {
-        return (EngineAccess) engine;
+        return EngineAccess.of(engine);
     }
 }

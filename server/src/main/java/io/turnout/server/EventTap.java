@@ -39,7 +39,7 @@ public final class EventTap {
      * @param whenIdle flushed whenever the events pause, and at the end
      */
     public static EventTap open(Engine engine, EventHandler handler, Flushable whenIdle) {
-        EngineAccess access = (EngineAccess) engine;
+        EngineAccess access = EngineAccess.of(engine);
         EventTap tap = new EventTap(access, handler, whenIdle);
         tap.thread.start();
         access.closeWithEngine(tap::close);

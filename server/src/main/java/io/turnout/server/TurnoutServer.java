@@ -42,8 +42,8 @@ public final class TurnoutServer implements AutoCloseable {
         settings.virtualHosts.forEach(engine::virtualHost);
         journal = settings.data == null ? null : attachJournal(engine, settings.data, settings);
         accounts = Accounts.open(engine, settings.roster(), settings.data);
-        ((EngineAccess) engine).closeWithEngine(accounts);
-        long sequenceAtStart = ((EngineAccess) engine).lastSequence();
+        EngineAccess.of(engine).closeWithEngine(accounts);
+        long sequenceAtStart = EngineAccess.of(engine).lastSequence();
         wire = wire(settings).start();
         settings.listeners.keySet().stream()
                 .filter(endpoint -> !endpoint.isHttp())
@@ -59,7 +59,7 @@ public final class TurnoutServer implements AutoCloseable {
         Engine engine = settings.engine.start();
         try {
             TurnoutServer server = new TurnoutServer(engine, settings);
-            settings.attachments.forEach(start -> ((EngineAccess) engine).closeWithEngine(start.apply(server)));
+            settings.attachments.forEach(start -> EngineAccess.of(engine).closeWithEngine(start.apply(server)));
             return server;
         } catch (IOException e) {
             engine.close();
@@ -129,7 +129,7 @@ public final class TurnoutServer implements AutoCloseable {
                 settings.tls,
                 new BrowserGuard(settings.allowedHosts),
                 () -> HttpRoutes.of(this, sequenceAtStart));
-        ((EngineAccess) engine).closeWithEngine(http);
+        EngineAccess.of(engine).closeWithEngine(http);
         settings.listeners.forEach((endpoint, address) -> {
             if (endpoint.isHttp()) {
                 addresses.put(endpoint, http.listen(address, endpoint.isTls()));

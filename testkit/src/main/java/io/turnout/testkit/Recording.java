@@ -28,7 +28,7 @@ final class Recording {
     }
 
     static Recording of(Engine engine) {
-        Recording recording = new Recording((EngineAccess) engine);
+        Recording recording = new Recording(EngineAccess.of(engine));
         EventTap.open(engine, recording::add, () -> {});
         return recording;
     }

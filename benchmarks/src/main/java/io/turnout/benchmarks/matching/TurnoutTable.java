@@ -13,8 +13,8 @@ import java.util.Map;
 final class TurnoutTable implements TopicTable {
     private final Engine engine = Engine.start();
     private final Exchange exchange = engine.exchange("amq.topic");
-    private final RingReader reader = ((EngineAccess) engine).openReader("benchmark", () -> {});
-    private final Inlet inlet = ((EngineAccess) engine).openInlet();
+    private final RingReader reader = EngineAccess.of(engine).openReader("benchmark", () -> {});
+    private final Inlet inlet = EngineAccess.of(engine).openInlet();
     private final Slice key = new Slice();
     private final Slice noProperties = new Slice();
 

@@ -68,7 +68,7 @@ public final class RunningBroker implements BrokerRuntime {
     private volatile boolean journalMoved;
 
     private RunningBroker(Engine owner, @Nullable JournalAccess journal, BrokerSettings settings, Runnable wake) {
-        engine = (EngineAccess) owner;
+        engine = EngineAccess.of(owner);
         this.settings = settings;
         long memoryBytes = settings.memoryLimitBytes();
         Inlet inlet = engine.openInlet();
@@ -154,11 +154,7 @@ public final class RunningBroker implements BrokerRuntime {
     }
 
     private static JournalAccess accessTo(Journal journal, Engine engine) {
-        if (!(journal instanceof JournalAccess access)) {
-            throw new IllegalArgumentException(
-                    "a server needs the journal that Journal.attach returned, and cannot keep queues in a "
-                            + journal.getClass().getName());
-        }
+        JournalAccess access = JournalAccess.of(journal);
         if (!access.records(engine)) {
             throw new IllegalArgumentException("the journal in " + journal.directory() + " records another engine");
         }

@@ -1,6 +1,7 @@
 package io.turnout.engine.spi;
 
 import io.turnout.engine.Binding;
+import io.turnout.engine.Engine;
 import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
 import java.util.List;
@@ -8,8 +9,21 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** The inside of an engine. Every {@code Engine} can be cast to this. */
+/** What Turnout's other modules need of an engine. Safe for any thread. */
 public interface EngineAccess {
+    /**
+     * Returns the access to an engine.
+     *
+     * @throws IllegalArgumentException if it is a wrapper or another implementation
+     */
+    static EngineAccess of(Engine engine) {
+        if (engine instanceof EngineAccess access) {
+            return access;
+        }
+        throw new IllegalArgumentException("this needs the engine that Engine.start returned, and cannot attach to a "
+                + engine.getClass().getName());
+    }
+
     /**
      * Opens a reader that sees every later event.
      *

@@ -1,9 +1,10 @@
 package io.turnout.journal.spi;
 
 import io.turnout.engine.Engine;
+import io.turnout.journal.Journal;
 import java.util.List;
 
-/** The inside of a journal. Every {@code Journal} can be cast to this. Safe for any thread. */
+/** What Turnout's other modules need of a journal. Safe for any thread. */
 public interface JournalAccess {
     /** An empty resource. Named as {@code system.properties}, it keeps Chronicle from loading a file of that name. */
     String NO_CHRONICLE_SETTINGS = "io/turnout/journal/chronicle.properties";
@@ -13,6 +14,20 @@ public interface JournalAccess {
             "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
             "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
             "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED");
+
+    /**
+     * Returns the access to a journal.
+     *
+     * @throws IllegalArgumentException if it is a wrapper or another implementation
+     */
+    static JournalAccess of(Journal journal) {
+        if (journal instanceof JournalAccess access) {
+            return access;
+        }
+        throw new IllegalArgumentException(
+                "this needs the journal that Journal.attach returned, and cannot attach to a "
+                        + journal.getClass().getName());
+    }
 
     /**
      * Opens the log of the broker's records. A journal has one open at a time.

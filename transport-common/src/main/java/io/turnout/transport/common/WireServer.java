@@ -226,18 +226,19 @@ public final class WireServer implements AutoCloseable {
                     memoryLimitBytes,
                     InstantSource.system(),
                     Map.copyOf(limits));
+            EngineAccess access = EngineAccess.of(engine);
             ServerLoop loop = ServerLoop.start(
                     engine,
                     settings,
                     new ConnectionLimits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
-            WireServer server = new WireServer(loop, (EngineAccess) engine);
+            WireServer server = new WireServer(loop, access);
             try {
                 preparation.accept(server.broker);
                 listeners.forEach(listener -> server.listeners.add(Acceptor.listen(listener, loop)));
-                server.engine.beforeClosingInlets(loop::endIntake);
-                server.engine.closeWithEngine(server);
-                if (journal instanceof JournalAccess access) {
-                    access.stopBeforeClosing(server::close);
+                access.beforeClosingInlets(loop::endIntake);
+                access.closeWithEngine(server);
+                if (journal != null) {
+                    JournalAccess.of(journal).stopBeforeClosing(server::close);
                 }
                 return server;
             } catch (RuntimeException e) {

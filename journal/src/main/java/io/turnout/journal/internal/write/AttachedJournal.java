@@ -43,7 +43,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     private @Nullable BrokerLog recordLog;
 
     private AttachedJournal(Engine engine, Options options) {
-        this.engine = (EngineAccess) engine;
+        this.engine = EngineAccess.of(engine);
         this.options = options;
         writer = Writer.start(this.engine, options);
         marks = writer.shared.marks();
@@ -56,7 +56,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     public static Journal attach(Engine engine, Options options) {
         ChronicleRuntime.prepare();
-        if (((EngineAccess) engine).hasJournal()) { // each would have the engine go on from its own last sequence
+        if (EngineAccess.of(engine).hasJournal()) { // each would have the engine go on from its own last sequence
             throw new IllegalStateException("this engine has had a journal attached already, and can have only one");
         }
         AttachedJournal journal = new AttachedJournal(engine, options);
