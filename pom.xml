@@ -17,7 +17,7 @@
 
   <modules>
     <module>bom</module>
-    <module>test-support</module>
+    <module>tests/test-support</module>
     <module>engine</module>
     <module>journal</module>
     <module>broker</module>
@@ -25,21 +25,21 @@
     <module>transport-common</module>
     <module>transport-amqp</module>
     <module>transport-stomp</module>
-    <module>bus/core</module>
-    <module>bus/embedded</module>
-    <module>bus/stomp</module>
-    <module>bus/rmq</module>
-    <module>bus/zmq</module>
-    <module>bus/example-nats</module>
-    <module>bus/tests</module>
-    <module>bridge</module>
-    <module>integrations</module>
+    <module>integrations/bus/core</module>
+    <module>integrations/bus/embedded</module>
+    <module>integrations/bus/stomp</module>
+    <module>integrations/bus/rmq</module>
+    <module>integrations/bus/zmq</module>
+    <module>integrations/bus/example-nats</module>
+    <module>integrations/bus/tests</module>
+    <module>integrations/bridge</module>
+    <module>integrations/gridappsd-psim</module>
     <module>management</module>
     <module>server</module>
-    <module>testkit</module>
+    <module>integrations/testkit</module>
     <module>examples</module>
-    <module>architecture-tests</module>
-    <module>stress-tests</module>
+    <module>tests/architecture-tests</module>
+    <module>tests/stress-tests</module>
     <module>benchmarks</module>
   </modules>
 
