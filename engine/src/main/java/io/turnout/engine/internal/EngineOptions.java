@@ -2,6 +2,7 @@ package io.turnout.engine.internal;
 
 import io.turnout.engine.ErrorHandler;
 import io.turnout.engine.WaitStrategy;
+import io.turnout.engine.internal.dispatch.DispatchOptions;
 import java.time.Duration;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.LongSupplier;
@@ -18,4 +19,8 @@ public record EngineOptions(
         ThreadFactory threadFactory,
         Duration stallWarning,
         @Nullable ErrorHandler errorHandler,
-        @Nullable LongSupplier clock) {}
+        @Nullable LongSupplier clock) {
+    DispatchOptions dispatch() {
+        return new DispatchOptions(lanes, waitStrategy, threadFactory, stallWarning, errorHandler);
+    }
+}

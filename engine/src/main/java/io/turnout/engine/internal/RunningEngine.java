@@ -55,7 +55,7 @@ public final class RunningEngine implements Engine, EngineAccess {
                 options.spillBytes(),
                 Objects.requireNonNullElse(options.clock(), wallClock));
         senders = new Senders(ring, topology, options.maxBodyBytes());
-        dispatcher = new Dispatcher(ring, topology, options);
+        dispatcher = new Dispatcher(ring, topology, options.dispatch());
         RequestTimer requestTimer = new RequestTimer(ring.handlers());
         requests = new Requests(this, senders, requestTimer.timer());
         shutdown = new Shutdown(ring, dispatcher);

@@ -4,7 +4,6 @@ import io.turnout.engine.EventHandler;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Subscription;
 import io.turnout.engine.SubscriptionBuilder;
-import io.turnout.engine.internal.EngineOptions;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.SubscriptionStatus;
@@ -20,7 +19,7 @@ public final class Dispatcher {
 
     final Ring ring;
     final Topology topology;
-    final EngineOptions options;
+    final DispatchOptions options;
     final Feeds feeds;
 
     private final @Nullable Lane[] lanes;
@@ -28,7 +27,7 @@ public final class Dispatcher {
     private int nextLane;
     private volatile boolean stopped;
 
-    public Dispatcher(Ring ring, Topology topology, EngineOptions options) {
+    public Dispatcher(Ring ring, Topology topology, DispatchOptions options) {
         this.ring = ring;
         this.topology = topology;
         this.options = options;

@@ -3,7 +3,6 @@ package io.turnout.engine.internal.dispatch;
 import io.turnout.engine.internal.route.Intake;
 import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.spi.Destination;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Feed {
     final Mailbox mailbox;
-    final Postbag postbag;
+    final MailboxWriter writer;
     final Destination destination;
     final Intake intake;
     /** Whether the feeder has offered it an event of the current batch. */
@@ -22,11 +21,11 @@ final class Feed {
     private volatile @Nullable CatchUp catchUp;
     private boolean behind;
 
-    Feed(Dispatcher dispatcher, SubscriptionPlan plan, List<Mailbox> predecessors, Feeder feeder) {
+    Feed(Dispatcher dispatcher, Mailbox mailbox, Feeder feeder) {
         this.dispatcher = dispatcher;
-        mailbox = new Mailbox(plan, predecessors, feeder.worker::wake);
-        postbag = new Postbag(mailbox);
-        destination = feeder.newDestination(plan.name(), this, false);
+        this.mailbox = mailbox;
+        writer = new MailboxWriter(mailbox);
+        destination = feeder.newDestination(mailbox.plan.name(), this, false);
         intake = new Intake(dispatcher.ring, destination);
     }
 
@@ -94,14 +93,14 @@ final class Feed {
 
         @Override
         protected void onEvent() {
-            if (goesTo(destination) && !postbag.offer(view())) {
+            if (goesTo(destination) && !writer.offer(view())) {
                 stopBeforeThisEvent();
             }
         }
 
         @Override
         protected void onBatchEnd() {
-            postbag.post();
+            writer.flush();
         }
 
         private @Nullable String describeFull() {

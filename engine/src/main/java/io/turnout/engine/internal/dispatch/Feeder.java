@@ -81,13 +81,13 @@ final class Feeder extends RoutedReader implements Worker.Duty {
         for (int i = 0; i < offered.size(); i++) {
             Feed feed = offered.get(i);
             feed.offered = false;
-            feed.postbag.post();
+            feed.writer.flush();
         }
         offered.clear();
     }
 
     private void offer(Feed feed, EventView event) {
-        if (!feed.postbag.offer(event)) {
+        if (!feed.writer.offer(event)) {
             feed.fallBehind(index() - 1);
             behind.add(feed);
         } else if (!feed.offered) {

@@ -51,7 +51,7 @@ final class Feeds {
         if (feeder == null) {
             feeder = dispatcher.startFeeder(this::sealWhatIsSupplied);
         }
-        Feed feed = new Feed(dispatcher, plan, sameGroupByKey(plan), feeder);
+        Feed feed = new Feed(dispatcher, new Mailbox(plan, sameGroupByKey(plan), feeder.worker::wake), feeder);
         Member member = feed.mailbox.join(new Member(dispatcher, plan.name(), feed, wake, worker));
         all.add(feed);
         plan.bindOrClose(feed.destination, member::detach);

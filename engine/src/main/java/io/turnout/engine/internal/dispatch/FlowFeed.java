@@ -103,7 +103,7 @@ final class FlowFeed implements Flow.Subscription {
             } else if (exhausted) {
                 cancel();
                 signalEnd(subscriber::onComplete);
-            } else if (demand.get() == 0 || (joined.poll(this::pass, 1) == 0 && joined.wakeOnLetter())) {
+            } else if (demand.get() == 0 || (joined.poll(this::pass, 1) == 0 && joined.wakeOnEntry())) {
                 return;
             }
         }

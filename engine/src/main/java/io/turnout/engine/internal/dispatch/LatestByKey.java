@@ -2,20 +2,20 @@ package io.turnout.engine.internal.dispatch;
 
 import org.jspecify.annotations.Nullable;
 
-/** Finds the newest waiting letter of a key: a hash table chained through the letters. Guarded by the mailbox. */
+/** Finds the newest waiting entry of a key: a hash table chained through the entries. Guarded by the mailbox. */
 final class LatestByKey {
-    private @Nullable Letter[] buckets = new Letter[16];
+    private @Nullable Entry[] buckets = new Entry[16];
     private int size;
 
     int size() {
         return size;
     }
 
-    /** Makes the letter its key's newest, and returns the one that was. */
+    /** Makes the entry its key's newest, and returns the one that was. */
     @Nullable
-    Letter put(Letter letter) {
-        Letter older = buckets[bucketOf(letter)];
-        while (older != null && !older.hasKeyOf(letter)) {
+    Entry put(Entry entry) {
+        Entry older = buckets[bucketOf(entry)];
+        while (older != null && !older.hasKeyOf(entry)) {
             older = older.nextInBucket;
         }
         if (older != null) {
@@ -24,45 +24,45 @@ final class LatestByKey {
         if (++size > buckets.length) {
             grow();
         }
-        link(letter);
+        link(entry);
         return older;
     }
 
-    void remove(Letter letter) {
-        if (!letter.indexed) {
+    void remove(Entry entry) {
+        if (!entry.indexed) {
             return;
         }
-        letter.indexed = false;
+        entry.indexed = false;
         size--;
-        Letter before = null;
-        for (Letter at = buckets[bucketOf(letter)]; at != null && at != letter; at = at.nextInBucket) {
+        Entry before = null;
+        for (Entry at = buckets[bucketOf(entry)]; at != null && at != entry; at = at.nextInBucket) {
             before = at;
         }
         if (before == null) {
-            buckets[bucketOf(letter)] = letter.nextInBucket;
+            buckets[bucketOf(entry)] = entry.nextInBucket;
         } else {
-            before.nextInBucket = letter.nextInBucket;
+            before.nextInBucket = entry.nextInBucket;
         }
     }
 
-    private void link(Letter letter) {
-        letter.indexed = true;
-        letter.nextInBucket = buckets[bucketOf(letter)];
-        buckets[bucketOf(letter)] = letter;
+    private void link(Entry entry) {
+        entry.indexed = true;
+        entry.nextInBucket = buckets[bucketOf(entry)];
+        buckets[bucketOf(entry)] = entry;
     }
 
     private void grow() {
-        @Nullable Letter[] old = buckets;
-        buckets = new Letter[2 * old.length];
-        for (Letter chain : old) {
-            for (Letter letter = chain, next; letter != null; letter = next) {
-                next = letter.nextInBucket;
-                link(letter);
+        @Nullable Entry[] old = buckets;
+        buckets = new Entry[2 * old.length];
+        for (Entry chain : old) {
+            for (Entry entry = chain, next; entry != null; entry = next) {
+                next = entry.nextInBucket;
+                link(entry);
             }
         }
     }
 
-    private int bucketOf(Letter letter) {
-        return letter.keyHash & (buckets.length - 1);
+    private int bucketOf(Entry entry) {
+        return entry.keyHash & (buckets.length - 1);
     }
 }

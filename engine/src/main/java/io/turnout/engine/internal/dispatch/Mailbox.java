@@ -20,12 +20,12 @@ final class Mailbox {
 
     final SubscriptionPlan plan;
     /** The queue of every member, unless each has its own keys. */
-    final LetterQueue commonQueue = new LetterQueue();
+    final EntryQueue commonQueue = new EntryQueue();
 
     private final Runnable onRoom;
     private final List<Member> members = new ArrayList<>();
-    private final List<Letter> beingHandled = new ArrayList<>();
-    private final List<Letter> spent = new ArrayList<>();
+    private final List<Entry> beingHandled = new ArrayList<>();
+    private final List<Entry> spent = new ArrayList<>();
     /** Closing mailboxes of the same group, whose events must be handled first for each key to stay in order. */
     private final List<Mailbox> predecessors;
 
@@ -66,7 +66,7 @@ final class Mailbox {
         return lastReceived;
     }
 
-    /** Tells whether no more letters will come. */
+    /** Tells whether no more entries will come. */
     boolean isSealed() {
         return sealed;
     }
@@ -95,24 +95,24 @@ final class Mailbox {
         }
     }
 
-    /** Takes in the letters, and gives the pool those that are done with. */
-    synchronized void receive(List<Letter> letters, LetterPool pool) {
-        for (int i = 0; i < letters.size() && !sealed; i++) {
-            add(letters.get(i));
+    /** Takes in the entries, and gives the pool those that are done with. */
+    synchronized void receive(List<Entry> entries, EntryPool pool) {
+        for (int i = 0; i < entries.size() && !sealed; i++) {
+            add(entries.get(i));
         }
-        lastReceived = letters.get(letters.size() - 1).event.sequence();
+        lastReceived = entries.get(entries.size() - 1).event.sequence();
         for (int i = 0; i < spent.size(); i++) {
             pool.giveBack(spent.get(i));
         }
         spent.clear();
     }
 
-    private void add(Letter letter) {
+    private void add(Entry entry) {
         if (plan.byKey() || plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
-            letter.keyHash = (int) key.set(letter.event.key()).hash();
+            entry.keyHash = (int) key.set(entry.event.key()).hash();
         }
         if (plan.overflow() == Overflow.KEEP_LATEST_PER_KEY) {
-            Letter older = latest.put(letter);
+            Entry older = latest.put(entry);
             if (older != null && older.event.sequence() > Objects.requireNonNull(older.queue).roundEnd) {
                 drop(older);
             }
@@ -120,31 +120,31 @@ final class Mailbox {
         while (size > 0 && mustDrop()) {
             drop(oldest());
         }
-        queueFor(letter).add(letter);
+        queueFor(entry).add(entry);
         size++;
-        bytes += letter.event.size();
+        bytes += entry.event.size();
     }
 
-    /** Gives the member its next letter, if it has one, and marks its call as begun. */
-    synchronized @Nullable Letter take(Member member) {
-        Letter letter = nextFor(member);
-        if (letter != null) {
+    /** Gives the member its next entry, if it has one, and marks its call as begun. */
+    synchronized @Nullable Entry take(Member member) {
+        Entry entry = nextFor(member);
+        if (entry != null) {
             boolean wasFull = isFull();
             member.queue.beginRoundIfDue();
-            remove(letter);
-            beingHandled.add(letter);
-            member.beginCall(letter.event.sequence());
+            remove(entry);
+            beingHandled.add(entry);
+            member.beginCall(entry.event.sequence());
             if (wasFull) {
                 onRoom.run();
             }
         }
-        return letter;
+        return entry;
     }
 
-    void finish(Letter letter) {
+    void finish(Entry entry) {
         synchronized (this) {
-            beingHandled.remove(letter);
-            spent.add(letter);
+            beingHandled.remove(entry);
+            spent.add(entry);
         }
         if (plan.byKey()) {
             wakeMembersWithWork();
@@ -158,13 +158,13 @@ final class Mailbox {
 
     void wakeMembersWithWork(int most) {
         Member member;
-        for (int woken = 0; woken < most && anySleeping && (member = rouseOne()) != null; woken++) {
+        for (int woken = 0; woken < most && anySleeping && (member = pickSleeperWithWork()) != null; woken++) {
             member.wake();
         }
     }
 
-    /** Has the member woken when it has a letter. Returns false, asking for nothing, if it has one now. */
-    synchronized boolean wakeOnLetter(Member member) {
+    /** Has the member woken when it has an entry. Returns false, asking for nothing, if it has one now. */
+    synchronized boolean wakeOnEntry(Member member) {
         member.sleeping = nextFor(member) == null;
         anySleeping |= member.sleeping;
         return member.sleeping;
@@ -215,10 +215,10 @@ final class Mailbox {
         return members.stream().anyMatch(Member::hasThread);
     }
 
-    /** Tells whether the engine's own threads are done with the letters up to this sequence. */
+    /** Tells whether the engine's own threads are done with the entries up to this sequence. */
     synchronized boolean hasHandled(long sequence) {
         for (Member member : members) {
-            Letter next = member.queue.first();
+            Entry next = member.queue.first();
             boolean waiting = next != null && next.event.sequence() <= sequence;
             if (member.hasThread() && (waiting || (member.isRunning() && member.lastCalled() <= sequence))) {
                 return false;
@@ -235,7 +235,7 @@ final class Mailbox {
         return List.copyOf(members);
     }
 
-    /** A key may have a second letter in the current round, and that one must not push another key out. */
+    /** A key may have a second entry in the current round, and that one must not push another key out. */
     private boolean mustDrop() {
         return plan.overflow() == Overflow.KEEP_LATEST_PER_KEY
                 ? latest.size() > plan.capacity() || bytes >= MAX_BYTES
@@ -246,17 +246,17 @@ final class Mailbox {
         return size >= plan.capacity() || bytes >= MAX_BYTES;
     }
 
-    private @Nullable Letter nextFor(Member member) {
-        Letter letter = member.left || !predecessors.isEmpty() ? null : member.queue.first();
-        for (int i = 0; letter != null && plan.byKey() && i < beingHandled.size(); i++) {
-            if (beingHandled.get(i).keyHash == letter.keyHash) {
+    private @Nullable Entry nextFor(Member member) {
+        Entry entry = member.left || !predecessors.isEmpty() ? null : member.queue.first();
+        for (int i = 0; entry != null && plan.byKey() && i < beingHandled.size(); i++) {
+            if (beingHandled.get(i).keyHash == entry.keyHash) {
                 return null; // the key has moved, and its last owner is not done with it
             }
         }
-        return letter;
+        return entry;
     }
 
-    private synchronized @Nullable Member rouseOne() {
+    private synchronized @Nullable Member pickSleeperWithWork() {
         boolean othersSleep = false;
         for (int i = 0; i < members.size(); i++) {
             Member member = members.get(i);
@@ -271,11 +271,11 @@ final class Mailbox {
     }
 
     /** Picks by the highest score, so that a member's coming or going moves no keys between the others. */
-    private LetterQueue queueFor(Letter letter) {
-        LetterQueue chosen = commonQueue;
+    private EntryQueue queueFor(Entry entry) {
+        EntryQueue chosen = commonQueue;
         long best = Long.MIN_VALUE;
         for (int i = 0; plan.byKey() && i < members.size(); i++) {
-            long score = PaddedKey.mix(PaddedKey.mix(members.get(i).seed ^ letter.keyHash));
+            long score = PaddedKey.mix(PaddedKey.mix(members.get(i).seed ^ entry.keyHash));
             if (score >= best) {
                 best = score;
                 chosen = members.get(i).queue;
@@ -286,21 +286,21 @@ final class Mailbox {
 
     private void reassignKeys(List<Member> holders) {
         if (plan.byKey()) {
-            List<Letter> waiting = new ArrayList<>();
+            List<Entry> waiting = new ArrayList<>();
             for (Member holder : holders) {
-                for (Letter letter; (letter = holder.queue.first()) != null; holder.queue.remove(letter)) {
-                    waiting.add(letter);
+                for (Entry entry; (entry = holder.queue.first()) != null; holder.queue.remove(entry)) {
+                    waiting.add(entry);
                 }
             }
-            waiting.sort(Comparator.comparingLong(letter -> letter.event.sequence()));
-            waiting.forEach(letter -> queueFor(letter).add(letter));
+            waiting.sort(Comparator.comparingLong(entry -> entry.event.sequence()));
+            waiting.forEach(entry -> queueFor(entry).add(entry));
         }
     }
 
-    private Letter oldest() {
-        Letter oldest = null;
+    private Entry oldest() {
+        Entry oldest = null;
         for (int i = 0; i < members.size(); i++) {
-            Letter first = members.get(i).queue.first();
+            Entry first = members.get(i).queue.first();
             if (first != null && (oldest == null || first.event.sequence() < oldest.event.sequence())) {
                 oldest = first;
             }
@@ -308,16 +308,16 @@ final class Mailbox {
         return Objects.requireNonNull(oldest);
     }
 
-    private void drop(Letter letter) {
-        remove(letter);
-        spent.add(letter);
+    private void drop(Entry entry) {
+        remove(entry);
+        spent.add(entry);
         dropped++;
     }
 
-    private void remove(Letter letter) {
-        Objects.requireNonNull(letter.queue).remove(letter);
-        latest.remove(letter);
+    private void remove(Entry entry) {
+        Objects.requireNonNull(entry.queue).remove(entry);
+        latest.remove(entry);
         size--;
-        bytes -= letter.event.size();
+        bytes -= entry.event.size();
     }
 }

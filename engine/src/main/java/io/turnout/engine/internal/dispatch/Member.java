@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A subscription that takes its events from a mailbox, on a thread of its own or on whichever polls it. */
 final class Member extends Recipient implements Poller {
-    final LetterQueue queue;
+    final EntryQueue queue;
     final long seed = ThreadLocalRandom.current().nextLong();
     // Written under the mailbox's monitor.
     boolean sleeping;
@@ -34,7 +34,7 @@ final class Member extends Recipient implements Poller {
         mailbox = feed.mailbox;
         this.wake = wake;
         this.worker = worker;
-        queue = mailbox.plan.byKey() ? new LetterQueue() : mailbox.commonQueue;
+        queue = mailbox.plan.byKey() ? new EntryQueue() : mailbox.commonQueue;
     }
 
     @Override
@@ -52,10 +52,10 @@ final class Member extends Recipient implements Poller {
         int count = 0;
         HandlerScope.Depth depth = dispatcher.ring.handlers().enter(currentSequence);
         try {
-            for (Letter letter; count < limit && (letter = mailbox.take(this)) != null; ) {
+            for (Entry entry; count < limit && (entry = mailbox.take(this)) != null; ) {
                 count++;
                 // In a group, what waits now may go to another member.
-                deliver(letter, handler, count == limit || queue.isEmpty() || mailbox.plan.group() != null);
+                deliver(entry, handler, count == limit || queue.isEmpty() || mailbox.plan.group() != null);
             }
         } finally {
             depth.leave();
@@ -110,7 +110,7 @@ final class Member extends Recipient implements Poller {
         return worker != null && worker.isCurrentThread();
     }
 
-    /** Tells whether this member has taken its last letter. */
+    /** Tells whether this member has taken its last entry. */
     boolean isExhausted() {
         return mailbox.isSealed() && queue.isEmpty();
     }
@@ -128,8 +128,8 @@ final class Member extends Recipient implements Poller {
         wake.run();
     }
 
-    boolean wakeOnLetter() {
-        return mailbox.wakeOnLetter(this);
+    boolean wakeOnEntry() {
+        return mailbox.wakeOnEntry(this);
     }
 
     Worker.Duty dutyTo(EventHandler handler) {
@@ -145,20 +145,20 @@ final class Member extends Recipient implements Poller {
 
             @Override
             public boolean prepareToSleep() {
-                return wakeOnLetter();
+                return wakeOnEntry();
             }
         };
     }
 
-    private void deliver(Letter letter, EventHandler handler, boolean endOfBatch) {
+    private void deliver(Entry entry, EventHandler handler, boolean endOfBatch) {
         try {
             EventView event = views.next();
-            event.wrap(letter.event);
+            event.wrap(entry.event);
             event.endOfBatch(endOfBatch);
             call(handler, event, hasThread());
         } finally {
             views.expire();
-            mailbox.finish(letter);
+            mailbox.finish(entry);
             endCall();
         }
     }

@@ -6,28 +6,28 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The feeder's side of a mailbox. It copies events outside the mailbox's monitor and posts them together, so that the
+ * The feeder's side of a mailbox. It copies events outside the mailbox's monitor and adds them in batches, so that the
  * feeder and the members seldom meet there. For the feeder's thread.
  */
-final class Postbag {
-    private static final int MOST_LETTERS = 128;
+final class MailboxWriter {
+    private static final int MOST_ENTRIES = 128;
     private static final int MOST_BYTES = 64 << 10;
 
     private final Mailbox mailbox;
-    private final LetterPool pool = new LetterPool(3 * Mailbox.MAX_BYTES / 2);
-    private final List<Letter> letters = new ArrayList<>();
+    private final EntryPool pool = new EntryPool(3 * Mailbox.MAX_BYTES / 2);
+    private final List<Entry> entries = new ArrayList<>();
     /** No more than the mailbox had room for, so gathering them makes it drop nothing. */
-    private int lettersToGather;
+    private int entriesToGather;
 
     private long bytes;
 
-    Postbag(Mailbox mailbox) {
+    MailboxWriter(Mailbox mailbox) {
         this.mailbox = mailbox;
     }
 
-    /** Returns false if the event has to wait. One that is taken may stay here until {@link #post}. */
+    /** Returns false if the event has to wait. One that is taken may stay here until {@link #flush}. */
     boolean offer(EventView event) {
-        if (letters.isEmpty()) {
+        if (entries.isEmpty()) {
             if (!mailbox.accepts()) {
                 return false;
             }
@@ -35,20 +35,20 @@ final class Postbag {
                 mailbox.countDropped(event.sequence());
                 return true;
             }
-            lettersToGather = Math.min(MOST_LETTERS, mailbox.plan.capacity() - mailbox.size());
+            entriesToGather = Math.min(MOST_ENTRIES, mailbox.plan.capacity() - mailbox.size());
         }
         gather(event);
-        if (letters.size() >= lettersToGather || bytes >= MOST_BYTES) {
-            post();
+        if (entries.size() >= entriesToGather || bytes >= MOST_BYTES) {
+            flush();
         }
         return true;
     }
 
-    void post() {
-        int count = letters.size();
+    void flush() {
+        int count = entries.size();
         if (count > 0) {
-            mailbox.receive(letters, pool);
-            letters.clear();
+            mailbox.receive(entries, pool);
+            entries.clear();
             bytes = 0;
             mailbox.wakeMembersWithWork(count);
         }
@@ -56,10 +56,10 @@ final class Postbag {
 
     private void gather(EventView event) {
         try {
-            letters.add(pool.copyOf(event));
+            entries.add(pool.copyOf(event));
             bytes += event.size();
         } catch (OutOfMemoryError noRoom) { // the feeder serves every other mailbox too
-            post();
+            flush();
             mailbox.countDropped(event.sequence());
             String name = mailbox.plan.name();
             Log.write(Level.ERROR, "subscription '" + name + "' lost event " + event.sequence(), noRoom);

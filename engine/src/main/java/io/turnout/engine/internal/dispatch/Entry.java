@@ -4,27 +4,27 @@ import io.turnout.engine.spi.EventView;
 import org.jspecify.annotations.Nullable;
 
 /** A reusable copy of an event in a mailbox, with the links of the lists that it is on. */
-final class Letter {
+final class Entry {
     final EventView event = new EventView();
     byte[] storage = {};
     /** Set only where keys matter. */
     int keyHash;
 
     @Nullable
-    LetterQueue queue;
+    EntryQueue queue;
 
     @Nullable
-    Letter previous;
+    Entry previous;
 
     @Nullable
-    Letter next;
+    Entry next;
 
     @Nullable
-    Letter nextInBucket;
+    Entry nextInBucket;
 
     boolean indexed;
 
-    boolean hasKeyOf(Letter other) {
+    boolean hasKeyOf(Entry other) {
         return keyHash == other.keyHash
                 && event.key().contentEquals(other.event.key())
                 && event.exchange().equals(other.event.exchange())
