@@ -1,7 +1,7 @@
 package io.turnout.engine;
 
 import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 

@@ -1,6 +1,6 @@
 package io.turnout.engine;
 
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.nio.ByteBuffer;
 import org.agrona.DirectBuffer;
 

@@ -2,9 +2,9 @@ package io.turnout.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.turnout.engine.spi.ByteRange;
-import io.turnout.engine.spi.Slices;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.ByteRange;
+import io.turnout.engine.spi.bytes.Slices;
+import io.turnout.engine.spi.bytes.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -52,13 +52,6 @@ public final class Slice extends ByteRange {
     public void expire() {
         checkNotOwned();
         Slices.expire(this);
-    }
-
-    public int length() {
-        if (length == EXPIRED) {
-            throw new IllegalStateException("these bytes are no longer valid; copy what you want to keep");
-        }
-        return length;
     }
 
     /**

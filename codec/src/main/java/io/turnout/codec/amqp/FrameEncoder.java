@@ -3,7 +3,7 @@ package io.turnout.codec.amqp;
 import io.netty.buffer.ByteBuf;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.FieldTable;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;

@@ -5,7 +5,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldType;
 import io.turnout.engine.properties.Property;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Objects;

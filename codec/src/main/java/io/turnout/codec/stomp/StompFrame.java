@@ -3,7 +3,7 @@ package io.turnout.codec.stomp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

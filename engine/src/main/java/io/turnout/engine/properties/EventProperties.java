@@ -1,8 +1,9 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.OwnedView;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.ByteRange;
+import io.turnout.engine.spi.bytes.OwnedView;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class EventProperties extends OwnedView {
     private static final int TIMESTAMP_FLAG = Property.TIMESTAMP.flag;
     private static final int OCTET_FLAGS = Property.DELIVERY_MODE.flag | Property.PRIORITY.flag;
 
-    private final Slice encoded = Slices.readOnly();
+    private final Slice encoded = Slices.readOnly(new Slice());
     private final int[] starts = new int[Property.COUNT];
     private final @Nullable Slice[] texts = new Slice[Property.COUNT];
     private @Nullable FieldTable headers;
@@ -53,7 +54,7 @@ public final class EventProperties extends OwnedView {
     }
 
     @Override
-    protected void pointAt(Slice bytes) {
+    protected void pointAt(ByteRange bytes) {
         Slices.point(encoded, bytes);
         indexed = false;
         headersInUse = false;
@@ -182,7 +183,7 @@ public final class EventProperties extends OwnedView {
         }
         Slice text = texts[property.index];
         if (text == null) {
-            text = Slices.readOnly();
+            text = Slices.readOnly(new Slice());
             texts[property.index] = text;
         }
         viewsInUse = true;

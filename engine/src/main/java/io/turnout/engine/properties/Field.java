@@ -3,7 +3,7 @@ package io.turnout.engine.properties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,10 +24,10 @@ public final class Field {
 
     private final FieldPool pool;
     /** The bytes of the whole table or array. */
-    private final Slice source = Slices.readOnly();
+    private final Slice source = Slices.readOnly(new Slice());
 
-    private final Slice name = Slices.readOnly();
-    private final Slice content = Slices.readOnly();
+    private final Slice name = Slices.readOnly(new Slice());
+    private final Slice content = Slices.readOnly(new Slice());
     private @Nullable FieldTable table;
     private @Nullable FieldList elements;
     private int start;

@@ -1,8 +1,8 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.Slices;
+import io.turnout.engine.spi.bytes.Utf8;
 import java.util.Arrays;
 
 /**

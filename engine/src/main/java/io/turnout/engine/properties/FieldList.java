@@ -1,13 +1,13 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /** A table's entries or an array's elements, each of which gets a {@link Field} of its own when it is first read. */
 final class FieldList implements Iterable<Field> {
-    final Slice bytes = Slices.readOnly();
+    final Slice bytes = Slices.readOnly(new Slice());
     final FieldPool pool;
     private final boolean named;
     /** The fields read so far, linked in the order of their bytes. */

@@ -1,7 +1,7 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package io.turnout.engine.properties;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,9 @@ public final class PropertiesBuilder {
     private final Slice pendingName = new Slice();
     private final StringBuilder letter = new StringBuilder(" ");
     /** These take turns, so that an encoding that was overwritten throws, rather than standing for the new one. */
-    private final Slice[] encodings = {Slices.writable(), Slices.writable(), Slices.writable()};
+    private final Slice[] encodings = {
+        Slices.writable(new Slice()), Slices.writable(new Slice()), Slices.writable(new Slice())
+    };
 
     private int encoding;
     private int flags;

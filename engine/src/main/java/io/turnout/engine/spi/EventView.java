@@ -4,6 +4,7 @@ import io.turnout.engine.Event;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,9 +17,9 @@ public final class EventView implements Event {
     private static final BooleanSupplier NEVER = Boolean.FALSE::booleanValue;
     private static final Slice[] NO_WORDS = {};
 
-    private final Slice key = Slices.readOnly();
-    private final Slice encodedProperties = Slices.readOnly();
-    private final Slice body = Slices.readOnly();
+    private final Slice key = Slices.readOnly(new Slice());
+    private final Slice encodedProperties = Slices.readOnly(new Slice());
+    private final Slice body = Slices.readOnly(new Slice());
     private Slice[] words = NO_WORDS;
     private int wordsInUse;
     private @Nullable EventProperties properties;
@@ -27,7 +28,7 @@ public final class EventView implements Event {
     /** For a copy, the id of the one thread that reuses its words and properties, or 0 before any has read them. */
     private @Nullable AtomicLong firstReader;
 
-    private byte[] array = ByteRange.NO_BYTES;
+    private byte[] array = Slices.NO_BYTES;
     private int keyOffset;
     private int keyLength;
     private int propertiesOffset;
@@ -109,10 +110,10 @@ public final class EventView implements Event {
             Slices.expire(words[--wordsInUse]);
         }
         if (properties != null) {
-            ((OwnedView) properties).invalidate();
+            Slices.expire(properties);
         }
         if (array.length > Slices.KEPT_ARRAY_BYTES) {
-            array = ByteRange.NO_BYTES;
+            array = Slices.NO_BYTES;
         }
     }
 
@@ -264,20 +265,18 @@ public final class EventView implements Event {
     }
 
     private EventProperties show(EventProperties view) {
-        OwnedView owned = view;
-        owned.owned = true;
-        owned.pointAt(encodedProperties());
+        Slices.point(view, encodedProperties());
         return view;
     }
 
     private Slice wordView(int index) {
         if (!reusesViews()) {
-            return Slices.readOnly();
+            return Slices.readOnly(new Slice());
         }
         if (index >= words.length) {
             Slice[] known = words;
             words = new Slice[index + 1];
-            Arrays.setAll(words, i -> i < known.length ? known[i] : Slices.readOnly());
+            Arrays.setAll(words, i -> i < known.length ? known[i] : Slices.readOnly(new Slice()));
         }
         wordsInUse = Math.max(wordsInUse, index + 1);
         return words[index];

@@ -5,6 +5,7 @@ import io.turnout.engine.internal.match.Matcher;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
 import io.turnout.engine.internal.match.Trie;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.List;
 
 /** Topic patterns outside any exchange, on the same trie. For one thread at a time; matching makes no garbage. */

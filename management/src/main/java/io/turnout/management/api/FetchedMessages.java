@@ -7,7 +7,7 @@ import io.turnout.broker.spi.Fetched;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Session;
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import io.turnout.management.json.Document;
 import java.util.ArrayList;
 import java.util.Arrays;

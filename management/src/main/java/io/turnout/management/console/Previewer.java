@@ -5,7 +5,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import io.turnout.management.jsonl.EventWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.Utf8;
 import java.io.IOException;
 import java.nio.CharBuffer;
 import java.util.OptionalLong;

@@ -7,7 +7,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.FieldTable;
 import io.turnout.engine.properties.Property;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;

@@ -3,7 +3,7 @@ package io.turnout.transport.stomp;
 import io.turnout.codec.stomp.HeaderWriter;
 import io.turnout.codec.stomp.StompException;
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

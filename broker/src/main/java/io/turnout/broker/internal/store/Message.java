@@ -7,8 +7,8 @@ import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
 import io.turnout.engine.spi.EventView;
-import io.turnout.engine.spi.Slices;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.Slices;
+import io.turnout.engine.spi.bytes.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,9 +2,9 @@ package io.turnout.engine.internal.match;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.ByteRange;
+import io.turnout.engine.spi.bytes.Slices;
+import io.turnout.engine.spi.bytes.Utf8;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -41,7 +41,7 @@ public final class PaddedKey {
         return end(checkLength("key", Utf8.encode(key, bytes, 0)));
     }
 
-    public PaddedKey set(Slice key) {
+    public PaddedKey set(ByteRange key) {
         return set(Slices.array(key), Slices.offset(key), key.length());
     }
 

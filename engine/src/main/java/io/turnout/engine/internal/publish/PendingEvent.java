@@ -6,7 +6,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.properties.PropertiesBuilder;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
@@ -28,7 +28,7 @@ final class PendingEvent implements Draft, Claim {
 
     private final Sender sender;
     private final RingWriter writer;
-    private final Slice claimed = Slices.writable();
+    private final Slice claimed = Slices.writable(new Slice());
     private Step step = Step.IDLE;
     private boolean inBatch;
 

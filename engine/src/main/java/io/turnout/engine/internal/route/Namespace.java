@@ -4,7 +4,7 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.internal.match.PaddedKey;
-import io.turnout.engine.spi.Utf8;
+import io.turnout.engine.spi.bytes.Utf8;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

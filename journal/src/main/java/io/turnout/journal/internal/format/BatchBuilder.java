@@ -7,7 +7,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.ElasticBytes;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.zip.CRC32C;
 
 /**

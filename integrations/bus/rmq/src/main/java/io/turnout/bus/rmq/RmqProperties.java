@@ -9,7 +9,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.MalformedPropertiesException;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;

@@ -3,7 +3,7 @@ package io.turnout.bus.rmq.spi;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.impl.Frame;
 import io.turnout.engine.Slice;
-import io.turnout.engine.spi.Slices;
+import io.turnout.engine.spi.bytes.Slices;
 import java.io.DataOutputStream;
 import java.io.IOException;
 

@@ -1,4 +1,4 @@
-package io.turnout.engine.spi;
+package io.turnout.engine.spi.bytes;
 
 import java.nio.charset.StandardCharsets;
 

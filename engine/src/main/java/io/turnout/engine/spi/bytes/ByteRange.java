@@ -1,11 +1,10 @@
-package io.turnout.engine.spi;
+package io.turnout.engine.spi.bytes;
 
 /** The state of a {@code Slice}. It lies in this package so that {@link Slices} can reach what applications cannot. */
 public abstract class ByteRange {
-    protected static final int EXPIRED = -1;
-    static final byte[] NO_BYTES = {};
+    static final int EXPIRED = -1;
 
-    protected byte[] array = NO_BYTES;
+    protected byte[] array = Slices.NO_BYTES;
     protected int offset;
     protected int length;
     /** Whether only the code that made it may point it elsewhere. */
@@ -14,4 +13,11 @@ public abstract class ByteRange {
     protected boolean readOnly;
 
     protected ByteRange() {}
+
+    public final int length() {
+        if (length == EXPIRED) {
+            throw new IllegalStateException("these bytes are no longer valid; copy what you want to keep");
+        }
+        return length;
+    }
 }
