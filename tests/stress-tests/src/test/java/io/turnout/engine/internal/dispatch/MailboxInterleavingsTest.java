@@ -28,7 +28,7 @@ class MailboxInterleavingsTest {
 
         @Override
         protected void second() {
-            asleep = member.wakeOnLetter();
+            asleep = member.wakeOnEntry();
         }
 
         @Override
