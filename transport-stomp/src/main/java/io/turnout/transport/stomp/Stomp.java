@@ -3,6 +3,9 @@ package io.turnout.transport.stomp;
 import io.netty.channel.ChannelPipeline;
 import io.turnout.transport.common.Protocol;
 import io.turnout.transport.common.connection.Connection;
+import io.turnout.transport.stomp.internal.session.StompConnection;
+import io.turnout.transport.stomp.internal.websocket.Origins;
+import io.turnout.transport.stomp.internal.websocket.WebSocketFraming;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.turnout.codec.stomp.StompException;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.PropertiesBuilder;
+import io.turnout.transport.stomp.internal.selector.Selector;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

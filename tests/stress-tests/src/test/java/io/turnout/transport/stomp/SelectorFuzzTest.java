@@ -8,6 +8,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.stress.fuzz.FuzzTarget;
 import io.turnout.stress.fuzz.Wildcards;
+import io.turnout.transport.stomp.internal.selector.Selector;
 import java.util.List;
 
 /** The input is a selector, a line feed and a header's value. It also serves as a pattern for LIKE on that value. */

@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.turnout.stress.fuzz.FuzzTarget;
 import io.turnout.stress.fuzz.Pieces;
+import io.turnout.transport.stomp.internal.websocket.WebSocketDecoder;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
