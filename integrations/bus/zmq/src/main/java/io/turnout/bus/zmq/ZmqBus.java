@@ -9,6 +9,11 @@ import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.Router;
 import io.turnout.bus.vip.VipMessage;
 import io.turnout.bus.vip.VipSource;
+import io.turnout.bus.zmq.internal.agent.ZmqLink;
+import io.turnout.bus.zmq.internal.curve.KeyPair;
+import io.turnout.bus.zmq.internal.router.AuthFile;
+import io.turnout.bus.zmq.internal.router.ZmqRouter;
+import io.turnout.bus.zmq.internal.zmtp.Endpoints;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +26,6 @@ import java.util.function.Consumer;
  * parameters {@code serverkey}, {@code publickey} and {@code secretkey}.
  */
 public final class ZmqBus implements Bus {
-    static final int USUAL_PORT = 22916;
 
     @Override
     public String name() {
@@ -46,7 +50,7 @@ public final class ZmqBus implements Bus {
 
     @Override
     public BusSettings agentSettings(PlatformConfig config, String identity) {
-        String address = endpoint(addresses(config).get(0));
+        String address = Endpoints.of(addresses(config).get(0));
         if (!config.authenticates()) {
             return BusSettings.of(address);
         }
@@ -66,10 +70,6 @@ public final class ZmqBus implements Bus {
         return identity + " has its keys in " + file + ", and an entry in " + auth;
     }
 
-    static String endpoint(BusSettings address) {
-        return "tcp://" + address.host() + ":" + address.port(USUAL_PORT);
-    }
-
     private List<BusSettings> addresses(PlatformConfig config) {
         for (BusSettings address : config.addresses()) {
             if (!address.scheme().equals("tcp") || address.address().getQuery() != null) {
@@ -78,7 +78,7 @@ public final class ZmqBus implements Bus {
             }
         }
         return config.addresses().isEmpty()
-                ? List.of(BusSettings.of("tcp://127.0.0.1:" + USUAL_PORT))
+                ? List.of(BusSettings.of("tcp://127.0.0.1:" + Endpoints.DEFAULT_PORT))
                 : config.addresses();
     }
 }
