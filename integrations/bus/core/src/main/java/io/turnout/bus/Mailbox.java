@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * neither its link nor another subscription.
  */
 final class Mailbox<M> implements Inbox<M> {
-    /** After this many messages on end, more are likely, and a nap gathers them more cheaply than a wake-up for each. */
+    /** After this many messages in a row more are likely, and a short sleep costs less than a wake-up for each. */
     private static final int STREAM = 8;
 
     private static final long GATHER_NS = 100_000;
 
-    private record Letter<M>(@Nullable M message, Acknowledgement acknowledgement) {}
+    private record Entry<M>(@Nullable M message, Acknowledgement acknowledgement) {}
 
     private final Handler<M> handler;
     private final BusSettings settings;
@@ -33,8 +33,8 @@ final class Mailbox<M> implements Inbox<M> {
     /** Held while the handler runs. */
     private final ReentrantLock handling = new ReentrantLock();
 
-    private final ArrayDeque<Letter<M>> waiting = new ArrayDeque<>();
-    private final List<Letter<M>> batch = new ArrayList<>();
+    private final ArrayDeque<Entry<M>> waiting = new ArrayDeque<>();
+    private final List<Entry<M>> batch = new ArrayList<>();
     private int handledInBatch;
     private int unhandled;
     /** How many of the unhandled came over earlier links. */
@@ -61,7 +61,7 @@ final class Mailbox<M> implements Inbox<M> {
             return false;
         }
         unhandled++;
-        waiting.add(new Letter<>(message, acknowledgement));
+        waiting.add(new Entry<>(message, acknowledgement));
         if (!draining) {
             draining = true;
             Threads.POOL.execute(this::drain);

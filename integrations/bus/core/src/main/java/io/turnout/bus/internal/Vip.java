@@ -1,15 +1,9 @@
 package io.turnout.bus.internal;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import io.turnout.bus.vip.VipException;
-import io.turnout.bus.vip.VipMessage;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.regex.Pattern;
 
-/** VIP's names and standard answers. */
+/** VIP's names, and the rules for identities. */
 public final class Vip {
     public static final String ROUTER = "router";
     public static final String HELLO = "hello";
@@ -52,31 +46,5 @@ public final class Vip {
                     "an instance-name is 1 to 64 letters, digits, hyphens or underscores, not '" + name + "'");
         }
         return name;
-    }
-
-    public static VipMessage welcome(VipMessage hello, String ownIdentity) {
-        return hello.answer("welcome", "1.0", ownIdentity, hello.peer().isEmpty() ? ROUTER : hello.peer());
-    }
-
-    public static VipMessage pong(VipMessage ping) {
-        List<JsonNode> args = new ArrayList<>(List.of(TextNode.valueOf("pong")));
-        ping.args().stream().skip(1).forEach(args::add);
-        return new VipMessage(ping.peer(), ping.id(), PING, args);
-    }
-
-    /** Returns the error for a message's sender. */
-    public static VipMessage error(VipMessage failed, int number, String recipient) {
-        String text = switch (number) {
-            case VipException.UNREACHABLE -> "No route to host";
-            case VipException.PEER_FULL -> "Resource temporarily unavailable";
-            case VipException.UNKNOWN_SUBSYSTEM -> "Protocol not supported";
-            case VipException.FORBIDDEN -> "Permission denied";
-            default -> "Invalid argument";
-        };
-        return error(failed, number, text, recipient);
-    }
-
-    public static VipMessage error(VipMessage failed, int number, String text, String recipient) {
-        return VipMessage.of(failed.peer(), failed.id(), ERROR, number, text, recipient, failed.subsystem());
     }
 }

@@ -32,13 +32,14 @@ final class AgentInbox implements Handler<VipMessage> {
         String operation = message.subsystem().equals(Vip.RPC) ? "" : message.text(0);
         switch (message.subsystem()) {
             case Vip.RPC -> onRpc(message);
-            case Vip.PING -> answerOrComplete(message, operation.equals("ping"), Vip.pong(message));
-            case Vip.HELLO -> answerOrComplete(message, operation.equals("hello"), Vip.welcome(message, identity));
+            case Vip.PING -> answerOrComplete(message, operation.equals("ping"), VipReplies.pong(message));
+            case Vip.HELLO ->
+                answerOrComplete(message, operation.equals("hello"), VipReplies.welcome(message, identity));
             case Vip.QUERY -> requests.complete(message);
             case Vip.PEERLIST -> onPeerList(message, operation);
             case Vip.ERROR -> onError(message);
-            case Vip.MALFORMED -> connection.send(Vip.error(message, VipException.MALFORMED, identity));
-            default -> connection.send(Vip.error(message, VipException.UNKNOWN_SUBSYSTEM, identity));
+            case Vip.MALFORMED -> connection.send(VipReplies.error(message, VipException.MALFORMED, identity));
+            default -> connection.send(VipReplies.error(message, VipException.UNKNOWN_SUBSYSTEM, identity));
         }
     }
 
@@ -67,7 +68,7 @@ final class AgentInbox implements Handler<VipMessage> {
 
     private void onRpc(VipMessage message) {
         if (message.args().isEmpty()) {
-            connection.send(Vip.error(message, VipException.MALFORMED, identity));
+            connection.send(VipReplies.error(message, VipException.MALFORMED, identity));
         }
         for (int i = 0; i < message.args().size(); i++) {
             JsonNode text;

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Json;
 import io.turnout.bus.spi.Threads;
@@ -51,7 +50,7 @@ final class RpcServer implements AutoCloseable {
         try {
             workers.execute(() -> answer(message, request));
         } catch (RejectedExecutionException e) {
-            connection.send(Vip.error(message, VipException.PEER_FULL, ""));
+            connection.send(VipReplies.error(message, VipException.PEER_FULL, ""));
         }
     }
 

@@ -1,6 +1,6 @@
 package io.turnout.bus.rmq;
 
-import io.turnout.bus.internal.CoalescingOutput;
+import io.turnout.bus.internal.link.CoalescingOutput;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;

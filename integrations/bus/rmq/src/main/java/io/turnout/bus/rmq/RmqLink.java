@@ -7,7 +7,7 @@ import io.turnout.bus.BusSettings;
 import io.turnout.bus.Message;
 import io.turnout.bus.Source;
 import io.turnout.bus.Subscription;
-import io.turnout.bus.internal.Goodbye;
+import io.turnout.bus.internal.link.GracefulClose;
 import io.turnout.bus.spi.Inbox;
 import io.turnout.bus.spi.Link;
 import io.turnout.bus.spi.Threads;
@@ -114,6 +114,6 @@ final class RmqLink implements Link<Source, Message> {
 
     @Override
     public void close() {
-        Goodbye.sayThenClose(connection::abort, socket, settings);
+        GracefulClose.sayThenClose(connection::abort, socket, settings);
     }
 }

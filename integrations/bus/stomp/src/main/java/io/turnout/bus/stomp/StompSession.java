@@ -2,7 +2,7 @@ package io.turnout.bus.stomp;
 
 import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
-import io.turnout.bus.internal.Goodbye;
+import io.turnout.bus.internal.link.GracefulClose;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Threads;
 import io.turnout.codec.stomp.HeartBeats;
@@ -117,7 +117,7 @@ final class StompSession {
     }
 
     void close() {
-        Goodbye.sayThenClose(() -> tell(StompCommand.DISCONNECT, frame -> {}), socket, settings);
+        GracefulClose.sayThenClose(() -> tell(StompCommand.DISCONNECT, frame -> {}), socket, settings);
     }
 
     private static Map<String, String> login(BusSettings settings) throws IOException {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.turnout.bus.BusSettings;
-import io.turnout.bus.internal.CoalescingOutput;
+import io.turnout.bus.internal.link.CoalescingOutput;
 import io.turnout.codec.stomp.StompCommand;
 import io.turnout.codec.stomp.StompDecoder;
 import io.turnout.codec.stomp.StompEncoder;

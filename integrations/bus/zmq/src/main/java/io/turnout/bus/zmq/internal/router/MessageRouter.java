@@ -1,12 +1,13 @@
 package io.turnout.bus.zmq.internal.router;
 
 import io.turnout.bus.BusException;
-import io.turnout.bus.internal.RouterDesk;
 import io.turnout.bus.internal.Vip;
+import io.turnout.bus.internal.router.RouterSubsystems;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.VipException;
 import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipReplies;
 import io.turnout.bus.zmq.internal.zmtp.Frames;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -18,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 final class MessageRouter {
     private final Map<String, Peer> peers = new HashMap<>();
     private final PubSub pubSub = new PubSub();
-    private final RouterDesk desk;
+    private final RouterSubsystems subsystems;
     private final boolean authenticates;
 
     MessageRouter(PlatformConfig config, List<String> addresses, @Nullable Authenticator authenticator) {
         authenticates = authenticator != null;
-        desk = new RouterDesk(config, addresses, false, this::sendToKnown);
+        subsystems = new RouterSubsystems(config, addresses, false, this::sendToKnown);
         if (authenticator != null) {
-            desk.addFact("serverkey", authenticator.keys.publicKey());
+            subsystems.addFact("serverkey", authenticator.keys.publicKey());
         }
     }
 
@@ -37,7 +38,7 @@ final class MessageRouter {
         }
         Peer holder = peers.putIfAbsent(sender.name, sender);
         if (holder == null) {
-            desk.add(sender.name);
+            subsystems.add(sender.name);
         } else if (!holder.equals(sender)) {
             sender.tell(error(frames, VipException.FORBIDDEN, "that identity is in use"));
             return;
@@ -53,7 +54,7 @@ final class MessageRouter {
         if (peers.remove(peer.name, peer)) {
             pubSub.forget(peer);
             peer.sendQueue.discardPublications();
-            desk.drop(peer.name);
+            subsystems.drop(peer.name);
         }
     }
 
@@ -87,7 +88,7 @@ final class MessageRouter {
         frames[Frames.USER] = sender.identity;
         if (recipient == null || !recipient.sendQueue.send(frames)) {
             int number = recipient == null ? VipException.UNREACHABLE : VipException.PEER_FULL;
-            sender.tell(Vip.error(Frames.decode(frames, sender.name), number, name));
+            sender.tell(VipReplies.error(Frames.decode(frames, sender.name), number, name));
         }
     }
 
@@ -95,7 +96,7 @@ final class MessageRouter {
         switch (message.subsystem()) {
             case Frames.FLOW -> sender.sendQueue.hold(message.text(0).equals("hold"));
             case Vip.AGENT_STOP -> drop(sender);
-            default -> desk.answer(message);
+            default -> subsystems.answer(message);
         }
     }
 
@@ -108,6 +109,6 @@ final class MessageRouter {
 
     private static VipMessage error(byte[][] frames, int number, String text) {
         VipMessage failed = frames.length >= Frames.ARGS ? Frames.decode(frames, "") : VipMessage.of("", "", "");
-        return Vip.error(failed, number, Frames.text(Frames.bytes(text)), "");
+        return VipReplies.error(failed, number, Frames.text(Frames.bytes(text)), "");
     }
 }

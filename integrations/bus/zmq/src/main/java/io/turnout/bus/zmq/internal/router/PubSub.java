@@ -6,6 +6,7 @@ import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Json;
 import io.turnout.bus.vip.VipException;
 import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipReplies;
 import io.turnout.bus.zmq.internal.router.PrefixSubscriptions.Prefix;
 import io.turnout.bus.zmq.internal.router.PrefixSubscriptions.PrefixSubscription;
 import io.turnout.bus.zmq.internal.zmtp.Frames;
@@ -65,7 +66,8 @@ final class PubSub {
             if (subscriber.sendQueue.publish(frames)) {
                 count++;
             } else {
-                sender.tell(Vip.error(Frames.decode(frames, sender.name), VipException.PEER_FULL, subscriber.name));
+                sender.tell(
+                        VipReplies.error(Frames.decode(frames, sender.name), VipException.PEER_FULL, subscriber.name));
             }
             slowest = subscriber.sendQueue.isWorthAwaiting() ? subscriber.sendQueue : slowest;
         }

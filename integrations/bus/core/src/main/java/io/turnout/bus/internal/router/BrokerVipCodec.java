@@ -1,15 +1,17 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.router;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.turnout.bus.BusException;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
+import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Json;
 import io.turnout.bus.vip.AgentSettings;
 import io.turnout.bus.vip.VipException;
 import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipReplies;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
@@ -111,7 +113,7 @@ final class BrokerVipCodec {
             return null;
         }
         VipMessage head = head(message.properties(), false);
-        return head == null ? null : Vip.error(head, VipException.UNREACHABLE, recipient);
+        return head == null ? null : VipReplies.error(head, VipException.UNREACHABLE, recipient);
     }
 
     @Nullable

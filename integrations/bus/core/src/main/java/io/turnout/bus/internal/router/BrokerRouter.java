@@ -1,6 +1,7 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.router;
 
 import io.turnout.bus.BusException;
+import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Threads;
 import io.turnout.bus.vip.PlatformConfig;
@@ -27,7 +28,7 @@ public final class BrokerRouter implements Router {
 
     private final VipConnection connection;
     private final boolean straysAreCertain;
-    private final RouterDesk desk;
+    private final RouterSubsystems subsystems;
     private final Map<String, Long> lastHeard = new HashMap<>();
     private final Future<?> rollCall;
     private boolean closed;
@@ -35,7 +36,7 @@ public final class BrokerRouter implements Router {
     private BrokerRouter(VipConnection connection, PlatformConfig config, boolean straysAreCertain) {
         this.connection = connection;
         this.straysAreCertain = straysAreCertain;
-        desk = new RouterDesk(config, List.of(connection.settings().toString()), true, this::send);
+        subsystems = new RouterSubsystems(config, List.of(connection.settings().toString()), true, this::send);
         rollCall = Threads.every(Vip.HEARTBEAT, this::checkPeers);
     }
 
@@ -71,19 +72,21 @@ public final class BrokerRouter implements Router {
             return;
         }
         // A late pong must not bring back an agent that has said goodbye, where nothing would show that it has gone.
-        if (straysAreCertain || desk.knows(message.peer()) || !message.id().equals("roll-call")) {
-            desk.add(message.peer());
+        if (straysAreCertain
+                || subsystems.knows(message.peer())
+                || !message.id().equals("roll-call")) {
+            subsystems.add(message.peer());
             lastHeard.put(message.peer(), System.nanoTime());
         }
-        desk.answer(message);
+        subsystems.answer(message);
     }
 
     private synchronized void onStray(VipMessage error) {
         String recipient = error.text(2);
         if (straysAreCertain) {
-            desk.drop(recipient);
+            subsystems.drop(recipient);
             report(error);
-        } else if (!error.peer().isEmpty() && !desk.knows(recipient)) {
+        } else if (!error.peer().isEmpty() && !subsystems.knows(recipient)) {
             send(VipMessage.of(recipient, "probe", Vip.PING, "ping"));
             CompletableFuture.delayedExecutor(PROBE_MS, TimeUnit.MILLISECONDS, Threads.POOL)
                     .execute(() -> reportIfUnknown(recipient, error));
@@ -91,7 +94,7 @@ public final class BrokerRouter implements Router {
     }
 
     private synchronized void reportIfUnknown(String recipient, VipMessage error) {
-        if (!desk.knows(recipient)) {
+        if (!subsystems.knows(recipient)) {
             report(error);
         }
     }
@@ -104,7 +107,7 @@ public final class BrokerRouter implements Router {
 
     /** Finds the agents that went without a goodbye: a ping to one comes back as a stray, or goes unanswered. */
     private synchronized void checkPeers() {
-        lastHeard.keySet().removeIf(peer -> !desk.knows(peer));
+        lastHeard.keySet().removeIf(peer -> !subsystems.knows(peer));
         if (!connection.isConnected()) {
             lastHeard.replaceAll((peer, time) -> System.nanoTime());
             return;
@@ -112,7 +115,7 @@ public final class BrokerRouter implements Router {
         lastHeard.forEach((peer, time) -> {
             long silence = System.nanoTime() - time;
             if (silence > SILENCE_LIMIT_NS && !straysAreCertain) {
-                desk.drop(peer);
+                subsystems.drop(peer);
             } else if (silence > Vip.HEARTBEAT.toNanos()) {
                 send(VipMessage.of(peer, "roll-call", Vip.PING, "ping"));
             }

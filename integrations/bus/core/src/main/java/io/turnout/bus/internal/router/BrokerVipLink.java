@@ -1,4 +1,4 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.router;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -7,6 +7,7 @@ import io.turnout.bus.BusSettings;
 import io.turnout.bus.Message;
 import io.turnout.bus.Source;
 import io.turnout.bus.Subscription;
+import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Inbox;
 import io.turnout.bus.spi.Link;
 import io.turnout.bus.vip.AgentSettings;

@@ -1,10 +1,12 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.router;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Json;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.VipException;
 import io.turnout.bus.vip.VipMessage;
+import io.turnout.bus.vip.VipReplies;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The peer list of a router, and the questions that every router answers. One thread at a time uses it. */
-public final class RouterDesk {
+public final class RouterSubsystems {
     /** The release of VOLTTRON whose wire formats these are. */
     private static final String PLATFORM_VERSION = "9.0.4";
 
@@ -23,8 +25,8 @@ public final class RouterDesk {
     private final Consumer<VipMessage> out;
     private final boolean onBroker;
 
-    /** Creates a desk that sends through {@code out}, which must not call back. */
-    public RouterDesk(PlatformConfig config, List<String> addresses, boolean onBroker, Consumer<VipMessage> out) {
+    /** Creates a subsystems that sends through {@code out}, which must not call back. */
+    public RouterSubsystems(PlatformConfig config, List<String> addresses, boolean onBroker, Consumer<VipMessage> out) {
         this.out = out;
         this.onBroker = onBroker;
         facts.put("addresses", addresses);
@@ -59,18 +61,18 @@ public final class RouterDesk {
     /** Answers a message to the router. */
     public void answer(VipMessage message) {
         switch (message.subsystem()) {
-            case Vip.HELLO -> out.accept(Vip.welcome(message, Vip.ROUTER));
+            case Vip.HELLO -> out.accept(VipReplies.welcome(message, Vip.ROUTER));
             case Vip.PING -> {
                 if (!message.text(0).equals("pong")) {
-                    out.accept(Vip.pong(message));
+                    out.accept(VipReplies.pong(message));
                 }
             }
             case Vip.PEERLIST -> out.accept(peerList(message));
             case Vip.QUERY -> out.accept(message.answer("", facts.get(message.text(0))));
             case Vip.AGENT_STOP -> drop(message.peer()); // whatever it names, an agent can stop only itself
             case Vip.ERROR -> {} // an answer could start an endless exchange of errors
-            case Vip.MALFORMED -> out.accept(Vip.error(message, VipException.MALFORMED, ""));
-            default -> out.accept(Vip.error(message, VipException.UNKNOWN_SUBSYSTEM, ""));
+            case Vip.MALFORMED -> out.accept(VipReplies.error(message, VipException.MALFORMED, ""));
+            default -> out.accept(VipReplies.error(message, VipException.UNKNOWN_SUBSYSTEM, ""));
         }
     }
 

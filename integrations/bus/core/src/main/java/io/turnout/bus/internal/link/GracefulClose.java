@@ -1,4 +1,4 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.link;
 
 import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
 
 /** Ends a connection to a broker. */
-public final class Goodbye {
-    private Goodbye() {}
+public final class GracefulClose {
+    private GracefulClose() {}
 
     /** Says goodbye on another thread, since a broker that has stopped reading would hold this one for ever. */
     public static void sayThenClose(Runnable goodbye, Closeable socket, BusSettings settings) {

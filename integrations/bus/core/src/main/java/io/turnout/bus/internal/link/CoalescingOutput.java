@@ -1,4 +1,4 @@
-package io.turnout.bus.internal;
+package io.turnout.bus.internal.link;
 
 import io.turnout.bus.spi.Threads;
 import java.io.IOException;
