@@ -1,6 +1,5 @@
 package io.turnout.benchmarks;
 
-import io.turnout.benchmarks.table.Chart;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Repeatable;
 import java.lang.annotation.Retention;

@@ -6,6 +6,7 @@ import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalReader;
+import io.turnout.journal.internal.format.Format;
 import io.turnout.testsupport.Scratch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -47,8 +48,6 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 2, time = 1)
 public class ReplayBenchmark {
     static final int EVENTS = 10_000_000;
-    /** Fixed by the journal's format. */
-    private static final int CHECKED_BLOCK_BYTES = 2048;
 
     /** A recorded journal, and the handler of its events. */
     @State(Scope.Thread)
@@ -114,7 +113,7 @@ public class ReplayBenchmark {
     @Benchmark
     public long checksumsAlone(Recorded state) throws IOException {
         CRC32C crc = new CRC32C();
-        byte[] block = new byte[CHECKED_BLOCK_BYTES];
+        byte[] block = new byte[Format.BLOCK_BYTES];
         try (Stream<Path> tree = Files.walk(state.scratch.path())) {
             for (Path path :
                     tree.filter(file -> file.toString().endsWith(".cq4")).toList()) {

@@ -1,7 +1,7 @@
 package io.turnout.benchmarks.matching;
 
+import io.turnout.benchmarks.Chart;
 import io.turnout.benchmarks.Row;
-import io.turnout.benchmarks.table.Chart;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;

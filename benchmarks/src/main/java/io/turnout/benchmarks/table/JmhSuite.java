@@ -3,6 +3,7 @@ package io.turnout.benchmarks.table;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import io.turnout.benchmarks.Chart;
 import io.turnout.benchmarks.Row;
 import io.turnout.benchmarks.table.Line.Peer;
 import java.util.ArrayList;
@@ -18,10 +19,10 @@ import org.openjdk.jmh.runner.format.OutputFormatFactory;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
 /** Turns the {@link Row}s on the JMH classes into lines. */
-final class JmhSuite {
+public final class JmhSuite {
     private final Map<Class<?>, Map<String, JmhMethod>> classes = new TreeMap<>(comparing(Class::getName));
 
-    JmhSuite() {
+    public JmhSuite() {
         var silent = OutputFormatFactory.createFormatInstance(System.err, VerboseMode.SILENT);
         for (BenchmarkListEntry entry : BenchmarkList.defaultList().getAll(silent, List.of())) {
             JmhMethod method = new JmhMethod(entry);
@@ -30,7 +31,7 @@ final class JmhSuite {
         }
     }
 
-    void run(Selection selection, Results results) {
+    public void run(Selection selection, Results results) {
         classes.forEach((type, methods) -> {
             for (Row row : type.getAnnotationsByType(Row.class)) {
                 JmhMethod turnout = method(methods, row.turnout());

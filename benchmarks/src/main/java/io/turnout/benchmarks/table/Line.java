@@ -67,7 +67,7 @@ public record Line(String work, Figure turnout, List<Peer> peers, double target,
         return allocatedTooMuch() || isOverLimit() || standings().stream().anyMatch(Standing::isMiss);
     }
 
-    boolean failed() {
+    public boolean failed() {
         return Stream.concat(Stream.of(turnout), peers.stream().map(Peer::figure))
                 .anyMatch(figure -> figure instanceof Figure.Missing missing && missing.isFailure());
     }

@@ -1,5 +1,6 @@
 package io.turnout.benchmarks.table;
 
+import io.turnout.benchmarks.Chart;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;

@@ -4,6 +4,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import io.turnout.benchmarks.Chart;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 /** All that has been measured so far. A report's table is rewritten with each figure, so a run cut short loses none. */
 public final class Results {
     /** In the table's order. An area may have parts, named after a comma. */
-    static final List<String> AREAS =
+    public static final List<String> AREAS =
             List.of("matching", "embedded", "codec", "journal", "wire", "start", "command line", "bus");
 
     private final Map<String, Line> lines = new LinkedHashMap<>();
     private final Map<Chart, Plot> plots = new EnumMap<>(Chart.class);
     private final @Nullable Path report;
 
-    Results(@Nullable Path report) {
+    public Results(@Nullable Path report) {
         this.report = report;
     }
 
@@ -48,7 +49,7 @@ public final class Results {
         line.peers().forEach(peer -> plot.add(peer.name(), x, peer.figure()));
     }
 
-    synchronized void drawCharts() throws IOException {
+    public synchronized void drawCharts() throws IOException {
         for (var plot : plots.entrySet()) {
             if (report != null && !plot.getValue().isEmpty()) {
                 plot.getValue().write(report.resolve(plot.getKey().fileName()));
@@ -56,15 +57,15 @@ public final class Results {
         }
     }
 
-    synchronized boolean isEmpty() {
+    public synchronized boolean isEmpty() {
         return lines.isEmpty();
     }
 
-    synchronized long count(Predicate<Line> test) {
+    public synchronized long count(Predicate<Line> test) {
         return lines.values().stream().filter(test).count();
     }
 
-    synchronized String text() {
+    public synchronized String text() {
         StringBuilder text = new StringBuilder("""
                 Java %s, %s %s, %d cores; the run took %s. A ratio above 1 is in Turnout's favour.
                 Lines: %d. With a miss: %d. With a contestant that failed: %d.

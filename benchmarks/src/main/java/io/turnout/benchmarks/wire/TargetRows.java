@@ -12,10 +12,10 @@ import static io.turnout.benchmarks.wire.Entrant.rabbitMq;
 import static io.turnout.benchmarks.wire.Entrant.turnout;
 import static io.turnout.benchmarks.wire.WireRow.rate;
 
+import io.turnout.benchmarks.Chart;
 import io.turnout.benchmarks.load.Load;
 import io.turnout.benchmarks.load.Load.Mode;
 import io.turnout.benchmarks.load.Protocol;
-import io.turnout.benchmarks.table.Chart;
 import java.util.ArrayList;
 import java.util.List;
 

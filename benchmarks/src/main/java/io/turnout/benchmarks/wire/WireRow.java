@@ -1,8 +1,8 @@
 package io.turnout.benchmarks.wire;
 
+import io.turnout.benchmarks.Chart;
 import io.turnout.benchmarks.load.Load;
 import io.turnout.benchmarks.load.Protocol;
-import io.turnout.benchmarks.table.Chart;
 import io.turnout.benchmarks.table.Figure;
 import io.turnout.benchmarks.table.Line;
 import io.turnout.benchmarks.table.Line.Peer;

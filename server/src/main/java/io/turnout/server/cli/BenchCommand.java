@@ -48,7 +48,7 @@ final class BenchCommand extends TurnoutCommand {
         if (report != null) {
             command.add("-Dreport=" + report);
         }
-        command.add("io.turnout.benchmarks.table.Bench");
+        command.add("io.turnout.benchmarks.runner.Bench");
         command.addAll(words);
         Process bench = new ProcessBuilder(command).inheritIO().start();
         terminal.onStop(bench::destroy);

@@ -1,8 +1,12 @@
-package io.turnout.benchmarks.table;
+package io.turnout.benchmarks.runner;
 
 import io.turnout.benchmarks.bus.BridgeSuite;
 import io.turnout.benchmarks.bus.RouterSuite;
 import io.turnout.benchmarks.commands.CommandSuite;
+import io.turnout.benchmarks.table.JmhSuite;
+import io.turnout.benchmarks.table.Line;
+import io.turnout.benchmarks.table.Results;
+import io.turnout.benchmarks.table.Selection;
 import io.turnout.benchmarks.wire.WireSuite;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,4 +1,4 @@
-package io.turnout.benchmarks.table;
+package io.turnout.benchmarks;
 
 import java.math.BigDecimal;
 import java.util.Locale;
@@ -11,9 +11,9 @@ public enum Chart {
     MATCH_DISTINCT("Match time by bindings, a million distinct keys", "bindings", "nanoseconds", Chart::number),
     LATENCY_BY_PERCENTILE("Latency at 10,000 messages a second", "percentile", "microseconds", x -> "p" + number(x));
 
-    final String title;
-    final String xTitle;
-    final String yTitle;
+    public final String title;
+    public final String xTitle;
+    public final String yTitle;
 
     @SuppressWarnings("ImmutableEnumChecker") // they hold no state
     private final DoubleFunction<String> xLabel;
@@ -30,7 +30,7 @@ public enum Chart {
         return xLabel.apply(x);
     }
 
-    String fileName() {
+    public String fileName() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-') + ".svg";
     }
 
