@@ -25,7 +25,7 @@ public final class RouterSubsystems {
     private final Consumer<VipMessage> out;
     private final boolean onBroker;
 
-    /** Creates a subsystems that sends through {@code out}, which must not call back. */
+    /** Sends its answers through {@code out}, which must not call back. */
     public RouterSubsystems(PlatformConfig config, List<String> addresses, boolean onBroker, Consumer<VipMessage> out) {
         this.out = out;
         this.onBroker = onBroker;

@@ -25,7 +25,7 @@ public final class Zmtp {
 
     private Zmtp() {}
 
-    static byte[] greeting(boolean curve, boolean asServer) {
+    public static byte[] greeting(boolean curve, boolean asServer) {
         return ByteBuffer.allocate(GREETING_BYTES)
                 .put(0, (byte) 0xFF)
                 .put(VERSION_AT - 1, new byte[] {0x7F, 3, 1})
