@@ -1,6 +1,7 @@
 package io.turnout.broker.assembly;
 
 import io.turnout.broker.internal.loop.Turn;
+import io.turnout.broker.internal.model.BindingEntry;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.Hosts;
@@ -20,13 +21,15 @@ import io.turnout.broker.spi.ConsumerInfo;
 import io.turnout.broker.spi.ExchangeInfo;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.ReplyCode;
+import io.turnout.broker.spi.Scan;
 import io.turnout.broker.spi.Totals;
 import io.turnout.engine.Slice;
 import io.turnout.journal.spi.RecordLog;
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the operator's questions, and carries out what no client can. */
@@ -57,26 +60,8 @@ final class Inspector implements Administration {
     }
 
     @Override
-    public Totals totals() {
-        List<Queue> all = queues.all();
-        List<BrokerClient> open = connected().toList();
-        return new Totals(
-                counters.messages.counts(),
-                counters.unroutable,
-                counters.refused,
-                counters.droppedDeadLetters,
-                all.stream().mapToLong(queue -> queue.contents.readyCount()).sum(),
-                all.stream().mapToLong(queue -> queue.unacked).sum(),
-                all.stream().mapToLong(queue -> queue.heldLetters).sum(),
-                all.size(),
-                all.stream().mapToInt(queue -> queue.consumers.count()).sum(),
-                open.size(),
-                open.stream().mapToInt(client -> client.sessions.size()).sum(),
-                (int) open.stream().filter(client -> client.blocked).count(),
-                storage.usedBytes(),
-                storage.limitBytes(),
-                shortage(),
-                persistence.hasFailed());
+    public Scan<Totals> sumTotals() {
+        return new TotalsScan();
     }
 
     @Override
@@ -90,54 +75,62 @@ final class Inspector implements Administration {
     }
 
     @Override
-    public List<ExchangeInfo> exchanges(String virtualHost) {
-        return exchangesIn(virtualHost).map(Snapshots::of).toList();
+    public Scan<ExchangeInfo> exchanges(String virtualHost) {
+        return exchangesIn(virtualHost).map(Snapshots::of);
     }
 
     @Override
-    public List<QueueInfo> queues(String virtualHost) {
+    public @Nullable ExchangeInfo exchange(String virtualHost, String name) {
         return host(virtualHost)
-                .flatMap(host -> queues.in(host).all().stream())
+                .map(host -> host.findExchange(Slice.of(name)))
                 .map(Snapshots::of)
-                .toList();
-    }
-
-    @Override
-    public @Nullable QueueInfo queue(String virtualHost, String name) {
-        return host(virtualHost)
-                .flatMap(host -> Stream.ofNullable(queues.in(host).find(Slice.of(name))))
-                .map(Snapshots::of)
-                .findAny()
                 .orElse(null);
     }
 
     @Override
-    public List<BindingInfo> bindings(String virtualHost) {
-        return exchangesIn(virtualHost)
-                .flatMap(exchange -> exchange.outgoing.stream())
-                .map(Snapshots::of)
-                .toList();
+    public Scan<QueueInfo> queues(String virtualHost) {
+        return queuesIn(virtualHost).map(Snapshots::of);
     }
 
     @Override
-    public List<ConnectionInfo> connections() {
-        return connected().map(Snapshots::of).toList();
+    public @Nullable QueueInfo queue(String virtualHost, String name) {
+        return findQueue(virtualHost, name).map(Snapshots::of).orElse(null);
     }
 
     @Override
-    public List<ChannelInfo> channels() {
+    public Scan<BindingInfo> bindings(String virtualHost) {
+        return bindingsIn(virtualHost).map(Snapshots::of);
+    }
+
+    @Override
+    public Supplier<Scan<BindingInfo>> presentBindings(String virtualHost) {
+        long made = host(virtualHost).map(Host::bindingsMade).orElse(0L);
+        return () -> bindingsIn(virtualHost)
+                .filter(binding ->
+                        binding.ordinal < made && !(binding.destination instanceof Queue queue && queue.owner != null))
+                .map(Snapshots::of);
+    }
+
+    @Override
+    public Scan<ConnectionInfo> connections() {
+        return connected().map(Snapshots::of);
+    }
+
+    @Override
+    public Scan<ChannelInfo> channels() {
         return connected()
-                .flatMap(client -> client.sessions.stream())
-                .map(Snapshots::of)
-                .toList();
+                .flatMap(client -> Scan.of(List.copyOf(client.sessions)))
+                .map(Snapshots::of);
     }
 
     @Override
-    public List<ConsumerInfo> consumers() {
-        return queues.all().stream()
-                .flatMap(queue -> queue.consumers.links.stream())
-                .map(Snapshots::of)
-                .toList();
+    public Scan<ConsumerInfo> consumers(String virtualHost) {
+        return queuesIn(virtualHost).flatMap(Inspector::consumersOf);
+    }
+
+    @Override
+    public Scan<ConsumerInfo> consumers(String virtualHost, String queue) {
+        return scan(findQueue(virtualHost, queue)).flatMap(Inspector::consumersOf);
     }
 
     @Override
@@ -147,7 +140,7 @@ final class Inspector implements Administration {
 
     @Override
     public void deleteVirtualHost(String name) {
-        host(name).forEach(host -> host.inEngine.delete());
+        host(name).ifPresent(host -> host.inEngine.delete());
         turn.catchUp();
     }
 
@@ -165,20 +158,95 @@ final class Inspector implements Administration {
         return synced;
     }
 
-    /** What a client did before it asked, over another connection, is in the answer. */
-    private Stream<Host> host(String name) {
+    /** Catches up first, so that the answer includes what a client did over another connection before it asked. */
+    private Optional<Host> host(String name) {
         turn.catchUp();
-        return Stream.ofNullable(hosts.find(name));
+        return Optional.ofNullable(hosts.find(name));
     }
 
-    private Stream<ExchangeEntry> exchangesIn(String virtualHost) {
-        return host(virtualHost)
-                .flatMap(host -> host.inEngine.exchanges().stream()
-                        .map(exchange -> host.findExchange(Slice.of(exchange.name()))))
-                .filter(Objects::nonNull);
+    private Optional<Queue> findQueue(String virtualHost, String name) {
+        return host(virtualHost).map(host -> queues.in(host).find(Slice.of(name)));
     }
 
-    private Stream<BrokerClient> connected() {
-        return clients.all().stream().filter(client -> client.peer != null);
+    private Scan<Queue> queuesIn(String virtualHost) {
+        return Scan.of(host(virtualHost).map(host -> queues.in(host).all()).orElse(List.of()));
+    }
+
+    private Scan<ExchangeEntry> exchangesIn(String virtualHost) {
+        return scan(host(virtualHost))
+                .flatMap(host -> Scan.of(host.inEngine.exchanges())
+                        .flatMap(exchange -> scan(Optional.ofNullable(host.findExchange(Slice.of(exchange.name()))))));
+    }
+
+    private Scan<BindingEntry> bindingsIn(String virtualHost) {
+        return exchangesIn(virtualHost).flatMap(exchange -> Scan.of(exchange.outgoing));
+    }
+
+    private Scan<BrokerClient> connected() {
+        return Scan.of(clients.all()).filter(client -> client.peer != null);
+    }
+
+    private static Scan<ConsumerInfo> consumersOf(Queue queue) {
+        return Scan.of(List.copyOf(queue.consumers.links)).map(Snapshots::of);
+    }
+
+    private static <T> Scan<T> scan(Optional<T> item) {
+        return Scan.of(item.map(List::of).orElse(List.of()));
+    }
+
+    private final class TotalsScan implements Scan<Totals> {
+        private final Scan<Queue> allQueues = Scan.of(hosts.names()).flatMap(Inspector.this::queuesIn);
+        private final Scan<BrokerClient> allClients = connected();
+        private long ready;
+        private long unacked;
+        private long deadLetters;
+        private int queueCount;
+        private int consumers;
+        private int connections;
+        private int channels;
+        private int blocked;
+        private boolean given;
+
+        @Override
+        public boolean advance(Consumer<? super Totals> sink) {
+            if (given) {
+                return false;
+            }
+            if (!allQueues.advance(this::add) && !allClients.advance(this::add)) {
+                given = true;
+                sink.accept(new Totals(
+                        counters.messages.counts(),
+                        counters.unroutable,
+                        counters.refused,
+                        counters.droppedDeadLetters,
+                        ready,
+                        unacked,
+                        deadLetters,
+                        queueCount,
+                        consumers,
+                        connections,
+                        channels,
+                        blocked,
+                        storage.usedBytes(),
+                        storage.limitBytes(),
+                        shortage(),
+                        persistence.hasFailed()));
+            }
+            return true;
+        }
+
+        private void add(Queue queue) {
+            ready += queue.contents.readyCount();
+            unacked += queue.unacked;
+            deadLetters += queue.heldLetters;
+            consumers += queue.consumers.count();
+            queueCount++;
+        }
+
+        private void add(BrokerClient client) {
+            channels += client.sessions.size();
+            blocked += client.blocked ? 1 : 0;
+            connections++;
+        }
     }
 }

@@ -16,6 +16,7 @@ import io.turnout.broker.spi.QueueInfo;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.FieldTable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -94,6 +95,7 @@ final class Snapshots {
     static ConsumerInfo of(Link link) {
         QueueConsumer consumer = QueueConsumer.of(link);
         BrokerClient client = consumer.session.client;
+        List<Link> links = link.queue.consumers.links;
         return new ConsumerInfo(
                 client.host.name,
                 link.queue.name,
@@ -103,8 +105,9 @@ final class Snapshots {
                 client.user().name(),
                 !consumer.noAck,
                 consumer.options.exclusive(),
-                !link.queue.settings.singleActiveConsumer || link.queue.consumers.links.get(0) == link,
+                !link.queue.settings.singleActiveConsumer || (!links.isEmpty() && links.get(0) == link),
                 limit(consumer.prefetch),
+                link.queue.settings.type.equals("stream") ? 0 : link.queue.contents.readyCount(),
                 consumer.unsettled,
                 client.isWritable(),
                 Collections.unmodifiableMap(consumer.options.arguments()));

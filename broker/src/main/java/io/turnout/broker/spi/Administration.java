@@ -1,7 +1,7 @@
 package io.turnout.broker.spi;
 
-import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * keep, and a virtual host that does not exist has nothing in it.
  */
 public interface Administration {
-    Totals totals();
+    /** Adds up the whole broker, and gives the result as its one item. */
+    Scan<Totals> sumTotals();
+
+    /** As {@link #sumTotals}, in one turn, however many queues there are. */
+    default Totals totals() {
+        return sumTotals().toList().get(0);
+    }
 
     /** Returns what publishers are blocked for, or null. Unlike {@link #totals}, this costs nothing. */
     @Nullable
@@ -17,22 +23,33 @@ public interface Administration {
 
     boolean hasJournalFailed();
 
-    List<ExchangeInfo> exchanges(String virtualHost);
+    Scan<ExchangeInfo> exchanges(String virtualHost);
 
-    List<QueueInfo> queues(String virtualHost);
+    @Nullable
+    ExchangeInfo exchange(String virtualHost, String name);
+
+    Scan<QueueInfo> queues(String virtualHost);
 
     @Nullable
     QueueInfo queue(String virtualHost, String name);
 
     /** Lists the bindings that clients have made, which leaves out those of the nameless exchange. */
-    List<BindingInfo> bindings(String virtualHost);
+    Scan<BindingInfo> bindings(String virtualHost);
+
+    /**
+     * Returns a way to list those of the present bindings that still exist by then, but for ones to exclusive queues.
+     * Both ends of each are in any list of queues or exchanges that is made in between.
+     */
+    Supplier<Scan<BindingInfo>> presentBindings(String virtualHost);
 
     /** Lists the clients that have been {@linkplain Client#identify identified}. */
-    List<ConnectionInfo> connections();
+    Scan<ConnectionInfo> connections();
 
-    List<ChannelInfo> channels();
+    Scan<ChannelInfo> channels();
 
-    List<ConsumerInfo> consumers();
+    Scan<ConsumerInfo> consumers(String virtualHost);
+
+    Scan<ConsumerInfo> consumers(String virtualHost, String queue);
 
     /** Closes the connections of these names, and tells their peers why. */
     void closeConnections(Set<String> names, String reason);

@@ -8,6 +8,7 @@ import java.util.Map;
  * @param connection empty for a client that has no socket
  * @param active false while it waits behind a queue's single active consumer
  * @param prefetch 0 for no limit
+ * @param ready the messages that wait in its queue; 0 for a stream, which keeps what has been read
  * @param writable whether its socket keeps up with deliveries
  */
 public record ConsumerInfo(
@@ -21,6 +22,7 @@ public record ConsumerInfo(
         boolean exclusive,
         boolean active,
         int prefetch,
+        long ready,
         int unacked,
         boolean writable,
         Map<String, ?> arguments) {}

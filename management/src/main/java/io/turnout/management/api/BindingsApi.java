@@ -9,8 +9,7 @@ import io.turnout.management.http.Response;
 import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.json.Document;
-import java.util.Comparator;
-import java.util.List;
+import io.turnout.management.scan.Orders;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -18,14 +17,19 @@ import java.util.stream.Stream;
 record BindingsApi(BrokerGateway gateway) {
     private static final String BETWEEN = "/api/bindings/{vhost}/e/{source}/{kind}/{destination}";
     private static final String OF_EXCHANGE = "/api/exchanges/{vhost}/{name}/bindings/";
+    private static final Listing<BindingInfo> LISTING =
+            new Listing<>(Orders.BINDINGS, binding -> "", BindingsApi::describe);
 
     void addTo(Routes routes) {
-        routes.get("/api/bindings", Role.MANAGEMENT, request -> list(request, all(request)))
-                .get("/api/bindings/{vhost}", Role.MANAGEMENT, request -> list(request, all(request)))
-                .get(OF_EXCHANGE + "source", Role.MANAGEMENT, request -> list(request, from(request, "name")))
+        routes.get("/api/bindings", Role.MANAGEMENT, request -> LISTING.answer(request, () -> all(request)))
+                .get("/api/bindings/{vhost}", Role.MANAGEMENT, request -> LISTING.answer(request, () -> all(request)))
+                .get(
+                        OF_EXCHANGE + "source",
+                        Role.MANAGEMENT,
+                        request -> LISTING.answer(request, () -> from(request, "name")))
                 .get(OF_EXCHANGE + "destination", Role.MANAGEMENT, request -> leadingTo(request, false))
                 .get("/api/queues/{vhost}/{name}/bindings", Role.MANAGEMENT, request -> leadingTo(request, true))
-                .get(BETWEEN, Role.MANAGEMENT, request -> list(request, between(request)))
+                .get(BETWEEN, Role.MANAGEMENT, request -> LISTING.answer(request, () -> between(request)))
                 .post(BETWEEN, Role.MANAGEMENT, this::bind)
                 .get(BETWEEN + "/{key}", Role.MANAGEMENT, request -> Response.json(describe(one(request))))
                 .delete(BETWEEN + "/{key}", Role.MANAGEMENT, this::unbind);
@@ -53,9 +57,9 @@ record BindingsApi(BrokerGateway gateway) {
     }
 
     private Response leadingTo(Request request, boolean queue) {
-        return list(
+        return LISTING.answer(
                 request,
-                all(request)
+                () -> all(request)
                         .filter(binding -> binding.toQueue() == queue
                                 && binding.destination().equals(request.path("name"))));
     }
@@ -63,15 +67,13 @@ record BindingsApi(BrokerGateway gateway) {
     /** RabbitMQ unescapes the properties key once more, so scripts send a plain binding key in its place too. */
     private BindingInfo one(Request request) {
         String key = request.path("key");
-        List<BindingInfo> candidates = between(request).toList();
-        return Stream.concat(
-                        candidates.stream()
-                                .filter(binding ->
-                                        TopologyJson.propertiesKey(binding).equals(key)),
-                        candidates.stream()
-                                .filter(binding -> binding.arguments().isEmpty()
-                                        && binding.key().equals(key)))
-                .findFirst()
+        return between(request)
+                .filter(binding -> TopologyJson.propertiesKey(binding).equals(key))
+                .findAny()
+                .or(() -> between(request)
+                        .filter(binding ->
+                                binding.arguments().isEmpty() && binding.key().equals(key))
+                        .findAny())
                 .orElseThrow(HttpError::notFound);
     }
 
@@ -92,7 +94,7 @@ record BindingsApi(BrokerGateway gateway) {
                 gateway.list(request, Administration::queues)
                         .map(queue ->
                                 new BindingInfo(queue.virtualHost(), "", queue.name(), true, queue.name(), Map.of())),
-                gateway.list(request, Administration::bindings).sorted(Comparator.comparing(BindingInfo::source)));
+                gateway.list(request, Administration::bindings));
     }
 
     private static boolean isToQueue(Request request) {
@@ -100,10 +102,6 @@ record BindingsApi(BrokerGateway gateway) {
             throw HttpError.notFound();
         }
         return request.path("kind").equals("q");
-    }
-
-    private static Response list(Request request, Stream<BindingInfo> bindings) {
-        return Listing.of(request, bindings.map(BindingsApi::describe));
     }
 
     private static Document describe(BindingInfo binding) {

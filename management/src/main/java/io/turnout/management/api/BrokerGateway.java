@@ -1,6 +1,7 @@
 package io.turnout.management.api;
 
 import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.Scan;
 import io.turnout.broker.spi.Topology;
 import io.turnout.engine.Engine;
 import io.turnout.engine.VirtualHost;
@@ -9,6 +10,7 @@ import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
 import io.turnout.management.http.Visibility;
+import io.turnout.management.scan.Scanner;
 import io.turnout.transport.common.BrokerLoop;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -28,9 +30,13 @@ record BrokerGateway(Engine engine, BrokerLoop loop) {
         return loop.call(broker -> question.apply(broker.administration()));
     }
 
-    /** Asks about each virtual host that a request covers, in a task for each. */
-    <T> Stream<T> list(Request request, BiFunction<Administration, String, List<T>> question) {
-        return hosts(request).stream().flatMap(host -> read(broker -> question.apply(broker, host)).stream());
+    Scanner scanner() {
+        return new Scanner(loop);
+    }
+
+    /** Scans each virtual host that a request covers. */
+    <T> Stream<T> list(Request request, BiFunction<Administration, String, Scan<T>> start) {
+        return scanner().in(hosts(request), start);
     }
 
     List<String> allHosts() {

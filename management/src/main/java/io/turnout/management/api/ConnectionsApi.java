@@ -3,12 +3,14 @@ package io.turnout.management.api;
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.ChannelInfo;
 import io.turnout.broker.spi.ConnectionInfo;
+import io.turnout.broker.spi.ConsumerInfo;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
 import io.turnout.management.http.Response;
 import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.http.Visibility;
+import io.turnout.management.scan.Orders;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -21,6 +23,14 @@ import java.util.stream.Stream;
 record ConnectionsApi(BrokerGateway gateway) {
     private static final String ONE = "/api/connections/{name}";
     private static final String OF_USER = "/api/connections/username/{user}";
+    private static final Listing<ConnectionInfo> CONNECTIONS =
+            new Listing<>(Orders.CONNECTIONS, ConnectionInfo::name, ConnectionJson::of);
+    private static final Listing<ChannelInfo> CHANNELS = new Listing<>(
+            Orders.CHANNELS,
+            channel -> ConnectionJson.nameOf(channel.connection(), channel.number()),
+            ConnectionJson::of);
+    private static final Listing<ConsumerInfo> CONSUMERS =
+            new Listing<>(Orders.CONSUMERS, consumer -> "", ConnectionJson::of);
 
     void addTo(Routes routes) {
         routes.get("/api/connections", Role.MANAGEMENT, this::listConnections)
@@ -44,20 +54,18 @@ record ConnectionsApi(BrokerGateway gateway) {
     }
 
     private Response listConnections(Request request) {
-        return Listing.of(request, connections(request).map(ConnectionJson::of));
+        return CONNECTIONS.answer(request, () -> connections(request));
     }
 
     private Response listChannels(Request request) {
-        return Listing.of(request, channels(request).map(ConnectionJson::of));
+        return CHANNELS.answer(request, () -> channels(request));
     }
 
     private Response listChannelsOfOne(Request request) {
         String name = one(request).name();
-        return Listing.of(
+        return CHANNELS.answer(
                 request,
-                channels(request)
-                        .filter(channel -> channel.connection().equals(name))
-                        .map(ConnectionJson::of));
+                () -> channels(request).filter(channel -> channel.connection().equals(name)));
     }
 
     private Response channel(Request request) {
@@ -71,12 +79,7 @@ record ConnectionsApi(BrokerGateway gateway) {
     }
 
     private Response listConsumers(Request request) {
-        Set<String> hosts = Set.copyOf(gateway.hosts(request));
-        return Listing.of(
-                request,
-                gateway.read(Administration::consumers).stream()
-                        .filter(consumer -> hosts.contains(consumer.virtualHost()))
-                        .map(ConnectionJson::of));
+        return CONSUMERS.answer(request, () -> gateway.list(request, Administration::consumers));
     }
 
     private Response close(Request request, List<ConnectionInfo> connections) {
@@ -93,7 +96,8 @@ record ConnectionsApi(BrokerGateway gateway) {
     }
 
     private ConnectionInfo one(Request request) {
-        ConnectionInfo found = gateway.read(Administration::connections).stream()
+        ConnectionInfo found = gateway.scanner()
+                .all(Administration::connections)
                 .filter(connection -> connection.name().equals(request.path("name")))
                 .findAny()
                 .orElseThrow(HttpError::notFound);
@@ -105,13 +109,15 @@ record ConnectionsApi(BrokerGateway gateway) {
 
     private Stream<ConnectionInfo> connections(Request request) {
         BiPredicate<String, String> shown = shown(request);
-        return gateway.read(Administration::connections).stream()
+        return gateway.scanner()
+                .all(Administration::connections)
                 .filter(connection -> shown.test(connection.user(), connection.virtualHost()));
     }
 
     private Stream<ChannelInfo> channels(Request request) {
         BiPredicate<String, String> shown = shown(request);
-        return gateway.read(Administration::channels).stream()
+        return gateway.scanner()
+                .all(Administration::channels)
                 .filter(channel -> shown.test(channel.user(), channel.virtualHost()));
     }
 

@@ -10,12 +10,15 @@ import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.json.Document;
 import io.turnout.management.json.Fields;
+import io.turnout.management.scan.Orders;
 import java.util.Map;
 import java.util.Optional;
 
 /** Lists, declares and deletes exchanges. */
 record ExchangesApi(BrokerGateway gateway) {
     private static final String ONE = "/api/exchanges/{vhost}/{name}";
+    private static final Listing<ExchangeInfo> LISTING =
+            new Listing<>(Orders.EXCHANGES, ExchangeInfo::name, ExchangesApi::describe);
 
     /** A path cannot hold the empty name. */
     static String nameIn(Request request, String variable) {
@@ -34,8 +37,7 @@ record ExchangesApi(BrokerGateway gateway) {
     }
 
     private Response list(Request request) {
-        return Listing.of(
-                request, gateway.list(request, Administration::exchanges).map(ExchangesApi::describe));
+        return LISTING.answer(request, () -> gateway.list(request, Administration::exchanges));
     }
 
     private Response declare(Request request) {
@@ -53,9 +55,8 @@ record ExchangesApi(BrokerGateway gateway) {
     }
 
     private Optional<ExchangeInfo> find(Request request) {
-        return gateway.list(request, Administration::exchanges)
-                .filter(exchange -> exchange.name().equals(nameIn(request, "name")))
-                .findAny();
+        String host = gateway.visibleHost(request);
+        return gateway.read(broker -> Optional.ofNullable(broker.exchange(host, nameIn(request, "name"))));
     }
 
     private static Document describe(ExchangeInfo exchange) {

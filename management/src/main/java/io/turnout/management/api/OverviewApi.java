@@ -2,7 +2,6 @@ package io.turnout.management.api;
 
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.ConnectionInfo;
-import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.Totals;
 import io.turnout.management.definitions.Definitions;
 import io.turnout.management.http.Request;
@@ -11,8 +10,10 @@ import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.http.Visibility;
 import io.turnout.management.json.Document;
+import io.turnout.management.scan.QueueTotals;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,10 +45,12 @@ record OverviewApi(BrokerGateway gateway, Map<String, InetSocketAddress> listene
 
     private Document overview(Request request) {
         boolean monitors = request.user().mayMonitor();
-        List<QueueInfo> queues = gateway.list(request, Administration::queues).toList();
-        List<ConnectionInfo> connections = gateway.read(Administration::connections).stream()
+        QueueTotals queues = QueueTotals.of(gateway.list(request, Administration::queues));
+        IntSummaryStatistics channels = gateway.scanner()
+                .all(Administration::connections)
                 .filter(connection -> Visibility.of(request.user()).seesConnectionsOf(connection.user()))
-                .toList();
+                .mapToInt(ConnectionInfo::channels)
+                .summaryStatistics();
         Document overview = Document.of("management_version", Definitions.RABBITMQ_VERSION)
                 .with("rabbitmq_version", Definitions.RABBITMQ_VERSION)
                 .with("product_name", "Turnout")
@@ -63,26 +66,18 @@ record OverviewApi(BrokerGateway gateway, Map<String, InetSocketAddress> listene
                                 .toList())
                 .with(
                         "message_stats",
-                        monitors
-                                ? MessageStats.stats(
-                                        gateway.read(Administration::totals).counts())
-                                : MessageStats.stats(queues))
+                        MessageStats.stats(monitors ? gateway.scanner().totals().counts() : queues.counts()))
                 .with("queue_totals", MessageStats.depth(queues))
                 .with(
                         "object_totals",
-                        Document.of("connections", connections.size())
-                                .with(
-                                        "channels",
-                                        connections.stream()
-                                                .mapToInt(ConnectionInfo::channels)
-                                                .sum())
-                                .with("consumers", MessageStats.sum(queues, QueueInfo::consumers))
+                        Document.of("connections", channels.getCount())
+                                .with("channels", channels.getSum())
+                                .with("consumers", queues.consumers())
                                 .with(
                                         "exchanges",
                                         gateway.list(request, Administration::exchanges)
-                                                .toList()
-                                                .size())
-                                .with("queues", queues.size()));
+                                                .count())
+                                .with("queues", queues.queues()));
         return monitors ? overview.with("node", BrokerGateway.NODE).with("listeners", listening()) : overview;
     }
 
@@ -96,7 +91,7 @@ record OverviewApi(BrokerGateway gateway, Map<String, InetSocketAddress> listene
     }
 
     private Document node() {
-        Totals totals = gateway.read(Administration::totals);
+        Totals totals = gateway.scanner().totals();
         String shortage = Objects.toString(totals.shortage(), "");
         return Document.of("name", BrokerGateway.NODE)
                 .with("type", "disc")

@@ -10,12 +10,15 @@ import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.json.Document;
 import io.turnout.management.json.Fields;
-import java.util.List;
+import io.turnout.management.scan.Orders;
+import io.turnout.management.scan.QueueTotals;
 import java.util.Optional;
 
 /** Lists, declares, purges and deletes queues. */
 record QueuesApi(BrokerGateway gateway) {
     private static final String ONE = "/api/queues/{vhost}/{name}";
+    private static final Listing<QueueInfo> LISTING =
+            new Listing<>(Orders.QUEUES, QueueInfo::name, QueuesApi::describe);
 
     void addTo(Routes routes) {
         routes.get("/api/queues", Role.MANAGEMENT, this::list)
@@ -30,7 +33,7 @@ record QueuesApi(BrokerGateway gateway) {
     }
 
     private Response list(Request request) {
-        return Listing.of(request, gateway.list(request, Administration::queues).map(QueuesApi::describe));
+        return LISTING.answer(request, () -> gateway.list(request, Administration::queues));
     }
 
     private Response declare(Request request) {
@@ -65,11 +68,9 @@ record QueuesApi(BrokerGateway gateway) {
         return describe(queue)
                 .with(
                         "consumer_details",
-                        gateway.read(Administration::consumers).stream()
-                                .filter(consumer -> consumer.queue().equals(queue.name())
-                                        && consumer.virtualHost().equals(queue.virtualHost()))
-                                .map(ConnectionJson::of)
-                                .toList());
+                        gateway.scanner()
+                                .all(broker -> broker.consumers(queue.virtualHost(), queue.name()))
+                                .map(ConnectionJson::of));
     }
 
     private static Document describe(QueueInfo queue) {
@@ -80,7 +81,7 @@ record QueuesApi(BrokerGateway gateway) {
                 .with("state", "running")
                 .with("policy", null)
                 .with("consumers", queue.consumers())
-                .withAll(MessageStats.depth(List.of(queue)))
+                .withAll(MessageStats.depth(QueueTotals.of(queue)))
                 .with("messages_dlx", queue.deadLetters())
                 .with("message_stats", MessageStats.stats(queue.counts()));
     }

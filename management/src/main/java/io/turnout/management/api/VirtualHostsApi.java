@@ -1,7 +1,6 @@
 package io.turnout.management.api;
 
 import io.turnout.broker.Permissions;
-import io.turnout.broker.spi.QueueInfo;
 import io.turnout.management.accounts.Accounts;
 import io.turnout.management.accounts.AccountsReader;
 import io.turnout.management.accounts.AccountsWriter;
@@ -13,6 +12,7 @@ import io.turnout.management.http.Response;
 import io.turnout.management.http.Role;
 import io.turnout.management.http.Routes;
 import io.turnout.management.json.Document;
+import io.turnout.management.scan.QueueTotals;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -68,13 +68,13 @@ record VirtualHostsApi(BrokerGateway gateway, Accounts accounts) {
     private Document describe(String name) {
         Roster roster = accounts.roster();
         Optional<HostEntry> entry = roster.findHost(name);
-        List<QueueInfo> queues = gateway.read(broker -> broker.queues(name));
+        QueueTotals queues = QueueTotals.of(gateway.scanner().all(broker -> broker.queues(name)));
         return AccountsWriter.host(roster, name)
                 .with("description", entry.map(HostEntry::description).orElse(""))
                 .with("tags", entry.map(HostEntry::tags).orElse(List.of()))
                 .with("tracing", false)
                 .with("cluster_state", Map.of(BrokerGateway.NODE, "running"))
                 .withAll(MessageStats.depth(queues))
-                .with("message_stats", MessageStats.stats(queues));
+                .with("message_stats", MessageStats.stats(queues.counts()));
     }
 }

@@ -1,15 +1,12 @@
 package io.turnout.management.console;
 
-import static java.util.stream.Collectors.toMap;
-
-import io.turnout.broker.spi.ConsumerInfo;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.management.http.Visibility;
 import io.turnout.management.metrics.ServerState;
+import io.turnout.management.scan.TopN;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -20,44 +17,32 @@ record Backlogs(long time, List<Row> queues, int queueCount, List<Subscriber> su
     record Row(
             String name, List<String> traits, long ready, long unacked, int consumers, long arrived, long delivered) {}
 
-    private record Reading(long time, List<QueueInfo> queues, List<ConsumerInfo> consumers) {}
-
     static Backlogs of(ServerState server, Query query) {
         String host = query.visibleHost();
         Predicate<String> filter = query.filter();
         Visibility visibility = Visibility.of(query.request().user());
-        Reading reading = server.loop()
-                .call(broker -> new Reading(
-                        System.currentTimeMillis(),
-                        broker.administration().queues(host),
-                        broker.administration().consumers()));
-
-        // A stream keeps what its consumers have read, so its length is no backlog of theirs.
-        Map<String, Long> ready = reading.queues.stream()
-                .collect(toMap(QueueInfo::name, queue -> queue.type().equals("stream") ? 0 : queue.ready()));
-        List<QueueInfo> queues = reading.queues.stream()
-                .filter(queue -> filter.test(queue.name()))
-                .sorted(Comparator.comparingLong((QueueInfo queue) -> -queue.ready())
-                        .thenComparing(QueueInfo::name))
-                .toList();
-        List<Subscriber> subscribers = Stream.concat(
-                        reading.consumers.stream()
-                                .filter(consumer -> consumer.virtualHost().equals(host))
-                                .map(consumer ->
-                                        Subscriber.of(consumer, ready.getOrDefault(consumer.queue(), 0L), visibility)),
-                        server.access().subscriptions().stream()
-                                .filter(subscription ->
-                                        subscription.virtualHosts().contains(host))
-                                .map(Subscriber::of))
-                .filter(one -> filter.test(one.name()) || (one.queue() != null && filter.test(one.queue())))
-                .sorted(Subscriber.SLOWEST_FIRST)
-                .toList();
+        long time = System.currentTimeMillis();
+        TopN<QueueInfo> queues = TopN.of(
+                server.scanner().all(broker -> broker.queues(host)).filter(queue -> filter.test(queue.name())),
+                MOST_ROWS,
+                Comparator.comparingLong((QueueInfo queue) -> -queue.ready()).thenComparing(QueueInfo::name));
+        Stream<Subscriber> all = Stream.concat(
+                server.scanner()
+                        .all(broker -> broker.consumers(host))
+                        .map(consumer -> Subscriber.of(consumer, visibility)),
+                server.access().subscriptions().stream()
+                        .filter(subscription -> subscription.virtualHosts().contains(host))
+                        .map(Subscriber::of));
+        TopN<Subscriber> subscribers = TopN.of(
+                all.filter(one -> filter.test(one.name()) || (one.queue() != null && filter.test(one.queue()))),
+                MOST_ROWS,
+                Subscriber.SLOWEST_FIRST);
         return new Backlogs(
-                reading.time,
-                queues.stream().limit(MOST_ROWS).map(Backlogs::row).toList(),
-                queues.size(),
-                subscribers.stream().limit(MOST_ROWS).toList(),
-                subscribers.size());
+                time,
+                queues.items().stream().map(Backlogs::row).toList(),
+                queues.count(),
+                subscribers.items(),
+                subscribers.count());
     }
 
     private static Row row(QueueInfo queue) {

@@ -5,7 +5,6 @@ import static io.turnout.management.http.Role.MANAGEMENT;
 
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
-import io.turnout.engine.VirtualHost;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Request;
@@ -81,11 +80,8 @@ public final class Console {
     }
 
     private Welcome welcome(User user) {
-        List<String> hosts = server.engine().virtualHosts().stream()
-                .map(VirtualHost::name)
-                .filter(Visibility.of(user)::sees)
-                .sorted()
-                .toList();
+        List<String> hosts =
+                server.virtualHosts().stream().filter(Visibility.of(user)::sees).toList();
         return new Welcome(user.name(), hosts, server.journal() != null, user.mayMonitor());
     }
 

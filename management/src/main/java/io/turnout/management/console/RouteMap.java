@@ -1,8 +1,7 @@
 package io.turnout.management.console;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import io.turnout.broker.spi.ConsumerInfo;
+import io.turnout.broker.spi.Scan;
 import io.turnout.engine.Binding;
 import io.turnout.engine.DestinationKind;
 import io.turnout.engine.Exchange;
@@ -10,12 +9,12 @@ import io.turnout.engine.VirtualHost;
 import io.turnout.management.http.HttpError;
 import io.turnout.management.http.Visibility;
 import io.turnout.management.metrics.ServerState;
+import io.turnout.management.scan.TopN;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -50,12 +49,10 @@ record RouteMap(
     record Consumers(String queue, int count, String name) {}
 
     static List<String> exchangeNames(ServerState server, Query query) {
-        return named(host(server, query))
-                .map(Exchange::name)
-                .sorted(Comparator.comparing((String name) -> !name.startsWith("amq."))
-                        .thenComparing(name -> name))
-                .limit(MOST_EXCHANGES)
-                .toList();
+        Comparator<String> order =
+                Comparator.comparing((String name) -> !name.startsWith("amq.")).thenComparing(name -> name);
+        return TopN.of(named(host(server, query)).map(Exchange::name), MOST_EXCHANGES, order)
+                .items();
     }
 
     static RouteMap of(ServerState server, Query query) {
@@ -67,26 +64,26 @@ record RouteMap(
         }
         Set<Binding> route = query.has("key") ? Set.copyOf(start.explain(query.name("key"), headers(query))) : Set.of();
         Predicate<String> filter = query.filter();
-        List<Binding> all = named(host)
-                .flatMap(exchange -> exchange.bindings().stream())
-                .filter(binding -> route.contains(binding)
-                        || Stream.of(binding.source().name(), binding.pattern(), binding.destination())
-                                .anyMatch(filter))
-                .toList();
-        // While everything fits, nothing moves as a key is typed.
-        Comparator<Binding> order = all.size() <= MOST_ROWS
-                ? ORDER
-                : Comparator.comparing((Binding binding) -> !route.contains(binding))
+        TopN<Binding> first = TopN.of(
+                named(host)
+                        .flatMap(exchange -> exchange.bindings().stream())
+                        .filter(binding -> route.contains(binding)
+                                || Stream.of(binding.source().name(), binding.pattern(), binding.destination())
+                                        .anyMatch(filter)),
+                MOST_ROWS,
+                Comparator.comparing((Binding binding) -> !route.contains(binding))
                         .thenComparing(binding -> !binding.source().equals(start))
-                        .thenComparing(ORDER);
-        List<Row> rows = first(all, order)
-                .map(binding -> row(binding, route.contains(binding)))
-                .toList();
+                        .thenComparing(ORDER));
+        // While everything fits, rows keep one order, so that they do not move as a key is typed.
+        Stream<Binding> shown =
+                first.count() <= MOST_ROWS ? first.items().stream().sorted(ORDER) : first.items().stream();
+        List<Row> rows =
+                shown.map(binding -> row(binding, route.contains(binding))).toList();
         return new RouteMap(
                 rows,
                 consumers(
                         server, host.name(), rows, Visibility.of(query.request().user())),
-                all.size(),
+                first.count(),
                 typeOf(start),
                 route.size(),
                 !route.isEmpty() && route.stream().map(Binding::source).noneMatch(start::equals),
@@ -118,19 +115,6 @@ record RouteMap(
         return headers;
     }
 
-    private static Stream<Binding> first(List<Binding> all, Comparator<Binding> order) {
-        PriorityQueue<Binding> best = new PriorityQueue<>(order.reversed());
-        for (Binding binding : all) {
-            if (best.size() < MOST_ROWS || order.compare(binding, best.element()) < 0) {
-                best.add(binding);
-            }
-            if (best.size() > MOST_ROWS) {
-                best.remove();
-            }
-        }
-        return best.stream().sorted(order);
-    }
-
     private static Row row(Binding binding, boolean lit) {
         Exchange source = binding.source();
         String rule = switch (source.type()) {
@@ -145,14 +129,13 @@ record RouteMap(
 
     private static List<Consumers> consumers(ServerState server, String host, List<Row> rows, Visibility visibility) {
         Set<String> shown = rows.stream().map(Row::destination).collect(Collectors.toSet());
-        return server.loop().call(broker -> broker.administration().consumers()).stream()
-                .filter(consumer -> consumer.virtualHost().equals(host) && shown.contains(consumer.queue()))
-                .collect(groupingBy(ConsumerInfo::queue))
-                .values()
-                .stream()
-                .map(group ->
-                        new Consumers(group.get(0).queue(), group.size(), Subscriber.nameOf(group.get(0), visibility)))
-                .toList();
+        Map<String, Consumers> byQueue = server.scanner()
+                .all(broker -> Scan.of(shown).flatMap(queue -> broker.consumers(host, queue)))
+                .collect(Collectors.toMap(
+                        ConsumerInfo::queue,
+                        consumer -> new Consumers(consumer.queue(), 1, Subscriber.nameOf(consumer, visibility)),
+                        (first, next) -> new Consumers(first.queue(), first.count() + 1, first.name())));
+        return List.copyOf(byQueue.values());
     }
 
     private static long reached(Set<Binding> route, DestinationKind kind) {

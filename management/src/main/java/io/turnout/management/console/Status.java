@@ -3,7 +3,6 @@ package io.turnout.management.console;
 import io.turnout.broker.User;
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.ExchangeInfo;
-import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.Totals;
 import io.turnout.engine.spi.SubscriptionStatus;
 import io.turnout.management.http.Role;
@@ -11,6 +10,8 @@ import io.turnout.management.http.Visibility;
 import io.turnout.management.metrics.Latencies.Percentiles;
 import io.turnout.management.metrics.ServerState;
 import io.turnout.management.metrics.ServerState.JournalStatus;
+import io.turnout.management.scan.QueueTotals;
+import io.turnout.management.scan.Scanner;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ record Status(
     }
 
     private static Status ofServer(ServerState server) {
-        Totals totals = server.totals();
+        Totals totals = server.scanner().totals();
         long time = System.currentTimeMillis();
         long events = server.events();
         long inProcess = server.access().subscriptions().stream()
@@ -57,33 +58,27 @@ record Status(
 
     /** Latency and the journal are the whole server's, so they are left out. */
     private static Status ofOwnHosts(ServerState server, Visibility visibility) {
-        return server.loop().call(broker -> {
-            Administration all = broker.administration();
-            List<String> hosts =
-                    broker.virtualHosts().stream().filter(visibility::sees).toList();
-            List<QueueInfo> queues =
-                    hosts.stream().flatMap(host -> all.queues(host).stream()).toList();
-            return new Status(
-                    System.currentTimeMillis(),
-                    hosts.stream()
-                            .flatMap(host -> all.exchanges(host).stream())
-                            .mapToLong(ExchangeInfo::published)
-                            .sum(),
-                    queues.stream()
-                            .mapToLong(queue -> queue.counts().delivered())
-                            .sum(),
-                    queues.stream().mapToLong(queue -> queue.counts().acked()).sum(),
-                    queues.stream().mapToLong(QueueInfo::ready).sum(),
-                    queues.stream().mapToLong(QueueInfo::unacked).sum(),
-                    queues.size(),
-                    queues.stream().mapToLong(QueueInfo::consumers).sum(),
-                    all.connections().stream()
-                            .filter(connection -> visibility.seesConnectionsOf(connection.user()))
-                            .count(),
-                    alarm(all.totals()),
-                    null,
-                    null);
-        });
+        Scanner scanner = server.scanner();
+        List<String> hosts =
+                server.virtualHosts().stream().filter(visibility::sees).toList();
+        QueueTotals queues = QueueTotals.of(scanner.in(hosts, Administration::queues));
+        return new Status(
+                System.currentTimeMillis(),
+                scanner.in(hosts, Administration::exchanges)
+                        .mapToLong(ExchangeInfo::published)
+                        .sum(),
+                queues.counts().delivered(),
+                queues.counts().acked(),
+                queues.ready(),
+                queues.unacked(),
+                queues.queues(),
+                queues.consumers(),
+                scanner.all(Administration::connections)
+                        .filter(connection -> visibility.seesConnectionsOf(connection.user()))
+                        .count(),
+                alarm(scanner.totals()),
+                null,
+                null);
     }
 
     private static @Nullable String alarm(Totals totals) {

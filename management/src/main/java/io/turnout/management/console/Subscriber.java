@@ -30,7 +30,8 @@ record Subscriber(
     }
 
     /** A consumer is slow only if it cannot take a message while one is ready. */
-    static Subscriber of(ConsumerInfo consumer, long ready, Visibility visibility) {
+    static Subscriber of(ConsumerInfo consumer, Visibility visibility) {
+        long ready = consumer.ready();
         Trouble trouble = null;
         if (ready > 0 && !consumer.writable()) {
             trouble = Trouble.NOT_READING;

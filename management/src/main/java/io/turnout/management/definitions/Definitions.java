@@ -1,10 +1,16 @@
 package io.turnout.management.definitions;
 
+import static io.turnout.management.definitions.TopologySnapshot.RESERVED;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
+import io.turnout.broker.spi.Administration;
+import io.turnout.broker.spi.BindingInfo;
 import io.turnout.broker.spi.Broker;
+import io.turnout.broker.spi.ExchangeInfo;
+import io.turnout.broker.spi.QueueInfo;
+import io.turnout.broker.spi.Scan;
 import io.turnout.engine.Engine;
 import io.turnout.engine.VirtualHost;
 import io.turnout.management.accounts.Accounts;
@@ -13,6 +19,9 @@ import io.turnout.management.accounts.AccountsWriter;
 import io.turnout.management.accounts.Roster;
 import io.turnout.management.json.Document;
 import io.turnout.management.json.Fields;
+import io.turnout.management.scan.Orders;
+import io.turnout.management.scan.Scanner;
+import io.turnout.management.scan.SortedScan;
 import io.turnout.transport.common.BrokerLoop;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,7 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -140,17 +149,37 @@ public final class Definitions {
         return engine.virtualHosts().stream().map(VirtualHost::name).collect(Collectors.toSet());
     }
 
+    /**
+     * Leaves out what every virtual host has, and the queues that belong to a connection or were named by the broker.
+     * The lists are read as the answer is sent. Bindings come last, so that both ends of each are in the others.
+     */
     private Document topology(List<String> hosts, UnaryOperator<Document> finish) {
-        List<TopologySnapshot> layouts =
-                hosts.stream().map(host -> layoutOf(host).forExport()).toList();
-        Function<Function<TopologySnapshot, Stream<Document>>, List<Document>> all =
-                part -> layouts.stream().flatMap(part).map(finish).toList();
+        Scanner scanner = new Scanner(loop);
+        Map<String, Supplier<Scan<BindingInfo>>> present = hosts.stream()
+                .collect(Collectors.toMap(
+                        host -> host,
+                        host -> loop.call(broker -> broker.administration().presentBindings(host))));
+        Stream<QueueInfo> queues = SortedScan.of(
+                () -> scanner.in(hosts, Administration::queues)
+                        .filter(queue -> queue.owner() == null && !queue.name().startsWith(RESERVED)),
+                Orders.QUEUES,
+                Long.MAX_VALUE);
+        Stream<ExchangeInfo> exchanges = SortedScan.of(
+                () -> scanner.in(hosts, Administration::exchanges)
+                        .filter(exchange ->
+                                !exchange.name().isEmpty() && !exchange.name().startsWith(RESERVED)),
+                Orders.EXCHANGES,
+                Long.MAX_VALUE);
+        Stream<BindingInfo> bindings = SortedScan.of(
+                () -> scanner.all(broker -> Scan.of(present.values()).flatMap(Supplier::get))
+                        .filter(binding ->
+                                !(binding.toQueue() && binding.destination().startsWith(RESERVED))),
+                Orders.BINDINGS,
+                Long.MAX_VALUE);
         return Document.of("parameters", List.of())
                 .with("policies", List.of())
-                .with("queues", all.apply(layout -> layout.queues().stream().map(TopologyJson::of)))
-                .with(
-                        "exchanges",
-                        all.apply(layout -> layout.exchanges().stream().map(TopologyJson::of)))
-                .with("bindings", all.apply(layout -> layout.bindings().stream().map(TopologyJson::of)));
+                .with("queues", queues.map(TopologyJson::of).map(finish))
+                .with("exchanges", exchanges.map(TopologyJson::of).map(finish))
+                .with("bindings", bindings.map(TopologyJson::of).map(finish));
     }
 }

@@ -4,7 +4,6 @@ import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.BindingInfo;
 import io.turnout.broker.spi.ExchangeInfo;
 import io.turnout.broker.spi.QueueInfo;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -16,27 +15,9 @@ record TopologySnapshot(List<ExchangeInfo> exchanges, List<QueueInfo> queues, Li
 
     static TopologySnapshot of(Administration broker, String virtualHost) {
         return new TopologySnapshot(
-                broker.exchanges(virtualHost), broker.queues(virtualHost), broker.bindings(virtualHost));
-    }
-
-    /** Leaves out what every virtual host has, and the queues that belong to a connection or were named by the broker. */
-    TopologySnapshot forExport() {
-        List<QueueInfo> kept = queues.stream()
-                .filter(queue -> queue.owner() == null && !queue.name().startsWith(RESERVED))
-                .sorted(Comparator.comparing(QueueInfo::name))
-                .toList();
-        Set<String> names = kept.stream().map(QueueInfo::name).collect(Collectors.toSet());
-        return new TopologySnapshot(
-                exchanges.stream()
-                        .filter(exchange ->
-                                !exchange.name().isEmpty() && !exchange.name().startsWith(RESERVED))
-                        .sorted(Comparator.comparing(ExchangeInfo::name))
-                        .toList(),
-                kept,
-                bindings.stream()
-                        .filter(binding -> !binding.toQueue() || names.contains(binding.destination()))
-                        .sorted(Comparator.comparing(BindingInfo::source))
-                        .toList());
+                broker.exchanges(virtualHost).toList(),
+                broker.queues(virtualHost).toList(),
+                broker.bindings(virtualHost).toList());
     }
 
     /** Returns what this has and another lacks. */

@@ -1,20 +1,25 @@
 package io.turnout.management.http;
 
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.util.ReferenceCountUtil;
 import io.netty.util.concurrent.Future;
+import io.turnout.management.json.JsonChunks;
 import java.util.ArrayDeque;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -34,6 +39,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     /** Reading stops while parts wait, but one read can hold thousands of tiny requests or chunks. */
     private static final int MOST_UNREAD_PARTS = 256;
+
+    private static final int CHUNK_BYTES = 64 << 10;
 
     private final RequestDispatcher dispatcher;
     private final SocketChannel channel;
@@ -141,23 +148,71 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         answer.thenAcceptAsync(
                         response -> {
                             whole.release();
-                            send(response, HttpUtil.isKeepAlive(whole.request.head));
+                            send(response, whole.request);
                         },
                         channel.eventLoop())
                 .exceptionally(this::abandon);
     }
 
-    private void send(Response response, boolean keepAlive) {
+    private void send(Response response, Request request) {
+        if (response.rest != null) {
+            sendInChunks(response, response.rest, request);
+            return;
+        }
+        boolean keepAlive = HttpUtil.isKeepAlive(request.head);
         ChannelFuture written = channel.writeAndFlush(response.encode(keepAlive));
         Consumer<EventStream> stream = response.stream;
         if (stream != null) {
             discardInput();
             CompletableFuture.runAsync(() -> stream.accept(new EventStream(channel)), dispatcher.workers)
                     .exceptionally(this::abandon);
+        } else {
+            finish(written, keepAlive);
+        }
+    }
+
+    /** HTTP/1.0 has no chunked encoding, so there the answer ends with the connection. */
+    private void sendInChunks(Response response, JsonChunks rest, Request request) {
+        if (!dispatcher.limits.startChunks(channel)) {
+            send(
+                    new HttpError(503, "too many long answers are under way; try again, or ask for a page")
+                            .toResponse(),
+                    request);
+            return;
+        }
+        boolean chunked = request.head.protocolVersion().equals(HttpVersion.HTTP_1_1);
+        boolean keepAlive = chunked && HttpUtil.isKeepAlive(request.head);
+        HttpResponse head = response.encode(keepAlive);
+        HttpUtil.setTransferEncodingChunked(head, chunked);
+        channel.write(head);
+        sendChunk(response.body, rest, keepAlive);
+    }
+
+    /** A worker makes the next chunk only once this one is written, so a slow reader holds no thread. */
+    private void sendChunk(byte[] chunk, JsonChunks rest, boolean keepAlive) {
+        if (!rest.hasMore()) {
+            finish(channel.writeAndFlush(new DefaultLastHttpContent(Unpooled.wrappedBuffer(chunk))), keepAlive);
             return;
         }
         closeAfter(timeoutSeconds);
+        channel.writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(chunk)))
+                .addListener(written -> {
+                    if (!written.isSuccess()) {
+                        channel.close();
+                        return;
+                    }
+                    cancelDeadline();
+                    CompletableFuture.completedFuture(CHUNK_BYTES)
+                            .thenApplyAsync(rest::next, dispatcher.workers)
+                            .thenAcceptAsync(next -> sendChunk(next, rest, keepAlive), channel.eventLoop())
+                            .exceptionally(this::abandon);
+                });
+    }
+
+    private void finish(ChannelFuture written, boolean keepAlive) {
+        closeAfter(timeoutSeconds);
         written.addListener(result -> {
+            dispatcher.limits.endChunks(channel);
             if (keepAlive && result.isSuccess()) {
                 closeAfter(timeoutSeconds);
                 resume();

@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import io.turnout.engine.properties.FieldTable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
@@ -69,6 +70,10 @@ public final class Json {
     /** As {@link #write}, for people to read. */
     public static byte[] writeIndented(Object value) {
         return write(MAPPER.writerWithDefaultPrettyPrinter(), value);
+    }
+
+    static JsonGenerator generator(OutputStream out) throws IOException {
+        return MAPPER.createGenerator(out);
     }
 
     static String writeSorted(JsonNode node) {

@@ -1,37 +1,35 @@
 package io.turnout.management.metrics;
 
+import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.Counts;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.Totals;
 import io.turnout.engine.spi.SubscriptionStatus;
 import io.turnout.management.metrics.ServerState.JournalStatus;
+import io.turnout.management.scan.Orders;
+import io.turnout.management.scan.TopN;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Names Turnout's metrics, and reads each from the counter that is kept anyway. */
 final class ServerMeters {
-    static final int MOST_QUEUES = 200;
+    private static final int MOST_QUEUES = 200;
 
     /** Ties go by name, so that the same idle queues are chosen at every scrape. */
     private static final Comparator<QueueInfo> LONGEST_FIRST = Comparator.comparingLong(
                     (QueueInfo queue) -> -(queue.ready() + queue.unacked()))
-            .thenComparing(QueueInfo::virtualHost)
-            .thenComparing(QueueInfo::name);
+            .thenComparing(Orders.QUEUES);
 
     private ServerMeters() {}
 
     static void read(ServerState server, Meters meters) {
-        Totals totals = server.totals();
+        Totals totals = server.scanner().totals();
         meters.counter("events", "Events taken by the engine, from any interface", server.events());
         messages(meters, totals);
         health(meters, totals);
         subscriptions(meters, server.access().subscriptions());
-        queues(
-                meters,
-                server.loop()
-                        .call(broker -> broker.virtualHosts().stream()
-                                .flatMap(host -> broker.administration().queues(host).stream())
-                                .toList()));
+        queues(meters, server.scanner().in(server.virtualHosts(), Administration::queues), totals.queues());
         JournalStatus journal = server.journalStatus();
         if (journal != null) {
             meters.gauge("journal.size.bytes", "Size of what the journal keeps", journal.bytes());
@@ -79,13 +77,11 @@ final class ServerMeters {
     }
 
     /** Exclusive queues come and go under ever new names, each of which Prometheus would keep as a series. */
-    private static void queues(Meters meters, List<QueueInfo> all) {
-        List<QueueInfo> chosen = all.stream()
-                .filter(queue -> queue.owner() == null && !queue.autoDelete())
-                .sorted(LONGEST_FIRST)
-                .limit(MOST_QUEUES)
-                .toList();
-        meters.gauge("queues.unlisted", "Queues that have no series of their own", all.size() - (long) chosen.size());
+    private static void queues(Meters meters, Stream<QueueInfo> all, int count) {
+        List<QueueInfo> chosen = TopN.of(
+                        all.filter(queue -> queue.owner() == null && !queue.autoDelete()), MOST_QUEUES, LONGEST_FIRST)
+                .items();
+        meters.gauge("queues.unlisted", "Queues that have no series of their own", Math.max(0, count - chosen.size()));
         for (QueueInfo queue : chosen) {
             Meters own = meters.with("vhost", queue.virtualHost(), "queue", queue.name());
             own.gauge("queue.ready", "Messages waiting in the queue", queue.ready());

@@ -1,11 +1,12 @@
 package io.turnout.management.metrics;
 
-import io.turnout.broker.spi.Totals;
 import io.turnout.engine.Engine;
+import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.FileExtent;
 import io.turnout.journal.spi.JournalAccess;
+import io.turnout.management.scan.Scanner;
 import io.turnout.transport.common.BrokerLoop;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -48,8 +49,12 @@ public final class ServerState {
         return loop;
     }
 
-    public Totals totals() {
-        return loop.call(broker -> broker.administration().totals());
+    public Scanner scanner() {
+        return new Scanner(loop);
+    }
+
+    public List<String> virtualHosts() {
+        return engine.virtualHosts().stream().map(VirtualHost::name).sorted().toList();
     }
 
     /** Returns how many events the engine has taken, from any interface, since the server started. */

@@ -18,6 +18,9 @@ public final class BindingEntry {
 
     public @Nullable Binding inEngine;
 
+    /** How many bindings its virtual host had had before this one. */
+    public long ordinal;
+
     public BindingEntry(ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
         this.source = source;
         this.destination = destination;

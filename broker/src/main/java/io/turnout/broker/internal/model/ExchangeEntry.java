@@ -6,10 +6,10 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
-import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One of the engine's exchanges, with what AMQP adds to it. */
@@ -35,7 +35,9 @@ public final class ExchangeEntry extends Resource {
 
     public final Exchange exchange;
     public final Settings settings;
-    public final Set<BindingEntry> outgoing = new LinkedHashSet<>();
+    /** Concurrent only so that a listing can keep its iterator from one turn to the next. */
+    public final Set<BindingEntry> outgoing = ConcurrentHashMap.newKeySet();
+
     public long published;
 
     ExchangeEntry(Host host, Exchange exchange, Settings settings) {

@@ -28,6 +28,7 @@ public final class Host {
     private final Quotas quotas;
     private final Map<Name, ExchangeEntry> exchanges = new HashMap<>();
     private final Name probe = Name.probe();
+    private long bindingsMade;
 
     Host(VirtualHost inEngine, Hosts hosts, Persistence persistence, EndedHistories histories, Quotas quotas) {
         this.hosts = hosts;
@@ -140,6 +141,11 @@ public final class Host {
         binding.definitionId = persistence.define(DefinitionTables.of(binding));
     }
 
+    /** Returns how many bindings have been made here, removed ones included. */
+    public long bindingsMade() {
+        return bindingsMade;
+    }
+
     /** Refuses a binding that is new and would pass the limit. */
     public void checkRoomFor(ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
         if (quotas.bindings().isFull()
@@ -157,6 +163,7 @@ public final class Host {
         }
         binding.inEngine = destination.bindTo(source.exchange, pattern, arguments);
         destination.incoming().put(binding, binding);
+        binding.ordinal = bindingsMade++;
         source.outgoing.add(binding);
         quotas.bindings().add();
         return binding;

@@ -8,9 +8,9 @@ import io.turnout.broker.internal.store.Contents;
 import io.turnout.engine.Slice;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of one virtual host, by name. */
@@ -19,7 +19,9 @@ public final class QueueTable {
 
     private final Queues factory;
     private final Quota quota;
-    private final Map<Name, Queue> queues = new LinkedHashMap<>();
+    /** Concurrent only so that a listing can keep its iterator from one turn to the next. */
+    private final Map<Name, Queue> queues = new ConcurrentHashMap<>();
+
     private final Name probe = Name.probe();
     /** The consumers that take from every queue whose name suits them. */
     private final List<Subscriber> matching = new ArrayList<>();

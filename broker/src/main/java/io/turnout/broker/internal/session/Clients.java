@@ -15,9 +15,9 @@ import io.turnout.broker.spi.SessionListener;
 import io.turnout.broker.spi.Watch;
 import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The logged-in connections. Closing or resuming one is put off, since it may be asked for in the middle of a delivery. */
 public final class Clients {
@@ -28,7 +28,9 @@ public final class Clients {
     private final Persistence persistence;
     private final Lifecycle lifecycle;
     private final Turn turn;
-    private final Set<BrokerClient> all = new HashSet<>();
+    /** Concurrent only so that a listing can keep its iterator from one turn to the next. */
+    private final Set<BrokerClient> all = ConcurrentHashMap.newKeySet();
+
     private final ArrayDeque<BrokerClient> closing = new ArrayDeque<>();
     private final ArrayDeque<BrokerClient> resumed = new ArrayDeque<>();
 
