@@ -12,7 +12,7 @@ import java.io.IOException;
 import java.nio.channels.FileLock;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A running server's accounts, kept in step with their file if it has a data directory. Safe for any thread. */
 public final class Accounts implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Accounts.class.getName());
-    private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
     private record Store(AccountsFile file, AccountsLock lock, Chores watcher) {}
 
@@ -29,7 +29,7 @@ public final class Accounts implements AutoCloseable {
     private final Engine engine;
     private final @Nullable Store store;
     private volatile Roster roster;
-    private @Nullable List<?> stamp;
+    private byte @Nullable [] inForce;
     private @Nullable String reportedFault;
     private boolean closed;
 
@@ -55,7 +55,7 @@ public final class Accounts implements AutoCloseable {
             accounts.close();
             throw e;
         }
-        store.watcher().every(LOOK_INTERVAL, () -> accounts.watch(store)).start();
+        store.watcher().every(POLL_INTERVAL, () -> accounts.watch(store)).start();
         return accounts;
     }
 
@@ -79,8 +79,8 @@ public final class Accounts implements AutoCloseable {
             Roster changed = roster.storing(roster);
             T result = edit.apply(changed);
             if (store != null) {
-                store.lock().announce(store.file().write(changed));
-                stamp = store.file().stamp();
+                inForce = store.file().write(changed);
+                store.lock().announce(inForce);
             }
             publish(changed);
             return result;
@@ -113,9 +113,8 @@ public final class Accounts implements AutoCloseable {
     }
 
     private void reload(Store from) throws IOException {
-        List<?> now = from.file().stamp();
-        if (!now.equals(stamp)) {
-            byte[] content = from.file().read();
+        byte[] content = from.file().read();
+        if (!Arrays.equals(content, inForce)) {
             from.lock().requireNoneGone(content);
             Roster read = roster.storing(from.file().parse(content));
             read.storedUsers.keySet().stream()
@@ -123,7 +122,7 @@ public final class Accounts implements AutoCloseable {
                     .forEach(name -> LOG.log(WARNING, "the config''s list of users hides the stored user {0}", name));
             publish(read);
             from.lock().announce(content);
-            stamp = now;
+            inForce = content;
         }
     }
 

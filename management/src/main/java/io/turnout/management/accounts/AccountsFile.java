@@ -2,7 +2,7 @@ package io.turnout.management.accounts;
 
 import io.turnout.broker.PasswordHash;
 import io.turnout.management.json.Fields;
-import io.turnout.management.json.Json;
+import io.turnout.management.json.StrictJson;
 import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,12 +13,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.FileOwnerAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
-import java.util.List;
 import java.util.stream.Collectors;
 
 /** The file of what was made at run time, in the data directory. Only its owner can read it, and it is replaced whole. */
@@ -32,14 +29,14 @@ public final class AccountsFile {
     /** Two changes this close together may leave a file with the same time. */
     private static final long COARSEST_TIME_MILLIS = 3000;
 
-    /** A file may also be replaced by one of the same time and length, so every so many looks count as a change. */
-    private static final int LOOKS_ON_TRUST = 120;
+    /** A file may also be replaced by one of the same time and length, so it is read every so often in any case. */
+    private static final int POLLS_PER_READ = 120;
 
     final Path path;
     private final File file;
     private long seenMillis = -1;
     private long seenLength;
-    private long looks;
+    private long polls;
 
     AccountsFile(Path directory) {
         path = directory.resolve(NAME);
@@ -68,24 +65,14 @@ public final class AccountsFile {
         }
     }
 
-    /** Tells whether {@link #stamp} is worth asking, which unlike this makes garbage. One thread calls it. */
+    /** Tells, without making garbage, whether the file is worth reading again. One thread calls it. */
     boolean mayHaveChanged() {
         long millis = file.lastModified();
         long length = file.length();
-        boolean changed = ++looks % LOOKS_ON_TRUST == 0 || millis != seenMillis || length != seenLength;
+        boolean changed = ++polls % POLLS_PER_READ == 0 || millis != seenMillis || length != seenLength;
         seenMillis = millis;
         seenLength = length;
         return changed || Math.abs(System.currentTimeMillis() - millis) < COARSEST_TIME_MILLIS;
-    }
-
-    /** Returns something that changes when the file does. */
-    List<?> stamp() throws IOException {
-        try {
-            BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-            return Arrays.asList(now.fileKey(), now.lastModifiedTime(), now.size());
-        } catch (NoSuchFileException e) {
-            return List.of();
-        }
     }
 
     /** Returns the file's bytes, or none if there is no file. */
@@ -105,7 +92,7 @@ public final class AccountsFile {
         Roster roster = Roster.empty();
         try {
             if (content.length > 0) {
-                Fields stored = Json.read(content);
+                Fields stored = StrictJson.read(content);
                 long version = stored.number(FORMAT, 1, Integer.MAX_VALUE);
                 if (version != VERSION) {
                     throw stored.fault(FORMAT, "this Turnout reads format " + VERSION + ", not " + version);
@@ -126,7 +113,7 @@ public final class AccountsFile {
 
     /** Returns what it wrote, once that would outlast a power failure. */
     byte[] write(Roster roster) throws IOException {
-        byte[] content = Json.writeIndented(AccountsWriter.stored(roster));
+        byte[] content = StrictJson.writeIndented(AccountsWriter.stored(roster));
         replace(path, content);
         return content;
     }

@@ -10,7 +10,7 @@ import io.turnout.broker.spi.Watch;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.management.http.EventStream;
 import io.turnout.management.http.HttpError;
-import io.turnout.management.json.Json;
+import io.turnout.management.json.StrictJson;
 import io.turnout.transport.common.BrokerLoop;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -113,7 +113,7 @@ final class TapStream {
     }
 
     private void send(String kind, Object value) {
-        browser.send(kind, new String(Json.write(value), UTF_8));
+        browser.send(kind, new String(StrictJson.write(value), UTF_8));
     }
 
     private void end(String reason) {

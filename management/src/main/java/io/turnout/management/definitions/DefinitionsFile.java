@@ -6,7 +6,7 @@ import io.turnout.engine.VirtualHost;
 import io.turnout.management.accounts.AccountsFile;
 import io.turnout.management.accounts.Roster;
 import io.turnout.management.json.Fields;
-import io.turnout.management.json.Json;
+import io.turnout.management.json.StrictJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -46,7 +46,7 @@ public final class DefinitionsFile {
             Set<String> earlier = record != null && Files.exists(record) ? read(record) : Set.of();
             Set<String> imported = importFrom(file, server, earlier);
             if (record != null && !imported.equals(earlier)) {
-                AccountsFile.replace(record, Json.writeIndented(Map.of(FINGERPRINTS, imported)));
+                AccountsFile.replace(record, StrictJson.writeIndented(Map.of(FINGERPRINTS, imported)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -55,7 +55,7 @@ public final class DefinitionsFile {
 
     private static Set<String> read(Path record) throws IOException {
         try {
-            return Set.copyOf(Json.read(Files.readAllBytes(record)).words(FINGERPRINTS));
+            return Set.copyOf(StrictJson.read(Files.readAllBytes(record)).words(FINGERPRINTS));
         } catch (IllegalArgumentException e) {
             throw new IOException(
                     record + ": " + e.getMessage() + "; delete it to declare all of the definitions again", e);
@@ -67,7 +67,7 @@ public final class DefinitionsFile {
             if (Files.isDirectory(file)) { // the JDK's own message leaves the name out
                 throw new IllegalArgumentException("a directory, not a JSON file");
             }
-            Fields definitions = Json.read(Files.readAllBytes(file));
+            Fields definitions = StrictJson.read(Files.readAllBytes(file));
             Sections.check(definitions, false);
             DefinitionsFile start = new DefinitionsFile(server, definitions, earlier);
             server.commit(definitions, start.warnings, start::applyChanges);

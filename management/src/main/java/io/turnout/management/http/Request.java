@@ -9,7 +9,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.ssl.SslHandler;
 import io.turnout.broker.User;
 import io.turnout.management.json.Fields;
-import io.turnout.management.json.Json;
+import io.turnout.management.json.StrictJson;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -70,7 +70,7 @@ public final class Request {
     }
 
     public Fields json() {
-        return Json.read(content);
+        return StrictJson.read(content);
     }
 
     boolean isSecure() {

@@ -141,13 +141,16 @@ public final class Fields {
 
     /** Returns the JSON of all other fields, in a form that depends on neither their order nor the layout. */
     public String canonical(String... leftOut) {
-        return Json.writeSorted(object.<ObjectNode>deepCopy().remove(List.of(leftOut)));
+        return StrictJson.writeSorted(object.<ObjectNode>deepCopy().remove(List.of(leftOut)));
     }
 
     /** Returns an inner object as an AMQP field table. */
     public Map<String, ?> table(String name) {
         Map<String, @Nullable Object> table = new LinkedHashMap<>();
-        object(name).object.properties().forEach(field -> table.put(field.getKey(), Json.toPlain(field.getValue())));
+        object(name)
+                .object
+                .properties()
+                .forEach(field -> table.put(field.getKey(), StrictJson.toPlain(field.getValue())));
         try {
             FieldTable.encode(table);
         } catch (IllegalArgumentException e) {

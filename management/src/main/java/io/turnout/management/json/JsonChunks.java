@@ -1,8 +1,7 @@
 package io.turnout.management.json;
 
-import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.ByteArrayOutputStream;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -23,7 +22,7 @@ public final class JsonChunks {
 
     public JsonChunks(Object value) {
         try {
-            json = Json.generator(buffer);
+            json = StrictJson.generator(buffer);
             begin(value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -22,8 +22,8 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes whole documents. */
-public final class Json {
+/** Standard JSON from untrusted clients: bounded in size and depth, with no duplicate fields. */
+public final class StrictJson {
     /** Bounds the tree that a document of empty values would make. */
     private static final long MOST_TOKENS = 4_000_000;
 
@@ -38,7 +38,7 @@ public final class Json {
             .addModule(new SimpleModule().addSerializer(Instant.class, new Seconds()))
             .build();
 
-    private Json() {}
+    private StrictJson() {}
 
     /**
      * Reads an object. No bytes at all are an empty one.
