@@ -1,5 +1,6 @@
 package io.turnout.server.demo;
 
+import io.turnout.bus.Message;
 import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Slice;
@@ -30,15 +31,16 @@ final class Checker implements EventHandler {
     private volatile long awaited = Long.MAX_VALUE;
     private volatile @Nullable String fault;
 
-    Checker(String name, String pattern, List<Flight> flights) {
+    Checker(String name, String pattern, List<Message> flights) {
         this.name = name;
         this.pattern = pattern;
         Pattern regex = independentOfTheTrie(pattern);
         wanted = new BitSet();
         for (int i = 0; i < flights.size(); i++) {
-            wanted.set(i, regex.matcher("." + flights.get(i).key()).matches());
+            wanted.set(
+                    i, regex.matcher("." + flights.get(i).destination().key()).matches());
         }
-        expected = wanted.stream().mapToObj(flights::get).toArray(Flight[]::new);
+        expected = wanted.stream().mapToObj(flights::get).map(Flight::of).toArray(Flight[]::new);
     }
 
     private Checker(Checker other) {
@@ -75,8 +77,13 @@ final class Checker implements EventHandler {
         accept(event.key(), event.properties().contentType(), event.body());
     }
 
+    void onMessage(Message message) {
+        Flight flight = Flight.of(message);
+        accept(flight.key(), flight.contentType(), flight.body());
+    }
+
     @SuppressWarnings("NonAtomicVolatileUpdate") // one thread feeds it
-    void accept(Slice key, @Nullable Slice contentType, Slice body) {
+    private void accept(Slice key, @Nullable Slice contentType, Slice body) {
         lastArrivalNanos = System.nanoTime();
         Flight flight = expected[next];
         next = next + 1 == expected.length ? 0 : next + 1;

@@ -1,5 +1,9 @@
 package io.turnout.server.demo;
 
+import io.turnout.bus.BrokerConnection;
+import io.turnout.bus.BusSettings;
+import io.turnout.bus.Message;
+import io.turnout.bus.Source;
 import io.turnout.journal.Journal;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
@@ -12,15 +16,17 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Runs the demo on a server of its own, with default settings, free ports and a temporary journal. */
 public final class Demo {
-    private static final int WARMING_PASSES = 48;
-    private static final int MEASURED_PASSES = 50;
+    private static final int WARMING_PASSES = 8;
+    private static final int MEASURED_PASSES = 10;
 
-    private final List<Flight> flights = Flight.load();
+    private final List<Message> flights = Flight.load();
     private final Checker everything = new Checker("in process", "#", flights);
     private final Checker fromSanFrancisco = new Checker("in process", "flight.SFO.#", flights);
     private final Checker veryLate = new Checker("AMQP", "flight.*.*.verylate", flights);
@@ -66,15 +72,16 @@ public final class Demo {
 
     private void on(TurnoutServer server) throws IOException, InterruptedException {
         report.introduce(flights.size(), server);
-        try (AmqpClient publisher = new AmqpClient(server.address(Endpoint.AMQP));
-                AmqpClient amqp = new AmqpClient(server.address(Endpoint.AMQP));
-                StompClient stomp = new StompClient(server.address(Endpoint.STOMP), throughChicago)) {
-            server.engine().subscribe(everything.pattern, everything);
-            server.engine().subscribe(fromSanFrancisco.pattern, fromSanFrancisco);
-            amqp.subscribe(veryLate);
-            stomp.subscribe();
-
-            Traffic traffic = new Traffic(flights, publisher, subscribers);
+        server.engine().subscribe(everything.pattern, everything);
+        server.engine().subscribe(fromSanFrancisco.pattern, fromSanFrancisco);
+        Set<Thread> serverThreads = new HashSet<>(Thread.getAllStackTraces().keySet()); // no client has begun
+        serverThreads.remove(Thread.currentThread());
+        try (BrokerConnection publisher = connect(server, Endpoint.AMQP, everything);
+                BrokerConnection amqp = connect(server, Endpoint.AMQP, veryLate);
+                BrokerConnection stomp = connect(server, Endpoint.STOMP, throughChicago)) {
+            amqp.subscribe(Source.topic(veryLate.pattern), veryLate::onMessage);
+            stomp.subscribe(Source.topic(throughChicago.pattern), throughChicago::onMessage);
+            Traffic traffic = new Traffic(flights, publisher, subscribers, serverThreads);
             Cost cold = traffic.stream(1);
             report.counts(subscribers);
             traffic.stream(WARMING_PASSES);
@@ -82,6 +89,12 @@ public final class Demo {
             report.latencies(traffic.oneAtATime());
             replay(server.journal().orElseThrow(), traffic.sent());
         }
+    }
+
+    private static BrokerConnection connect(TurnoutServer server, Endpoint endpoint, Checker checker) {
+        String address = endpoint.protocolName() + "://guest:guest@" + Addresses.format(server.address(endpoint));
+        return BrokerConnection.open(
+                BusSettings.of(address).withErrorHandler(error -> checker.fail("failed: " + error.getMessage())));
     }
 
     private void replay(Journal journal, long sent) throws InterruptedException {

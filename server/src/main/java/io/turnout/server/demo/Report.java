@@ -39,7 +39,7 @@ final class Report {
     }
 
     void throughput(Cost cold, Cost warm) {
-        out.printf("%nThroughput, from the publisher's socket to every subscriber (bytes: all the server's threads)%n");
+        out.printf("%nThroughput, from RabbitMQ's Java client to every subscriber (bytes: all the server's threads)%n");
         cost("first pass, cold JVM", cold);
         cost(String.format(Locale.ROOT, "%,d more, once warm", warm.events()), warm);
     }

@@ -147,7 +147,8 @@ class ManyQueuesTest {
         Socket socket = new Socket();
         socket.setReceiveBufferSize(64 << 10);
         socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), api.port()));
-        String request = "GET /api/" + path + " HTTP/1.0\r\nHost: localhost\r\nAuthorization: " + Api.basic("guest", "guest") + "\r\n\r\n";
+        String request = "GET /api/" + path + " HTTP/1.0\r\nHost: localhost\r\nAuthorization: "
+                + Api.basic("guest", "guest") + "\r\n\r\n";
         socket.getOutputStream().write(request.getBytes(UTF_8));
         assertThat(socket.getInputStream().readNBytes(12)).asString(UTF_8).endsWith("200");
         return socket;

@@ -30,7 +30,7 @@ enum Part {
                     + " com.fasterxml.jackson com.ethlo.time org.HdrHistogram io.micrometer io.prometheus.metrics.model"),
     SERVER(
             "server",
-            "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.codec io.turnout.transport"
+            "io.turnout.engine io.turnout.journal io.turnout.broker io.turnout.transport"
                     + " io.turnout.bus io.turnout.bridge io.turnout.integrations io.turnout.management io.netty"
                     + " com.rabbitmq.client picocli org.tomlj me.tongfei.progressbar org.HdrHistogram com.sun.management"),
     TESTKIT("testkit", "io.turnout.engine io.turnout.broker io.turnout.server org.junit");
