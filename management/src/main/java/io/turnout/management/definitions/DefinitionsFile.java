@@ -96,13 +96,23 @@ public final class DefinitionsFile {
         accounts.finish();
     }
 
-    /** Looks for the traces of an import that left no fingerprints. A file of users alone leaves only guest's absence. */
+    /** Looks for the traces of an import that left no fingerprints. */
     private boolean wasImportedInto(Roster roster) {
+        if (!file.hasContent("users")) {
+            return hasAnyTopology(roster);
+        }
+        if (roster.sourceOf(GUEST) == Roster.Source.DEFAULT && !roster.isGuestDeleted()) {
+            return false; // importing users would have removed it
+        }
         boolean onlyAccounts = !file.hasContent("queues") && !file.hasContent("exchanges");
-        return topology.anyExists(file)
-                || (onlyAccounts && file.hasContent("users") && roster.isGuestDeleted())
-                || file.objects("users").stream()
+        // With none of its users left, only guest's absence tells of an import: clients declare topology too.
+        return file.objects("users").stream()
                         .anyMatch(user -> roster.sourceOf(user.text("name")) == Roster.Source.STORED)
+                || (roster.isGuestDeleted() && (onlyAccounts || hasAnyTopology(roster)));
+    }
+
+    private boolean hasAnyTopology(Roster roster) {
+        return topology.anyExists(file)
                 || file.objects("vhosts").stream()
                         .map(host -> host.text("name"))
                         .anyMatch(host -> !host.equals(VirtualHost.DEFAULT)

@@ -64,10 +64,9 @@ final class TopologyChanges {
         Name name = nameOf(entry, kind, "name");
         boolean edited = isEdited(kind, entry);
         boolean missing = !existing.contains(name);
-        boolean lasting = entry.flag("durable", false) && !entry.flag("auto_delete", false);
         boolean applied = edited
                 || hosts.created().contains(name.virtualHost())
-                || (missing && !lasting && hosts.existing().contains(name.virtualHost()));
+                || (missing && endsByItself(kind, entry) && hosts.existing().contains(name.virtualHost()));
         if (edited && hosts.leftDeleted().contains(name.virtualHost())) {
             warnings.add("the " + kind + " '" + name.name() + "' is left out: its virtual host was deleted");
             applied = false;
@@ -111,6 +110,12 @@ final class TopologyChanges {
                 .toString();
         fingerprints.add(fingerprint);
         return !earlier.contains(fingerprint);
+    }
+
+    private static boolean endsByItself(String kind, Fields entry) {
+        return !entry.flag("durable", false)
+                || entry.flag("auto_delete", false)
+                || (kind.equals(QUEUE) && entry.table("arguments").containsKey("x-expires"));
     }
 
     private static Name nameOf(Fields entry, String kind, String field) {

@@ -1,5 +1,7 @@
 package io.turnout.server.api;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -157,6 +159,33 @@ class DefinitionsFileTest {
         forgetFingerprints();
 
         serve(FILE, "boss GET users -> 200 [{'name':'ann'},{'name':'bob'},{'name':'boss'},{'name':'eve'}]");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ann {'password':'x','tags':''}", "guest {'password':'guest','tags':'administrator'}"})
+    void aFirstFileGivesItsUsersThoughItsQueueIsThere(String storedUser) throws IOException {
+        serve("{'queues':[]}", "guest PUT queues/%2f/q {'durable':true} -> 201\nguest PUT users/" + storedUser
+                + (storedUser.startsWith("guest") ? " -> 204" : " -> 201"));
+        forgetFingerprints();
+
+        serve("""
+                {'users':[{'name':'boss','password':'boss','tags':'administrator'},
+                          {'name':'ann','password':'ann','tags':'management'}],
+                 'queues':[{'vhost':'/','name':'q','durable':true}]}
+                """, "boss GET whoami -> 200\nann GET whoami -> 200");
+    }
+
+    @Test
+    void whatEndedByItselfIsDeclaredAgainWithItsBindings() throws IOException {
+        String file = """
+                {'exchanges':[{'vhost':'/','name':'x','type':'topic','durable':true,'auto_delete':true}],
+                 'queues':[{'vhost':'/','name':'idle','durable':true,'arguments':{'x-expires':600000}}],
+                 'bindings':[{'vhost':'/','source':'x','destination':'idle','destination_type':'queue','routing_key':'k'}]}
+                """;
+        // A start cannot tell this from an expiry.
+        serve(file, "guest DELETE queues/%2f/idle -> 204\nguest GET exchanges/%2f/x -> 404");
+
+        serve(file, "guest GET bindings/%2f/e/x/q/idle -> 200 [{'routing_key':'k'}]");
     }
 
     private void forgetFingerprints() throws IOException {
