@@ -9,7 +9,8 @@ package io.turnout.engine;
  * beyond either throws {@link IllegalStateException}, and discards all that was held. {@code tryPublish} and
  * {@code tryCommit} add an event only if the ring has room for the whole batch now.
  *
- * <p>A batch that is left open is sent when its thread has ended, or closes the engine.
+ * <p>An open batch is also sent when its thread has ended, drains the engine, syncs its journal, or closes the engine or
+ * one of its subscriptions, journals, followers or servers.
  */
 public interface Batch extends Publisher, AutoCloseable {
     /** Sends what is held, and returns the last event's sequence, or {@link #DEFERRED} if there is none to give. */

@@ -5,7 +5,7 @@ package io.turnout.engine;
  * nobody. The thread's next publish or claim cancels it, and any use of it then throws.
  */
 public interface Claim {
-    /** Returns the bytes to fill, which start as zeros. */
+    /** Returns the bytes to fill with the {@code put} methods. They start as zeros, and have no {@link Slice#array}. */
     Slice body();
 
     /** Publishes the event, as {@link Publisher} describes. */

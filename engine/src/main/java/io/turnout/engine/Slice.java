@@ -57,14 +57,18 @@ public final class Slice extends ByteRange {
     /**
      * Returns an array that holds these bytes from {@link #offset} on. For a read-only slice it is a new copy, which
      * {@link #copyTo} avoids. Otherwise it is the backing array, which may also hold bytes that are not this slice's.
+     *
+     * @throws UnsupportedOperationException for the body of a {@link Claim}, which the {@code put} methods fill
      */
     public byte[] array() {
+        checkNotConfined();
         at(0, 0);
         return readOnly ? toArray() : array;
     }
 
     /** Returns where this slice starts in {@link #array}. */
     public int offset() {
+        checkNotConfined();
         int start = at(0, 0);
         return readOnly ? 0 : start;
     }
@@ -122,6 +126,13 @@ public final class Slice extends ByteRange {
         return putBytes(index, source.array, source.offset, source.length());
     }
 
+    /** Puts the buffer's remaining bytes, and leaves its position as it is. */
+    public Slice putBytes(int index, ByteBuffer source) {
+        int count = source.remaining();
+        source.get(source.position(), array, writeAt(index, count), count);
+        return this;
+    }
+
     public void copyTo(byte[] target, int targetOffset) {
         System.arraycopy(array, offset, target, targetOffset, length());
     }
@@ -177,6 +188,14 @@ public final class Slice extends ByteRange {
     private void checkNotOwned() {
         if (owned) {
             throw new UnsupportedOperationException("the slice of an event or a claim cannot be pointed elsewhere");
+        }
+    }
+
+    /** A copy would not do: what is written to it would silently go nowhere. */
+    private void checkNotConfined() {
+        if (confined) {
+            throw new UnsupportedOperationException(
+                    "a claim shares its array with other events; fill it with putBytes and the other put methods");
         }
     }
 

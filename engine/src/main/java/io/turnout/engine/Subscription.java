@@ -21,8 +21,9 @@ public interface Subscription extends AutoCloseable {
      * returns, the handler is not running and will not run again. A member that leaves a group hands its events to the
      * rest, and a {@link Poller} keeps its own to be polled.
      *
-     * <p>Called from another handler it does not wait, nor after an interrupt comes: the events are delivered all the
-     * same. A handler that closes its own subscription means to stop, so that is a {@link #discard}.
+     * <p>Called from another handler it does not wait, nor after an interrupt comes, nor for a journal's full or failed
+     * disk, nor more than ten seconds for a server that has stopped the ring: the events are delivered all the same. A
+     * handler that closes its own subscription means to stop, so that is a {@link #discard}.
      */
     @Override
     void close();

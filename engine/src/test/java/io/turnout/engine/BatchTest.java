@@ -25,6 +25,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BatchTest {
     private final Collector got = new Collector();
 
+    @Test
+    void drainSendsTheCallersOpenBatchWhichCanThenGoOn() {
+        try (Engine engine = Engine.start();
+                Batch batch = engine.publisher().batch()) {
+            engine.subscribe("k", got);
+            for (int i = 0; i < 3; i++) {
+                batch.publish("k", number(i));
+                engine.drain();
+                assertThat(got.numbers()).isEqualTo(range(0, i + 1));
+            }
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({"200, 64, false", "1000, 4, false", "5, 40000, false", "200, 64, true"})
     void anotherPublisherNeverGetsBetweenItsEvents(int count, int bodyBytes, boolean fromHandler) {

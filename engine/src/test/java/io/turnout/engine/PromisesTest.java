@@ -128,7 +128,7 @@ class PromisesTest {
                 subscription.discard();
                 handledAtClose.set(stuck.events.size());
             });
-            await(() -> engine.explain("k").isEmpty());
+            await(() -> subscription.dropped() == 2); // its bindings go a moment before its calls stop
             stuck.release();
             closing.join();
             assertThat(handledAtClose).hasValue(1);

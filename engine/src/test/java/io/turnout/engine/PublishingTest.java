@@ -128,6 +128,31 @@ class PublishingTest {
     }
 
     @Test
+    void aClaimGivesNoWayToTheBytesOfOtherEvents() {
+        publisher.publish("k", number(1));
+        Slice room = publisher.claim("k", 4).body();
+
+        assertThatThrownBy(room::array).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(room::offset).isInstanceOf(UnsupportedOperationException.class);
+        assertThatThrownBy(() -> room.putBytes(-4, number(2), 0, 4)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> room.putBytes(1, number(2), 0, 4)).isInstanceOf(IndexOutOfBoundsException.class);
+    }
+
+    @Test
+    void aClaimIsFilledFromABuffer() {
+        ByteBuffer source = ByteBuffer.allocateDirect(8).putInt(1).putInt(2).position(4);
+        Claim claim = publisher.claim("k", 4);
+
+        assertThatThrownBy(() -> claim.body().putBytes(1, source)).isInstanceOf(IndexOutOfBoundsException.class);
+        claim.body().putBytes(0, source);
+        claim.commit();
+
+        engine.close();
+        assertThat(got.numbers()).containsExactly(2);
+        assertThat(source.position()).isEqualTo(4);
+    }
+
+    @Test
     void aClaimCannotBePointedAtOtherBytes() {
         Slice room = publisher.claim("k", 4).body();
 

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -70,14 +71,29 @@ class SubscriptionClosingTest {
     @ParameterizedTest
     @EnumSource(names = {"GROUP", "BY_KEY"})
     void membersThatCloseTogetherLeaveNothing(Kind kind) {
-        List<Subscription> members =
-                range(0, 3).stream().map(i -> kind.of(engine, "#").start(stuck)).toList();
-        range(0, 500).forEach(i -> publisher.publish("k" + i % 20, number(i)));
-        var closing = members.stream().map(member -> inThread(member::close)).toList();
-        await(() -> engine.explain("k").isEmpty());
-        stuck.release();
-        closing.forEach(CompletableFuture::join);
-        assertThat(stuck.numbers()).containsExactlyInAnyOrderElementsOf(range(0, 500));
+        for (int round = 0; round < 200; round++) {
+            Collector got = Collector.stuck();
+            List<Subscription> members = range(0, 2 + round % 2).stream()
+                    .map(i -> kind.of(engine, "#").start(got))
+                    .toList();
+            range(0, 50).forEach(i -> publisher.publish("k" + i % 20, number(i)));
+            var closing = closeAtOnce(members);
+            await(() -> engine.explain("k").isEmpty());
+            got.release();
+            closing.forEach(CompletableFuture::join);
+            assertThat(got.numbers()).containsExactlyInAnyOrderElementsOf(range(0, 50));
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void closeDeliversTheCallersOpenBatch(Kind kind) {
+        Collector got = new Collector();
+        Subscription subscription = kind.of(engine, "k").start(got);
+        Batch batch = publisher.batch();
+        range(0, 10).forEach(i -> batch.publish("k", number(i)));
+        subscription.close();
+        assertThat(got.numbers()).isEqualTo(range(0, 10));
     }
 
     @Test
@@ -245,6 +261,20 @@ class SubscriptionClosingTest {
             done.set(true);
             noise.join();
         }
+    }
+
+    /** The threads spin, since a barrier that parks them wakes one after the other. */
+    private static List<CompletableFuture<Void>> closeAtOnce(List<Subscription> members) {
+        AtomicInteger absent = new AtomicInteger(members.size());
+        return members.stream()
+                .map(member -> inThread(() -> {
+                    absent.decrementAndGet();
+                    while (absent.get() > 0) {
+                        Thread.onSpinWait();
+                    }
+                    member.close();
+                }))
+                .toList();
     }
 
     private void publish(int count) {

@@ -41,7 +41,7 @@ public interface Journal extends JournalReader {
     boolean awaitSynced(long sequence, Duration timeout) throws InterruptedException;
 
     /**
-     * Waits until every event published so far is on disk.
+     * Sends this thread's open batch, and waits until every event published so far is on disk.
      *
      * @throws IllegalStateException in a handler whose own events are still waiting for room in the ring
      */

@@ -192,6 +192,46 @@ class ClosingTest {
     }
 
     @Test
+    void syncCoversTheCallersOpenBatch() throws InterruptedException {
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            openBatch(engine, 10);
+            journal.sync();
+            assertThat(journal.syncedSequence()).isEqualTo(9);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void recordsTheOpenBatchOfTheThreadThatClosesIt(boolean inHandler) {
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            Runnable close = () -> {
+                openBatch(engine, 10);
+                journal.close();
+            };
+            if (inHandler) {
+                engine.subscribe("stop", stop -> close.run());
+                publish(engine, "stop", 1);
+            } else {
+                close.run();
+            }
+        }
+        assertThat(recorded("order")).isEqualTo(10);
+    }
+
+    @Test
+    void aFollowerGetsTheOpenBatchOfTheThreadThatClosesIt() {
+        try (Engine engine = Engine.start()) {
+            Playback playback =
+                    Journal.attach(engine, directory).replay().follow().start(event -> {});
+            openBatch(engine, 10);
+            playback.close();
+            assertThat(playback.completion().join()).isEqualTo(10);
+        }
+    }
+
+    @Test
     void aReplayThatIsCutShortSaysSo() {
         Samples.record(directory, 3000, 1000);
         try (JournalReader reader = JournalReader.open(directory)) {
@@ -211,6 +251,13 @@ class ClosingTest {
             Journal.attach(engine, directory);
             assertThatThrownBy(() -> Journal.attach(engine, other)).hasMessageContaining("can have only one");
             assertThat(Samples.publish(engine, 1, 1)).isEqualTo(10);
+        }
+    }
+
+    private static void openBatch(Engine engine, int count) {
+        Publisher batch = engine.publisher().batch();
+        for (int i = 0; i < count; i++) {
+            batch.publish("order", EMPTY);
         }
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
+import io.turnout.engine.Event;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.PropertiesBuilder;
 import java.nio.file.Path;
@@ -11,8 +12,27 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayedEventTest {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void oneThatIsKeptThrowsAndNeverBecomesALaterOne(boolean byPattern, @TempDir Path directory) {
+        Samples.record(directory, 20, 8);
+        List<Event> kept = new ArrayList<>();
+        try (JournalReader reader = JournalReader.open(directory)) {
+            Replay replay = byPattern ? reader.replay().patterns("*.#") : reader.replay();
+            replay.run(event -> {
+                for (Event earlier : kept.subList(Math.max(0, kept.size() - 5), kept.size())) {
+                    assertThatThrownBy(earlier::sequence).hasMessageContaining("keep event.copy()");
+                }
+                kept.add(event);
+            });
+        }
+        assertThat(kept).hasSize(20);
+    }
+
     @Test
     void itsSlicesAreReadOnlyAndCanBeHeldTogether(@TempDir Path directory) throws Exception {
         List<String> seen = new ArrayList<>();

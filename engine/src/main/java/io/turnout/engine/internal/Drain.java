@@ -26,7 +26,7 @@ final class Drain {
                     return false;
                 }
                 last = trace.lastSequence();
-                if (!awaitHandledUpTo(last)) {
+                if (!awaitHandledUpTo(last, ringIsHeldUp)) {
                     return false;
                 }
                 trace.forgetUpTo(last);
@@ -49,21 +49,25 @@ final class Drain {
         return !causes.isInSpill(last);
     }
 
-    private boolean awaitHandledUpTo(long sequence) {
-        return ring.handlers().await(() -> dispatcher.hasStopped() || dispatcher.hasHandled(sequence));
+    private boolean awaitHandledUpTo(long sequence, BooleanSupplier giveUp) {
+        BooleanSupplier handled = () -> dispatcher.hasStopped() || dispatcher.hasHandled(sequence);
+        return await(handled, () -> dispatcher.isAnyHandlerHeldUp() && giveUp.getAsBoolean());
     }
 
     /** Gives up only when no subscription is at work, since one that is makes room by itself. */
     private boolean awaitRoom(BooleanSupplier spilled, BooleanSupplier giveUp) {
-        boolean[] gaveUp = {false};
-        return ring.handlers().await(() -> {
-                    if (!spilled.getAsBoolean() || dispatcher.hasStopped()) {
-                        return true;
-                    }
-                    dispatcher.makeRoomForSpill();
-                    gaveUp[0] = dispatcher.hasHandled(ring.lastSequence()) && giveUp.getAsBoolean();
-                    return gaveUp[0];
-                })
-                && !gaveUp[0];
+        return await(() -> !spilled.getAsBoolean() || dispatcher.hasStopped(), () -> {
+            dispatcher.makeRoomForSpill();
+            return dispatcher.canMakeNoRoom() && giveUp.getAsBoolean();
+        });
+    }
+
+    private boolean await(BooleanSupplier done, BooleanSupplier giveUp) {
+        boolean[] reached = {false};
+        ring.handlers().await(() -> {
+            reached[0] = done.getAsBoolean();
+            return reached[0] || giveUp.getAsBoolean();
+        });
+        return reached[0];
     }
 }

@@ -18,6 +18,7 @@ import io.turnout.engine.internal.route.RoutedReader;
 import io.turnout.engine.internal.route.Topology;
 import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Chores;
+import io.turnout.engine.spi.DiskWaits;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
@@ -56,6 +57,7 @@ public final class RunningEngine implements Engine, EngineAccess {
                 Objects.requireNonNullElse(options.clock(), wallClock));
         senders = new Senders(ring, topology, options.maxBodyBytes());
         dispatcher = new Dispatcher(ring, topology, options.dispatch());
+        dispatcher.beforeEachClose(senders::sendOpenBatches);
         RequestTimer requestTimer = new RequestTimer(ring.handlers());
         requests = new Requests(this, senders, requestTimer.timer());
         shutdown = new Shutdown(ring, dispatcher);
@@ -119,7 +121,13 @@ public final class RunningEngine implements Engine, EngineAccess {
 
     @Override
     public boolean drain(BooleanSupplier ringIsHeldUp) {
+        senders.sendOpenBatches();
         return drain.awaitHandled(ringIsHeldUp);
+    }
+
+    @Override
+    public boolean sendOpenBatches() {
+        return senders.sendOpenBatches();
     }
 
     @Override
@@ -167,7 +175,8 @@ public final class RunningEngine implements Engine, EngineAccess {
     }
 
     @Override
-    public void noteJournal() {
+    public void noteJournal(DiskWaits waits) {
+        dispatcher.noteJournal(waits);
         hasJournal = true;
     }
 
@@ -219,6 +228,11 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public boolean hasRoom(Binding binding, int events, long bodyBytes) {
         return !(topology.attachmentOf(binding) instanceof Bounded bounded) || bounded.hasRoom(events, bodyBytes);
+    }
+
+    @Override
+    public boolean couldEverHold(Binding binding, long bodyBytes) {
+        return !(topology.attachmentOf(binding) instanceof Bounded bounded) || bounded.couldEverHold(bodyBytes);
     }
 
     @Override

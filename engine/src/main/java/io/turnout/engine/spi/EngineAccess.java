@@ -44,7 +44,7 @@ public interface EngineAccess {
     /** Tells whether a journal has taken charge of this engine's sequences. */
     boolean hasJournal();
 
-    void noteJournal();
+    void noteJournal(DiskWaits waits);
 
     /** Returns the highest sequence given out so far, or the one before the first. */
     long lastSequence();
@@ -70,6 +70,16 @@ public interface EngineAccess {
     /** Asks the binding's destination as {@link Bounded#hasRoom} does. One that refuses nothing always has room. */
     boolean hasRoom(Binding binding, int events, long bodyBytes);
 
+    /** Asks the binding's destination as {@link Bounded#couldEverHold} does. */
+    boolean couldEverHold(Binding binding, long bodyBytes);
+
+    /**
+     * Sends the open batches of this thread and of those that have ended, without waiting for room.
+     *
+     * @return false if the engine has closed, and this thread's batch is still held
+     */
+    boolean sendOpenBatches();
+
     /**
      * Has the closing engine run this before it refuses inlets, so that their thread is not caught in mid-publish. The
      * step is given the nanoseconds that it may take.
@@ -79,7 +89,8 @@ public interface EngineAccess {
     /**
      * As {@code Engine.drain}, but returns false where that throws.
      *
-     * @param ringIsHeldUp whether a reader has stopped for long, so that events in the spill are not to be waited for
+     * @param ringIsHeldUp whether a reader has stopped for long, so that neither events in the spill nor a handler
+     *     that waits for a full disk are to be waited for
      */
     boolean drain(BooleanSupplier ringIsHeldUp);
 

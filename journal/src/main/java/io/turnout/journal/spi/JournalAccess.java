@@ -44,6 +44,13 @@ public interface JournalAccess {
     void stopBeforeClosing(Runnable stop);
 
     /**
+     * Has the closing journal run this once its events are written, while cursors can still be stored.
+     *
+     * @throws IllegalStateException if it has begun to close; the step is run all the same
+     */
+    void closeWithJournal(Runnable close);
+
+    /**
      * Tells whether the journal's durable queues, if it has any, have been open without a break since before this event.
      * An event that is published while their server is not running does not reach them.
      */

@@ -129,6 +129,12 @@ public final class Queue extends Resource implements Bounded {
         return !settings.refusesOverflow || !exceedsLimits(reservedMessages + messages, reservedBytes + bodyBytes);
     }
 
+    /** Tells whether a message of this size would be taken if the queue were empty. */
+    @Override
+    public boolean couldEverHold(long bodyBytes) {
+        return !settings.refusesOverflow || (settings.maxLength > 0 && bodyBytes <= settings.maxBytes);
+    }
+
     /** Keeps room under the limits, or with negative numbers gives it back. */
     void reserve(int messages, long bodyBytes) {
         reservedMessages += messages;

@@ -6,6 +6,8 @@ import io.turnout.engine.Subscription;
 import io.turnout.engine.SubscriptionBuilder;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.route.Topology;
+import io.turnout.engine.spi.DiskWaits;
+import io.turnout.engine.spi.Standstill;
 import io.turnout.engine.spi.SubscriptionStatus;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,6 +28,8 @@ public final class Dispatcher {
     private final List<Worker> workers = new ArrayList<>();
     private int nextLane;
     private volatile boolean stopped;
+    private volatile Runnable sendOpenBatches = () -> {};
+    private volatile @Nullable DiskWaits disk;
 
     public Dispatcher(Ring ring, Topology topology, DispatchOptions options) {
         this.ring = ring;
@@ -76,6 +80,40 @@ public final class Dispatcher {
     /** Keeps subscriptions that nobody polls from holding events in the spill. Call for as long as that is needed. */
     public void makeRoomForSpill() {
         feeds.unblockPollersUpTo(ring.lastSequence());
+    }
+
+    /** Has a subscription's close run this first, on the caller's thread. */
+    public void beforeEachClose(Runnable send) {
+        sendOpenBatches = send;
+    }
+
+    public void noteJournal(DiskWaits waits) {
+        disk = waits;
+    }
+
+    /** Tells whether any handler on the engine's threads is waiting for a full disk. */
+    public synchronized boolean isAnyHandlerHeldUp() {
+        return workers.stream().anyMatch(this::isHeldUp);
+    }
+
+    /** Tells whether the handlers have done what they can to make room in the ring. */
+    public boolean canMakeNoRoom() {
+        return hasHandled(ring.lastSequence()) || isAnyHandlerHeldUp();
+    }
+
+    boolean isHeldUp(Worker worker) {
+        DiskWaits waits = disk;
+        return waits != null && worker.isHeldUpBy(waits);
+    }
+
+    /** Tells whether events will stay in the spill until something outside the engine changes. */
+    boolean isSpillHeldUp(Standstill standstill) {
+        DiskWaits waits = disk;
+        return ((waits != null && waits.holdsUpRing()) || standstill.hasLasted()) && canMakeNoRoom();
+    }
+
+    void sendOpenBatches() {
+        sendOpenBatches.run();
     }
 
     public boolean hasStopped() {

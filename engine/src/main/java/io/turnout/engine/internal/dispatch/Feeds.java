@@ -61,17 +61,19 @@ final class Feeds {
         return member;
     }
 
-    /** Starts to close the mailbox if this is its only member, and returns whether it is. */
-    boolean closeIfLast(Feed feed, Member member) {
-        synchronized (dispatcher) {
-            if (!feed.mailbox.hasOnly(member)) {
-                return false;
+    /** Hands the member's events to the rest of its group, or starts to close the mailbox if there is no other. */
+    void close(Feed feed, Member member) {
+        synchronized (dispatcher) { // held throughout, or members that close together could each count on another
+            if (feed.mailbox.hasOnly(member)) {
+                unbind(feed);
+                feed.mailbox.unblockUpTo(Long.MAX_VALUE);
+                awaitingSeal.add(feed);
+                return;
             }
-            unbind(feed);
-            feed.mailbox.unblockUpTo(Long.MAX_VALUE);
-            awaitingSeal.add(feed);
-            return true;
+            member.stopThread();
+            feed.mailbox.leave(member);
         }
+        feed.mailbox.wakeMembersWithWork();
     }
 
     /** Seals a closing mailbox if nothing is on its way there any more, and returns whether it is sealed. */

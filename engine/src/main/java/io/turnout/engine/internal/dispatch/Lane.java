@@ -166,8 +166,8 @@ final class Lane extends RoutedReader implements Worker.Duty {
         }
 
         @Override
-        boolean isOnOwnThread() {
-            return worker.isCurrentThread();
+        Worker worker() {
+            return worker;
         }
 
         @SuppressWarnings("NonAtomicVolatileUpdate") // only under this monitor

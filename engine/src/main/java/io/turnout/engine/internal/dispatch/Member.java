@@ -2,10 +2,10 @@ package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Poller;
-import io.turnout.engine.internal.ring.ViewRotation;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.SubscriptionStatus;
+import io.turnout.engine.spi.ViewRotation;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
@@ -82,17 +82,13 @@ final class Member extends Recipient implements Poller {
 
     @Override
     void detach() {
-        if (worker != null) {
-            worker.stop(); // first, so that a drain always finds a running call, here or among the stopped workers
-        }
+        stopThread();
         dispatcher.feeds.leave(feed, this);
     }
 
     @Override
     void beginClosing() {
-        if (!dispatcher.feeds.closeIfLast(feed, this)) {
-            detach();
-        }
+        dispatcher.feeds.close(feed, this);
     }
 
     @Override
@@ -106,8 +102,16 @@ final class Member extends Recipient implements Poller {
     }
 
     @Override
-    boolean isOnOwnThread() {
-        return worker != null && worker.isCurrentThread();
+    @Nullable
+    Worker worker() {
+        return worker;
+    }
+
+    /** Comes before leaving, so that a drain always finds a running call, here or among the stopped workers. */
+    void stopThread() {
+        if (worker != null) {
+            worker.stop();
+        }
     }
 
     /** Tells whether this member has taken its last entry. */

@@ -4,6 +4,7 @@ import io.turnout.engine.ErrorHandler;
 import io.turnout.engine.Event;
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.Subscription;
+import io.turnout.engine.spi.Standstill;
 import io.turnout.engine.spi.SubscriptionStatus;
 import java.lang.System.Logger.Level;
 import java.lang.invoke.MethodHandles;
@@ -51,8 +52,8 @@ abstract class Recipient implements Subscription {
     /** Tells whether closing waits for events that have found no room in the ring. */
     abstract boolean waitsForSpill();
 
-    /** Tells whether this thread is the engine's one that calls the handler. */
-    abstract boolean isOnOwnThread();
+    /** Returns the engine's thread that calls the handler, or null for one that is polled. */
+    abstract @Nullable Worker worker();
 
     abstract SubscriptionStatus status();
 
@@ -91,18 +92,21 @@ abstract class Recipient implements Subscription {
 
     @Override
     public final void close() {
-        if (isRunning() && isOnOwnThread()) {
+        Worker worker = worker();
+        if (isRunning() && worker != null && worker.isCurrentThread()) {
             detach();
-        } else {
-            beginClosing();
-            dispatcher.ring.handlers().await(this::advanceClosing);
+            return;
         }
+        dispatcher.sendOpenBatches();
+        beginClosing();
+        Standstill standstill = new Standstill(dispatcher.ring::lastSequence);
+        dispatcher.ring.handlers().await(() -> advanceClosing() || givesUp(standstill));
     }
 
     @Override
     public final void discard() {
         detach();
-        dispatcher.ring.handlers().await(() -> !isRunning());
+        dispatcher.ring.handlers().await(() -> !isRunning() || waitsForDisk());
     }
 
     @Override
@@ -133,6 +137,24 @@ abstract class Recipient implements Subscription {
             dispatcher.makeRoomForSpill();
         }
         return false;
+    }
+
+    /** The caller may have the journal's close to run next, which is what would end the wait. */
+    private boolean givesUp(Standstill standstill) {
+        boolean heldUp = waitsForDisk() || (waitsForSpill() && dispatcher.isSpillHeldUp(standstill));
+        if (heldUp) {
+            Log.write(
+                    Level.WARNING,
+                    this + " is closed, but a full or failed disk or a full server holds up its last events;"
+                            + " it is given them afterwards",
+                    null);
+        }
+        return heldUp;
+    }
+
+    private boolean waitsForDisk() {
+        Worker worker = worker();
+        return worker != null && dispatcher.isHeldUp(worker);
     }
 
     private void report(Event event, Throwable error) {

@@ -1,6 +1,7 @@
 package io.turnout.engine.internal.dispatch;
 
 import io.turnout.engine.WaitStrategy;
+import io.turnout.engine.spi.DiskWaits;
 import java.util.Objects;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -82,6 +83,11 @@ final class Worker {
 
     boolean isCurrentThread() {
         return Thread.currentThread().equals(thread);
+    }
+
+    boolean isHeldUpBy(DiskWaits disk) {
+        Thread running = thread;
+        return running != null && disk.holdsUp(running);
     }
 
     boolean hasEnded() {

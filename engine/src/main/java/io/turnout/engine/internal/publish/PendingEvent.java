@@ -28,7 +28,7 @@ final class PendingEvent implements Draft, Claim {
 
     private final Sender sender;
     private final RingWriter writer;
-    private final Slice claimed = Slices.writable(new Slice());
+    private final Slice claimed = Slices.confined(new Slice());
     private Step step = Step.IDLE;
     private boolean inBatch;
 

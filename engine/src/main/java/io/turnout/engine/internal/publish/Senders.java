@@ -78,13 +78,16 @@ public final class Senders {
         }
     }
 
-    /** Sends the open batches of this thread and of those that have ended, for an engine that is about to close. */
-    public void sendOpenBatches() {
+    /** Sends the open batches of this thread and of those that have ended. Returns false if this one's is still held. */
+    public boolean sendOpenBatches() {
         Sender own = find(Thread.currentThread());
+        boolean sent = true;
         if (own != null && own.heldEvents() > 0) {
-            own.sendAbandoned();
+            sent = own.sendAbandoned();
+            own.finishCall();
         }
         sweep();
+        return sent;
     }
 
     /** Logs what is left in open batches once the engine has closed. Their threads may never come back to be told. */

@@ -3,6 +3,7 @@ package io.turnout.engine.internal.ring;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.HandlerScope;
+import io.turnout.engine.spi.ViewRotation;
 import java.lang.invoke.VarHandle;
 import java.util.function.LongSupplier;
 

@@ -11,6 +11,8 @@ public abstract class ByteRange {
     protected boolean owned;
 
     protected boolean readOnly;
+    /** Whether it is written in place among bytes that its holder must not reach. */
+    protected boolean confined;
 
     protected ByteRange() {}
 

@@ -24,6 +24,12 @@ public final class Slices {
         return slice;
     }
 
+    /** As {@link #writable}, and its holder cannot reach the backing array either. */
+    public static <S extends ByteRange> S confined(S slice) {
+        slice.confined = true;
+        return writable(slice);
+    }
+
     /** Returns the backing array, where {@code Slice.array} would copy. */
     public static byte[] array(ByteRange slice) {
         return slice.array;

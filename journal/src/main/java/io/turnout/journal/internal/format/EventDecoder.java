@@ -10,6 +10,7 @@ import static io.turnout.journal.internal.format.RowHead.shapeOf;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.PatternSet;
+import io.turnout.engine.spi.ViewRotation;
 import io.turnout.journal.JournalDamagedException;
 import java.util.Arrays;
 import java.util.Objects;
@@ -137,10 +138,11 @@ public final class EventDecoder {
     }
 
     /** Shows each event of a batch that has been {@linkplain #readWhole read whole}, until the sink wants no more. */
-    public void showAll(EventView view, EventSink sink) throws InterruptedException {
-        while (next(view)) {
+    public void showAll(ViewRotation views, EventSink sink) throws InterruptedException {
+        while (next(views.upcoming())) {
+            EventView view = views.advance();
             view.endOfBatch(row == rowsEnd);
-            if (!sink.take(view) || !showUsual(view, sink)) {
+            if (!sink.take(view) || !showUsual(views, sink)) {
                 return;
             }
         }
@@ -161,13 +163,15 @@ public final class EventDecoder {
     }
 
     /** Goes up to an unusual event or the last, with the place in registers, which saves a quarter of a replay's time. */
-    private boolean showUsual(EventView view, EventSink sink) throws InterruptedException {
+    private boolean showUsual(ViewRotation views, EventSink sink) throws InterruptedException {
         byte[] in = bytes;
         int atRow = row;
         int atDetail = detail;
         int atData = data;
         long number = sequence;
         long recorded = recordedTimeNanos;
+        String virtualHost = source.virtualHost;
+        String exchange = source.exchange;
         boolean wanted = true;
         for (int lastRow = rowsEnd - Format.ROW_BYTES; wanted && atRow < lastRow; atRow += Format.ROW_BYTES) {
             long head = getLong(in, atRow);
@@ -188,8 +192,11 @@ public final class EventDecoder {
             recorded += getInt(in, atRow + Long.BYTES);
             atDetail = nextDetail;
             int body = atData + propertiesLength;
+            EventView view = views.advance();
             view.wrap(in, keyOffset, keyLengthOf(head), atData, propertiesLength, body, (int) head);
             view.stamp(++number, recorded, recorded, 0);
+            view.source(virtualHost, exchange);
+            view.endOfBatch(false);
             atData = body + (int) head;
             wanted = sink.take(view);
         }

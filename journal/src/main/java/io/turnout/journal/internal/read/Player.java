@@ -2,6 +2,7 @@ package io.turnout.journal.internal.read;
 
 import io.turnout.engine.EventHandler;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.ViewRotation;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.internal.format.EventDecoder;
@@ -29,8 +30,7 @@ final class Player {
     /** A cursor cannot come back for an event that is too late now, so its replay ends at the first such. */
     private final long endTimeNanos;
 
-    private final EventView first = new EventView();
-    private final EventView second = new EventView();
+    private final ViewRotation views = new ViewRotation();
     private final EventSink sink = this::deliver;
     private volatile boolean stopped;
     private volatile boolean finishing;
@@ -74,7 +74,7 @@ final class Player {
                 while (isRunning() && next(batches)) {
                     batches.loadEvents(decoder);
                     if (isFlatOut() && batches.span().maxTimeNanos <= endTimeNanos && decoder.readWhole()) {
-                        decoder.showAll(first, sink);
+                        decoder.showAll(views, sink);
                     } else {
                         playSelected(batches);
                     }
@@ -166,40 +166,39 @@ final class Player {
     /** Decodes one event ahead, since only that tells whether this one is the last for now. */
     private void playSelected(BatchReader batches) throws InterruptedException {
         boolean paced = !isFlatOut();
-        EventView event = first;
-        EventView ahead = second;
-        for (boolean more = next(event); more; ) {
+        for (EventView event = nextEvent(); event != null; ) {
+            EventView ahead = null;
             JournalException damage = null;
             try {
-                more = next(ahead);
+                ahead = nextEvent();
             } catch (JournalException e) {
                 damage = e;
-                more = false;
             }
             if (paced) {
                 awaitTimeOf(event);
                 odometer.reach(batches, event.sequence());
             }
-            event.endOfBatch(paced || !more);
+            event.endOfBatch(paced || ahead == null);
             if (!deliver(event)) {
                 return;
             }
             if (damage != null) {
                 throw damage;
             }
-            EventView done = event;
             event = ahead;
-            ahead = done;
         }
     }
 
-    private boolean next(EventView event) {
-        boolean found = decoder.next(event);
-        if (found && event.timeNanos() > endTimeNanos) {
-            pastEndTime = true;
-            return false;
+    private @Nullable EventView nextEvent() {
+        if (!decoder.next(views.upcoming())) {
+            return null;
         }
-        return found;
+        EventView event = views.advance();
+        if (event.timeNanos() > endTimeNanos) {
+            pastEndTime = true;
+            return null;
+        }
+        return event;
     }
 
     /** Returns false if the replay has been stopped. */

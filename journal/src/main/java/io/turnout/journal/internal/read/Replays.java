@@ -2,6 +2,7 @@ package io.turnout.journal.internal.read;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.EventHandler;
+import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.HandlerScope;
 import io.turnout.journal.Playback;
 import io.turnout.journal.Replay;
@@ -111,6 +112,9 @@ public final class Replays {
 
         @Override
         public void close() {
+            if (recorded != null) {
+                EngineAccess.of(recorded).sendOpenBatches();
+            }
             if (thread.equals(Thread.currentThread()) || !player.finish()) {
                 stop();
             } else if (!HandlerScope.isInsideAny()) {

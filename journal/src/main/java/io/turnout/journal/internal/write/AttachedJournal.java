@@ -38,6 +38,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     private final Catalog catalog;
     private final LiveTail tail;
     private final Replays replays;
+    private final SyncWaiters waiters;
     private final Closer closer;
     private final BooleanSupplier hasEnded;
     private @Nullable BrokerLog recordLog;
@@ -51,7 +52,8 @@ public final class AttachedJournal implements Journal, JournalAccess {
         catalog = writer.shared.catalog();
         tail = new LiveTail(this.engine, writer);
         replays = new Replays(catalog, tail, engine);
-        closer = new Closer(this.engine, writer, replays);
+        waiters = new SyncWaiters(this.engine, writer.shared);
+        closer = new Closer(this.engine, writer, replays, waiters);
     }
 
     public static Journal attach(Engine engine, Options options) {
@@ -66,7 +68,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
             journal.closer.closeAndRelease();
             throw e;
         }
-        journal.engine.noteJournal();
+        journal.engine.noteJournal(journal.waiters);
         return journal;
     }
 
@@ -97,7 +99,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
 
     @Override
     public void sync() throws InterruptedException {
-        if (!engine.awaitSequenced(hasEnded)) {
+        if (!engine.sendOpenBatches() || !engine.awaitSequenced(hasEnded)) {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
@@ -183,6 +185,14 @@ public final class AttachedJournal implements Journal, JournalAccess {
     }
 
     @Override
+    public void closeWithJournal(Runnable close) {
+        closer.afterWriting(close);
+        if (closer.hasBegun()) {
+            throw new IllegalStateException("the journal is closed");
+        }
+    }
+
+    @Override
     public boolean areQueuesOpenSince(long sequence) {
         Shared shared = writer.shared;
         return shared.commit().hasBrokerSince(sequence)
@@ -225,7 +235,13 @@ public final class AttachedJournal implements Journal, JournalAccess {
             throw new IllegalArgumentException(
                     "no event has had sequence " + sequence + (sequence < 0 ? "; after a batch, call sync()" : " yet"));
         }
-        boolean synced = writer.awaitCommitted(sequence, timeoutNanos);
+        boolean synced;
+        waiters.noteWaiting(true);
+        try {
+            synced = writer.awaitCommitted(sequence, timeoutNanos);
+        } finally {
+            waiters.noteWaiting(false);
+        }
         if (!synced && marks.hasEnded()) {
             throw neverSynced("sequence " + sequence);
         }

@@ -2,30 +2,27 @@ package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.HandlerScope;
+import io.turnout.engine.spi.Standstill;
 import io.turnout.journal.internal.read.Replays;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Closes a journal once, after the events that came before and all that they cause. Safe for any thread. */
 final class Closer {
-    /** How long another reader, such as a server that is out of memory, may keep caused events out of the ring. */
-    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
-
     private final EngineAccess engine;
     private final Writer writer;
     private final Replays replays;
+    private final SyncWaiters waiters;
+    private final CompletableFuture<Boolean> written = new CompletableFuture<>();
     private final AtomicReference<@Nullable Thread> thread = new AtomicReference<>();
     private final CompletableFuture<Boolean> finished = new CompletableFuture<>();
     private volatile Runnable stopServer = () -> {};
 
-    // For the closing thread.
-    private long seenSequence = Long.MIN_VALUE;
-    private long seenAtNanos;
-
-    Closer(EngineAccess engine, Writer writer, Replays replays) {
+    Closer(EngineAccess engine, Writer writer, Replays replays, SyncWaiters waiters) {
+        this.waiters = waiters;
         this.engine = engine;
         this.writer = writer;
         this.replays = replays;
@@ -35,11 +32,17 @@ final class Closer {
         stopServer = stop;
     }
 
+    /** Runs the step once all is written, while cursors can still be stored; or now, if that time has passed. */
+    void afterWriting(Runnable step) {
+        var unused = written.thenRun(step);
+    }
+
     boolean hasBegun() {
         return thread.get() != null;
     }
 
     void close() {
+        engine.sendOpenBatches(); // here, since a handler leaves the rest to another thread
         if (engine.isWaitingForThisThread()) {
             Thread background = new Thread(this::runAndLog, "turnout-journal-closer");
             if (thread.compareAndSet(null, background)) {
@@ -62,13 +65,17 @@ final class Closer {
     }
 
     private void run() {
+        Standstill standstill = new Standstill(engine::lastSequence);
+        BooleanSupplier ringIsHeldUp = () -> waiters.holdsUpRing() || standstill.hasLasted();
         try {
-            engine.drain(this::isRingHeldUp); // while a server can still put what handlers publish in its queues
-            writer.shared.disk().patient(false);
+            writer.shared.disk().patient(false); // first, since a handler may be waiting for a sync
+            engine.drain(ringIsHeldUp); // while a server can still put what handlers publish in its queues
             stopServer.run();
-            engine.drain(this::isRingHeldUp); // for what its clients published meanwhile, or a short disk held back
+            engine.drain(ringIsHeldUp); // for what its clients published meanwhile
             writer.drain();
+            waiters.onRecorderStopped();
             replays.finish();
+            written.complete(true);
             writer.close();
         } finally {
             finished.complete(true);
@@ -81,16 +88,5 @@ final class Closer {
         } catch (RuntimeException e) {
             Log.LOG.log(Level.ERROR, "the journal could not be closed in good order", e);
         }
-    }
-
-    private boolean isRingHeldUp() {
-        long last = engine.lastSequence();
-        if (last != seenSequence) {
-            seenSequence = last;
-            seenAtNanos = System.nanoTime();
-        }
-        return writer.shared.disk().holdsBack()
-                || writer.shared.marks().failure() != null
-                || System.nanoTime() - seenAtNanos > PATIENCE_NANOS;
     }
 }

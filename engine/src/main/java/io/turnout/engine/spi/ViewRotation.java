@@ -1,6 +1,5 @@
-package io.turnout.engine.internal.ring;
+package io.turnout.engine.spi;
 
-import io.turnout.engine.spi.EventView;
 import java.util.Arrays;
 
 /**
@@ -20,11 +19,25 @@ public final class ViewRotation {
 
     public EventView next() {
         expire();
-        current = current == VIEWS - 1 ? 0 : current + 1;
+        return advance();
+    }
+
+    /** As {@link #next}, for a caller that expires each view itself. */
+    public EventView advance() {
+        current = following();
         return views[current];
+    }
+
+    /** Returns the view that comes next, without taking it. */
+    public EventView upcoming() {
+        return views[following()];
     }
 
     public void expire() {
         views[current].expire();
+    }
+
+    private int following() {
+        return current == VIEWS - 1 ? 0 : current + 1;
     }
 }
