@@ -6,6 +6,7 @@ import io.turnout.bus.BusSettings;
 import io.turnout.bus.spi.Failures;
 import io.turnout.bus.spi.Threads;
 import io.turnout.engine.Engine;
+import io.turnout.engine.spi.HandlerScope;
 import io.turnout.journal.Journal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,11 +76,15 @@ public final class Bridge implements AutoCloseable {
 
     /**
      * Stops forwarding. What is published meanwhile goes when a bridge of this name next starts. If a full ring or disk
-     * holds the bridge up for twice its address's timeout, this returns, and the bridge stops once it can.
+     * holds the bridge up for twice its address's timeout, this returns, and the bridge stops once it can. Called from
+     * a handler, it does not wait.
      */
     @Override
     public void close() {
         closing.countDown();
+        if (HandlerScope.isInsideAny()) {
+            return; // the bridge may be waiting for this handler to make room in the ring
+        }
         long patience = 2 * route.remote().timeout().toMillis();
         stopped.copy().completeOnTimeout(null, patience, TimeUnit.MILLISECONDS).join();
     }

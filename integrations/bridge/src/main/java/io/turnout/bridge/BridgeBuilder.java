@@ -105,13 +105,14 @@ public final class BridgeBuilder {
         }
     }
 
-    /** Starts the bridge, which connects in the background, keeps trying, and closes with the engine. */
+    /** Starts the bridge, which connects in the background, keeps trying, and closes with the engine or the journal. */
     public Bridge start(Engine engine, Journal journal) {
         EngineAccess access = EngineAccess.of(engine);
         check(JournalAccess.of(journal).recordedPatterns());
         Route route = new Route(name, remote, localExchange, remoteExchange, outbound, inbound, queueArguments);
         Bridge bridge = new Bridge(route, engine, journal);
         access.closeWithEngine(bridge);
+        JournalAccess.of(journal).closeWithJournal(bridge::close);
         return bridge;
     }
 

@@ -23,7 +23,11 @@ record Local(Engine engine, Journal journal, String exchangeName, Lock publishin
         this(engine, journal, exchangeName, new ReentrantLock(true));
     }
 
-    /** Returns what keeps a message out for now, if anything does. The counts include it and the unsynced before it. */
+    /**
+     * Returns what keeps a message out for now, if anything does. The counts include it and the unsynced before it.
+     *
+     * @throws IllegalArgumentException if it is too large for one of its queues, however empty
+     */
     @Nullable
     String obstacleTo(Message message, int messages, long bodyBytes) {
         Exchange exchange = exchange();
@@ -36,6 +40,7 @@ record Local(Engine engine, Journal journal, String exchangeName, Lock publishin
         for (Binding binding : exchange.explain(
                 message.destination().key(), message.properties().headers().toMap())) {
             if (!access().hasRoom(binding, messages, bodyBytes)) {
+                checkFits(message, binding);
                 return full(binding.destination());
             }
         }
@@ -59,6 +64,15 @@ record Local(Engine engine, Journal journal, String exchangeName, Lock publishin
 
     static String full(String queue) {
         return "the queue " + queue + " is full";
+    }
+
+    /** A queue that takes no message at all is waited for, or every message would be set aside. */
+    private void checkFits(Message message, Binding binding) {
+        int bytes = message.body().length;
+        if (!access().couldEverHold(binding, bytes) && access().couldEverHold(binding, 0)) {
+            throw new IllegalArgumentException(
+                    "the body is " + bytes + " bytes, more than the queue " + binding.destination() + " can hold");
+        }
     }
 
     /** Looks it up each time, since a client may delete the exchange and declare it again. */

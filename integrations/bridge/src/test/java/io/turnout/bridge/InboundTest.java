@@ -4,6 +4,7 @@ import static io.turnout.bridge.Site.eventually;
 import static io.turnout.bridge.Site.numbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.GetResponse;
 import io.turnout.bus.BusSettings;
@@ -13,7 +14,6 @@ import io.turnout.testsupport.Cable;
 import io.turnout.transport.common.WireServer;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +56,25 @@ class InboundTest {
             assertThat(takeOneByOne(local, 100)).isEqualTo(numbers(100));
             eventually(() -> site.bodies.contains("99"));
             assertThat(site.bodies).as("what another subscriber saw").containsExactlyElementsOf(numbers(100));
+        }
+    }
+
+    @Test
+    void whatAQueueCouldNeverHoldIsSetAsideUntilItCan() throws Exception {
+        String large = "x".repeat(11);
+        try (Site site = new Site(directory);
+                Served local = new Served(site)) {
+            local.client.declare("small", Map.of("x-max-length-bytes", 10, "x-overflow", "reject-publish"), "n.#");
+            Bridge bridge = bridge(site, hub.address("amqp"));
+            hub.client.publish("n.x", List.of("0", large, "just fits!", "1"));
+
+            assertThat(takeOneByOne(local, 3)).containsExactly("0", "just fits!", "1");
+            site.awaitError("aside");
+            bridge.close();
+
+            local.client.channel.queueDelete("small");
+            bridge(site, hub.address("amqp"));
+            eventually(() -> site.bodies.contains(large));
         }
     }
 
@@ -164,17 +183,19 @@ class InboundTest {
     }
 
     @Test
-    void aClosedJournalLeavesThemUpstreamAndUsesUpNoDeliveries() throws Exception {
+    void aClosedJournalEndsTheBridgeAndLeavesThemUpstream() throws Exception {
         try (Site site = new Site(directory)) {
-            eventually(site.bridge(
-                    hub.address("amqp"), bridge -> bridge.inbound("n.#").queueType("quorum"))::isConnected);
+            Bridge bridge =
+                    site.bridge(hub.address("amqp"), it -> it.inbound("n.#").queueType("quorum"));
+            eventually(bridge::isConnected);
             site.journal.close();
+            assertThat(bridge.isConnected()).isFalse();
+            assertThatThrownBy(() -> bridge(site, hub.address("amqp"))).hasMessage("the journal is closed");
             hub.client.publish("n.x", numbers(10));
-            site.awaitError("takes in no more");
         }
         awaitUpstream(10);
         GetResponse first = hub.client.channel.basicGet(Client.queueOf(directory, "n._all"), true);
-        assertThat(first.getProps().getHeaders()).containsEntry("x-delivery-count", 1L);
+        assertThat(first.getEnvelope().isRedeliver()).isFalse();
     }
 
     @Test
@@ -199,8 +220,8 @@ class InboundTest {
     @Test
     void aHandlerThatHoldsUpTheRingCanCloseTheBridge() throws Exception {
         try (Site site = new Site(directory, Engine.builder().ringSize(64).start())) {
-            BusSettings impatient = BusSettings.of(hub.address("amqp")).withTimeout(Duration.ofSeconds(2));
-            Bridge bridge = Bridge.to(impatient).inbound("n.#").start(site.engine, site.journal);
+            BusSettings patient = BusSettings.of(hub.address("amqp")).withTimeout(Site.PATIENCE);
+            Bridge bridge = Bridge.to(patient).inbound("n.#").start(site.engine, site.journal);
             eventually(bridge::isConnected);
             CountDownLatch closed = new CountDownLatch(1);
             site.engine.subscribe("n.#", event -> {
