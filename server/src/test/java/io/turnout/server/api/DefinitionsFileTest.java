@@ -1,7 +1,5 @@
 package io.turnout.server.api;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +14,8 @@ import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Restarts with the same or an edited {@code --definitions} file. */
 class DefinitionsFileTest {
@@ -164,8 +164,10 @@ class DefinitionsFileTest {
     @ParameterizedTest
     @ValueSource(strings = {"ann {'password':'x','tags':''}", "guest {'password':'guest','tags':'administrator'}"})
     void aFirstFileGivesItsUsersThoughItsQueueIsThere(String storedUser) throws IOException {
-        serve("{'queues':[]}", "guest PUT queues/%2f/q {'durable':true} -> 201\nguest PUT users/" + storedUser
-                + (storedUser.startsWith("guest") ? " -> 204" : " -> 201"));
+        serve(
+                "{'queues':[]}",
+                "guest PUT queues/%2f/q {'durable':true} -> 201\nguest PUT users/" + storedUser
+                        + (storedUser.startsWith("guest") ? " -> 204" : " -> 201"));
         forgetFingerprints();
 
         serve("""
