@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.testsupport.Program;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -17,9 +17,12 @@ class ManyExchangesTest {
     void routeRefusesMoreExchangesThanFitAndKeepsWhatCameBefore(String field, @TempDir Path directory)
             throws IOException {
         String line = "{\"" + field + "\":\"" + "x".repeat(240) + "%d\",\"key\":\"k\",\"body\":\"\"}";
-        Iterable<String> lines =
-                IntStream.range(0, SmallHeap.LONG ? 710_000 : 71_000).mapToObj(line::formatted)::iterator;
-        Path file = Files.write(directory.resolve("events.jsonl"), lines);
+        Path file = directory.resolve("events.jsonl");
+        try (Writer out = Files.newBufferedWriter(file)) {
+            for (int i = 0; i < (SmallHeap.LONG ? 710_000 : 71_000); i++) {
+                out.write(line.formatted(i) + "\n");
+            }
+        }
         Path data = directory.resolve("data");
 
         try (Program route = SmallHeap.turnout(256, "route", file, "--quiet", "--data", data)) {
