@@ -18,14 +18,15 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs its own {@link #main} in JVMs with limits and flags of their own. */
 class BacklogTest {
-    private static final int MESSAGES = 10_000_000;
+    private static final boolean LONG = Boolean.getBoolean("turnout.long");
+    private static final int MESSAGES = LONG ? 100_000_000 : 10_000_000;
     private static final int BODY_BYTES = 32;
 
     @Test
-    void tenMillionMessagesFitASmallHeapAndSurviveARestart(@TempDir Path directory) {
+    void aBacklogWhoseIndexExceedsTheHeapSurvivesARestart(@TempDir Path directory) {
         List<Object> command =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of("-Xmx256m", BacklogTest.class.getName(), directory));
+        command.addAll(List.of(LONG ? "-Xmx256m" : "-Xmx96m", "-Dturnout.long=" + LONG, BacklogTest.class.getName(), directory));
         assertThat(Program.java(command.toArray()).output()).contains("received " + MESSAGES + " in order");
     }
 

@@ -85,21 +85,16 @@ class MemoryTest {
             peer.queue(
                     "q",
                     Map.of("x-message-ttl", 10, "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "dead"));
-            int total = 0;
-            for (; rig.broker.shortage() == null; total++) {
+            int total = LIMIT / 6; // once they have died, their index cannot be evicted and is over half again the limit
+            for (int i = 0; i < total; i++) {
                 peer.send("q", Peer.persistent(), "m");
                 rig.broker.poll();
             }
-            for (int more = total / 2; more > 0; more--, total++) {
-                peer.send("q", Peer.persistent(), "m");
-            }
-            rig.broker.poll();
 
             Inbox dead = peer.consumeNoAck("dead");
-            int all = total;
             rig.until(() -> {
                 rig.advance(10);
-                return dead.items.size() == all;
+                return dead.items.size() == total;
             });
             assertThat(rig.broker.shortage()).isNull();
         }

@@ -48,6 +48,10 @@ final class Peer implements SessionListener {
         return properties().persistent(true);
     }
 
+    static ConsumerOptions from(Object offset) {
+        return ConsumerOptions.of(false, false, Map.of("x-stream-offset", offset));
+    }
+
     static void assertRefused(ReplyCode code, String reason, Runnable action) {
         assertThatThrownBy(action::run)
                 .isInstanceOfSatisfying(
@@ -118,7 +122,7 @@ final class Peer implements SessionListener {
     }
 
     Inbox consumeFrom(String queue, Object offset) {
-        return consume(queue, ConsumerOptions.of(false, false, Map.of("x-stream-offset", offset)));
+        return consume(queue, from(offset));
     }
 
     Inbox consume(String queue, ConsumerOptions options) {

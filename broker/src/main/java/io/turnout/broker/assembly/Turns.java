@@ -88,7 +88,7 @@ final class Turns {
         if (dispatcher.hasWork()
                 || deadLetters.hasWork()
                 || hosts.hasWork()
-                || storage.hasPurged()
+                || storage.hasWork()
                 || clients.hasWork()
                 || confirmer.hasWork()) {
             return 0;

@@ -2,6 +2,7 @@ package io.turnout.journal.spi;
 
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
+import java.nio.file.Path;
 import java.util.List;
 
 /** What Turnout's other modules need of a journal. Safe for any thread. */
@@ -64,6 +65,9 @@ public interface JournalAccess {
 
     /** Opens a cursor for reading copied messages back. */
     RecordCursor openRecordCursor();
+
+    /** Returns the journal's directory, where the one who has the record log open may keep a scratch file. */
+    Path directory();
 
     /** Describes the files, oldest first. It reads the newest, so keep it off an event loop. */
     List<FileExtent> files();

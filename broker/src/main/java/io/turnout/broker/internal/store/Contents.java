@@ -137,6 +137,7 @@ public final class Contents {
     public void take(long place) {
         Page page = storage.pages.at(place);
         page.ready &= ~Page.bitOf(place);
+        page.isSaved = false;
         page.lane().readyCount--;
         readyCount--;
         readyBytes -= page.bodyBytes(Page.slotOf(place));
@@ -158,6 +159,9 @@ public final class Contents {
     /** Removes every ready entry, a page at a time. Their memory is freed over the next turns. */
     public void purge() {
         for (Lane lane : lanes) {
+            for (Extent extent : lane.takeExtents()) {
+                purge(extent);
+            }
             for (Page page = lane.first; page != null; ) {
                 Page next = page.next;
                 purge(lane, page);
@@ -175,7 +179,7 @@ public final class Contents {
     }
 
     public boolean isRedelivered(long place) {
-        return (storage.pages.at(place).redelivered & Page.bitOf(place)) != 0;
+        return storage.pages.at(place).isRedelivered(Page.slotOf(place));
     }
 
     /** Returns how often an entry has been requeued, if its queue counts that. */
@@ -250,6 +254,7 @@ public final class Contents {
     /** Sets what is known of an entry. The body's size is negative if this queue does not count bytes. */
     void describe(Page page, int slot, long location, long deadline, int bodyBytes) {
         page.locations[slot] = location;
+        page.isSaved = false;
         residentBlocks += Location.blockCount(location);
         if (deadline != Arrival.FOR_EVER) {
             storage.pages.setDeadline(page, slot, deadline);
@@ -260,6 +265,7 @@ public final class Contents {
     }
 
     void unstore(Page page, int slot) {
+        page.isSaved = false;
         residentBlocks -= Location.blockCount(page.locations[slot]);
         storage.release(page.locations[slot]);
     }
@@ -283,11 +289,19 @@ public final class Contents {
         }
     }
 
+    /** Reads no page. Recovery ignores the removal of an entry that it does not have. */
+    private void purge(Extent extent) {
+        for (long rest = id == 0 ? 0 : extent.durable; rest != 0; rest &= rest - 1) {
+            storage.log().removedAll(extent.lane, extent.firstBase(rest), -1L);
+        }
+        storage.purgedExtents.add(extent);
+    }
+
     private void purge(Lane lane, Page page) {
         long slots = page.ready;
         page.ready = 0;
         if (id != 0 && (slots & page.durable) != 0) {
-            storage.log().removedAll(page, slots & page.durable);
+            storage.log().removedAll(lane, page.base, slots & page.durable);
         }
         if (slots == page.live) {
             lane.unlink(page);

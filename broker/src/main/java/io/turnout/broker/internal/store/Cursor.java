@@ -21,9 +21,9 @@ public final class Cursor {
 
     /** Moves up to the next entry and returns its place, or {@link Contents#NONE}. */
     public long peek() {
-        for (Page at = page != null ? page : lane.first; at != null; at = at.next) {
+        for (Page at = page != null ? page : lane.after(null, position); at != null; at = lane.after(at, position)) {
             if (page != at) {
-                page = at;
+                standOn(at);
             }
             long passed = Math.max(0, position - at.base);
             long candidates = passed >= Page.SLOTS ? 0 : (readyOnly ? at.ready : at.live) & (-1L << passed);
@@ -47,6 +47,7 @@ public final class Cursor {
     }
 
     public void close() {
+        standOn(null);
         lane.cursors.remove(this);
     }
 
@@ -54,14 +55,24 @@ public final class Cursor {
         if (readyOnly) {
             position = Math.min(position, readyPosition);
             if (page != null && page.base > readyPage.base) {
-                page = readyPage;
+                standOn(readyPage);
             }
         }
     }
 
     void onUnlinked(Page gone) {
         if (page == gone) {
-            page = gone.previous;
+            standOn(gone.previous);
         }
+    }
+
+    private void standOn(@Nullable Page next) {
+        if (page != null) {
+            page.cursors--;
+        }
+        if (next != null) {
+            next.cursors++;
+        }
+        page = next;
     }
 }

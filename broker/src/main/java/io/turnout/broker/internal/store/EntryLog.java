@@ -36,6 +36,13 @@ public final class EntryLog {
         return lastTicket;
     }
 
+    /** Appends a record that changes nothing, so that a clean stop is not the last one, and returns its ticket. */
+    long markRunning() {
+        flush();
+        lastTicket = removals.appendTo(records, RecordLog.NONE);
+        return lastTicket;
+    }
+
     void enqueued(Page page, int slot, long location) {
         enqueues.putEntry(page, slot, location, false);
         if (!Location.isCopy(location)) {
@@ -68,8 +75,8 @@ public final class EntryLog {
         }
     }
 
-    void removedAll(Page page, long slots) {
-        removals.putSlots(page, slots);
+    void removedAll(Lane lane, long base, long slots) {
+        removals.putSlots(lane, base, slots);
         if (removals.isFull()) {
             flush();
         }

@@ -6,7 +6,7 @@ import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back held, until {@link #finish}. */
+/** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back ready, but for those that had died. */
 public final class EntryReader {
     private static final int PRIORITIES = 256;
     private static final int DEATHS = 5;
@@ -47,7 +47,7 @@ public final class EntryReader {
     }
 
     /**
-     * Makes a recovered queue's entries ready, but for those that had died.
+     * Ends a queue's recovery, without reading its evicted pages.
      *
      * @param maybeDelivered whether any of them may have been delivered without the journal's knowing
      * @param dead takes the place of each entry that had died, which stays held
@@ -55,20 +55,42 @@ public final class EntryReader {
     public static void finish(Contents contents, boolean maybeDelivered, LongConsumer dead) {
         for (Lane lane : contents.lanes) {
             lane.dropIndex();
-        }
-        Entries.forEach(contents, (page, slot) -> {
-            if (EntryState.death(page.state(slot)) == 0) {
-                contents.makeReady(page.place(slot), maybeDelivered);
-            } else {
-                dead.accept(page.place(slot));
+            lane.redeliveredBelow = maybeDelivered ? lane.nextPosition : 0;
+            for (Page page = firstWithHeld(lane.first); page != null; ) {
+                Page next = firstWithHeld(page.next); // which cannot be evicted meanwhile
+                for (long rest = page.live & ~page.ready; rest != 0; rest &= rest - 1) {
+                    dead.accept(page.place(Long.numberOfTrailingZeros(rest)));
+                }
+                page = next;
             }
-        });
+        }
     }
 
     /** Frees the entries of a recovered queue that turned out to be deleted. */
     public static void discard(Contents contents) {
         contents.stopRecording();
-        Entries.forEach(contents, (page, slot) -> contents.remove(page.place(slot)));
+        finish(contents, false, contents::remove);
+        contents.purge();
+        while (contents.storage.hasPurged()) {
+            contents.storage.freePurged();
+        }
+    }
+
+    private static @Nullable Page firstWithHeld(@Nullable Page from) {
+        Page page = from;
+        while (page != null && page.live == page.ready) {
+            page = page.next;
+        }
+        return page;
+    }
+
+    private static void setReady(Page page, int slot, boolean ready) {
+        boolean wasReady = (page.ready & Page.bitOf(slot)) != 0;
+        if (ready && !wasReady) {
+            page.lane().contents.makeReady(page.place(slot), false);
+        } else if (wasReady && !ready) {
+            page.lane().contents.take(page.place(slot));
+        }
     }
 
     private void readPosition(LongFunction<@Nullable Contents> queues) {
@@ -89,15 +111,17 @@ public final class EntryReader {
             return;
         }
         // A position that was given out before names an entry whose message has been copied forward.
-        Page page = position >= lane.nextPosition
-                ? lane.append(position, lane.contents.storage.pages)
-                : lane.find(position);
+        boolean isNew = position >= lane.nextPosition;
+        Page page = isNew ? lane.append(position, lane.contents.storage.pages) : lane.find(position);
         if (page != null) {
             long location = has(EntryWriter.COPY) ? Location.copy(number) : Location.event(number);
             long expiry = has(EntryWriter.DEADLINE) ? deadline : Arrival.FOR_EVER;
             lane.contents.describe(page, Page.slotOf(position), location, expiry, bodyBytes);
             page.durable |= Page.bitOf(position);
             page.redelivered |= has(EntryWriter.REDELIVERED) ? Page.bitOf(position) : 0;
+            if (isNew) {
+                setReady(page, Page.slotOf(position), true);
+            }
         }
     }
 
@@ -106,6 +130,7 @@ public final class EntryReader {
             long at = position + Long.numberOfTrailingZeros(rest);
             Page page = lane.find(at);
             if (page != null) {
+                setReady(page, Page.slotOf(at), false);
                 lane.remove(page, Page.slotOf(at), lane.contents.storage.pages);
             }
         }
@@ -116,6 +141,7 @@ public final class EntryReader {
         Page page = lane == null ? null : lane.find(position);
         if (page != null) {
             page.lane().contents.storage.pages.setState(page, Page.slotOf(position), state);
+            setReady(page, Page.slotOf(position), EntryState.death(state) == 0);
         }
     }
 

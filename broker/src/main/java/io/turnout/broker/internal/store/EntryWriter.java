@@ -57,8 +57,8 @@ final class EntryWriter {
         bytes[flagsAt] = (byte) (flags | locate(lane, at));
     }
 
-    void putSlots(Page page, long slots) {
-        putPosition(page.lane(), page.base, SLOTS);
+    void putSlots(Lane lane, long base, long slots) {
+        putPosition(lane, base, SLOTS);
         put(slots);
     }
 

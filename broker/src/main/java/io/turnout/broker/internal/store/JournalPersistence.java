@@ -10,12 +10,19 @@ import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the broker's durable state in the engine's journal. */
 public final class JournalPersistence implements Persistence {
     /** Each holds a file and a batch of memory. */
     private static final int MOST_REPLAYS = 256;
+
+    /** Enough for a million entries. The rest of a longer checkpoint is written while clients are served. */
+    private static final int CHECKPOINT_STEPS_AT_START = 128;
+
+    private static final long ROOM_POLL_NANOS = 1_000_000;
+    private static final int ROOM_POLLS_ON_SHORT_DISK = 2000;
 
     private final Storage storage;
     private final QueueSource queues;
@@ -52,7 +59,7 @@ public final class JournalPersistence implements Persistence {
     public void start(long lastSequence) {
         started = true;
         reclaimer.holdNow(true);
-        awaitedTicket = checkpointNow(false);
+        awaitedTicket = checkpointAtStart();
         records.openQueues(lastSequence);
     }
 
@@ -177,27 +184,56 @@ public final class JournalPersistence implements Persistence {
     public void close() {
         try (records) {
             if (started && !hasFailed()) {
-                checkpointNow(true);
+                checkpointAtStop();
                 reclaimer.holdNow(false);
                 if (durableContents().isEmpty()) {
                     records.noteNoQueues();
                 }
             }
+        } finally {
+            storage.pages.file().close();
         }
     }
 
-    /** Writes a checkpoint in one go, as there is no client to hold up. */
-    private long checkpointNow(boolean stopping) {
+    /** Returns the ticket after whose sync a crash is not taken for the last clean stop. */
+    private long checkpointAtStart() {
+        Snapshot begun = beginCheckpoint();
+        for (int i = 0; i < CHECKPOINT_STEPS_AT_START && records.hasRoom(); i++) {
+            if (step(begun)) {
+                return endCheckpoint(begun, false);
+            }
+        }
+        snapshot = begun;
+        long ticket = entries.markRunning();
+        records.requestSync(RecordLog.NONE, ticket);
+        return ticket;
+    }
+
+    /** Writes a checkpoint in one go. If the disk does not take it, the next start recovers as after a crash. */
+    private void checkpointAtStop() {
         if (snapshot != null) { // it is stale, and a clean stop promises to know what has been delivered
             snapshot.abandon();
             snapshot.flush();
         }
         Snapshot whole = beginCheckpoint();
-        boolean complete = false;
-        while (!complete) {
-            complete = step(whole);
+        while (!step(whole)) {
+            if (!awaitRoom()) {
+                whole.abandon();
+                return;
+            }
         }
-        return endCheckpoint(whole, stopping);
+        endCheckpoint(whole, true);
+    }
+
+    /** Keeps a long checkpoint from piling up on the heap. Returns false if the journal has stopped writing. */
+    private boolean awaitRoom() {
+        for (int polls = 0; !records.hasRoom(); polls++) {
+            if (hasFailed() || (polls >= ROOM_POLLS_ON_SHORT_DISK && records.isDiskShort())) {
+                return false;
+            }
+            LockSupport.parkNanos(ROOM_POLL_NANOS);
+        }
+        return true;
     }
 
     /** Tells whether the checkpoint is complete. Recovery has to meet a queue's definition before its entries. */

@@ -6,11 +6,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entries at 64 consecutive positions of a lane, with a bit for each in every mask. A page lives as long as one of
  * its entries does. Its id and a slot make a <em>place</em>, the number by which the rest of the broker names an entry.
+ * A place is valid while its entry is held or a cursor stands on it. At other times the page may be evicted, and come
+ * back under another id.
  */
 final class Page {
     static final int SLOTS = Long.SIZE;
     private static final int SLOT_BITS = 6;
-    private static final int BARE_BYTES = 96 + 16 + SLOTS * Long.BYTES;
+    private static final int BARE_BYTES = 104 + 16 + SLOTS * Long.BYTES;
 
     final long[] locations = new long[SLOTS];
     int id;
@@ -25,6 +27,15 @@ final class Page {
 
     /** Entries whose slot in {@link #deadlines} is valid. */
     long expiring;
+
+    /** How many cursors stand here. */
+    int cursors;
+
+    /** Whether the page has been read from an {@link Extent}, which keeps its slot. */
+    boolean hasSlot;
+
+    /** Whether that slot is up to date. A held entry has been taken first, so changes to it need not clear this. */
+    boolean isSaved;
 
     long @Nullable [] deadlines;
     int @Nullable [] bodyBytes;
@@ -70,6 +81,24 @@ final class Page {
 
     int state(int slot) {
         return states == null ? EntryState.FRESH : states[slot];
+    }
+
+    boolean isRedelivered(int slot) {
+        return (redelivered & bitOf(slot)) != 0 || base + slot < lane().redeliveredBelow;
+    }
+
+    /** Tells whether no place on this page is in use, and no entry can be added to it. */
+    boolean isEvictable() {
+        return live != 0 && live == ready && cursors == 0 && base + SLOTS <= lane().nextPosition;
+    }
+
+    boolean hasResidentMessage() {
+        for (long rest = live; rest != 0; rest &= rest - 1) {
+            if (Location.isResident(locations[Long.numberOfTrailingZeros(rest)])) {
+                return true;
+            }
+        }
+        return false;
     }
 
     int heapBytes() {

@@ -2,17 +2,45 @@ package io.turnout.broker.internal.store;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The pages of all queues: found by id, reused, and counted against the memory limit. */
+/**
+ * The pages of all queues: found by id, reused, and counted against the memory limit. Given a file, they are a cache of
+ * a set size, and taking one page may evict any other that {@linkplain Page#isEvictable allows it}.
+ */
 final class Pages {
     private static final int SPARES_KEPT = 2048;
+    private static final int LOOKS_PER_PAGE_TAKEN = 8;
+    private static final int LOOKS_PER_TURN = 256;
 
     private final Registry<Page> byId = new Registry<>();
     private final ArrayDeque<Page> spares = new ArrayDeque<>();
-    private long usedBytes;
+    private final @Nullable PageFile file;
+    private final long cacheBytes;
+    private long pageBytes;
+    private long otherBytes;
+
+    /** Goes round the ids. The next page reuses the id that was just evicted, so the oldest pages go first. */
+    private int hand;
+
+    /** Keeps every page on the heap. */
+    Pages() {
+        file = null;
+        cacheBytes = Long.MAX_VALUE;
+    }
+
+    Pages(PageFile file, long cacheBytes) {
+        this.file = file;
+        this.cacheBytes = cacheBytes;
+    }
 
     long usedBytes() {
-        return usedBytes;
+        return pageBytes + otherBytes;
+    }
+
+    PageFile file() {
+        return Objects.requireNonNull(file);
     }
 
     Page at(long place) {
@@ -20,6 +48,9 @@ final class Pages {
     }
 
     Page take(Lane lane, long base) {
+        if (pageBytes > cacheBytes) {
+            evict(LOOKS_PER_PAGE_TAKEN);
+        }
         Page page = spares.pollLast();
         if (page == null) {
             page = new Page();
@@ -30,15 +61,54 @@ final class Pages {
         page.redelivered = 0;
         page.durable = 0;
         page.expiring = 0;
+        page.hasSlot = false;
+        page.isSaved = false;
+        if (page.bodyBytes != null && !lane.contents.countsBytes()) { // or it would be evicted with extras
+            Arrays.fill(page.bodyBytes, 0);
+        }
         if (page.states != null) {
             Arrays.fill(page.states, EntryState.FRESH);
         }
-        usedBytes += page.heapBytes();
+        pageBytes += page.heapBytes();
         return page;
     }
 
+    /** Takes a page, and fills it from the file. It is on no lane's list yet. */
+    Page read(Extent extent, long base) {
+        Page page = take(extent.lane, base);
+        if (page.bodyBytes != null) {
+            Arrays.fill(page.bodyBytes, 0);
+        }
+        try {
+            file().read(extent, page, this);
+        } catch (RuntimeException e) {
+            giveBack(page);
+            throw e;
+        }
+        return page;
+    }
+
+    Extent allocateExtent(Lane lane, long base) {
+        otherBytes += Extent.HEAP_BYTES;
+        return new Extent(lane, base, file().allocate());
+    }
+
+    void freeExtent(Extent extent) {
+        otherBytes -= Extent.HEAP_BYTES;
+        file().free(extent.number);
+    }
+
+    /** Evicts some pages that could not go when others were taken, and shortens the file. Tells whether it did either. */
+    boolean trim() {
+        if (file == null) {
+            return false;
+        }
+        boolean evicted = evict(LOOKS_PER_TURN);
+        return file.shrink() || evicted;
+    }
+
     void giveBack(Page page) {
-        usedBytes -= page.heapBytes();
+        pageBytes -= page.heapBytes();
         page.lane = null;
         page.previous = null;
         page.next = null;
@@ -52,7 +122,7 @@ final class Pages {
     void setDeadline(Page page, int slot, long deadline) {
         if (page.deadlines == null) {
             page.deadlines = new long[Page.SLOTS];
-            usedBytes += Page.SLOTS * Long.BYTES;
+            pageBytes += Page.SLOTS * Long.BYTES;
         }
         page.deadlines[slot] = deadline;
         page.expiring |= Page.bitOf(slot);
@@ -61,7 +131,7 @@ final class Pages {
     void setBodyBytes(Page page, int slot, int bytes) {
         if (page.bodyBytes == null) {
             page.bodyBytes = new int[Page.SLOTS];
-            usedBytes += Page.SLOTS * Integer.BYTES;
+            pageBytes += Page.SLOTS * Integer.BYTES;
         }
         page.bodyBytes[slot] = bytes;
     }
@@ -69,12 +139,25 @@ final class Pages {
     void setState(Page page, int slot, int state) {
         if (page.states == null) {
             page.states = new int[Page.SLOTS];
-            usedBytes += Page.SLOTS * Integer.BYTES;
+            pageBytes += Page.SLOTS * Integer.BYTES;
         }
         page.states[slot] = state;
+        page.isSaved = false;
     }
 
     void charge(long bytes) {
-        usedBytes += bytes;
+        otherBytes += bytes;
+    }
+
+    private boolean evict(int looks) {
+        long before = pageBytes;
+        for (int i = 0; i < looks && pageBytes > cacheBytes; i++) {
+            hand = hand + 1 < byId.idLimit() ? hand + 1 : 0;
+            Page page = byId.find(hand);
+            if (page != null && page.isEvictable() && (page.isSaved || file().isWritable())) {
+                page.lane().evict(page, this);
+            }
+        }
+        return pageBytes < before;
     }
 }

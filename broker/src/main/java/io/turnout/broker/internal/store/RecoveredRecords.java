@@ -48,6 +48,15 @@ public final class RecoveredRecords {
             }
         } else if (sort == Payloads.ENTRIES || sort == Payloads.STATES || sort == Payloads.REMOVALS) {
             EntryReader.apply(payload, id -> definitions.contains(id) ? contentsOf(id) : null);
+            checkIndexFits();
+        }
+    }
+
+    /** There is no publisher to block yet, so a disk that refuses the index would end in running out of heap. */
+    private void checkIndexFits() {
+        String refusal = storage.pages.file().refusal();
+        if (refusal != null && storage.pages.usedBytes() > Runtime.getRuntime().maxMemory() / 3 * 2) {
+            throw new IllegalStateException("the index of the stored queues does not fit the heap, and " + refusal);
         }
     }
 }

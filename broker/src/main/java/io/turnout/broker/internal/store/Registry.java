@@ -25,6 +25,17 @@ public final class Registry<T> {
         return Objects.requireNonNull(items.get(id));
     }
 
+    /** Returns one more than the highest id that has been given out. */
+    int idLimit() {
+        return items.size();
+    }
+
+    /** Returns null for an id that is free. */
+    @Nullable
+    T find(int id) {
+        return items.get(id);
+    }
+
     public void remove(int id) {
         items.set(id, null);
         free.addInt(id);

@@ -33,7 +33,7 @@ public final class Snapshot extends Walk {
         Contents contents = page.lane().contents;
         if (contents.isDurable(page, slot)) {
             long location = contents.storage.inJournal(page.locations[slot]);
-            writer.putEntry(page, slot, location, ((page.redelivered | ~page.ready) & Page.bitOf(slot)) != 0);
+            writer.putEntry(page, slot, location, page.isRedelivered(slot) || (page.ready & Page.bitOf(slot)) == 0);
             if (page.state(slot) != EntryState.FRESH) {
                 states.putState(page, slot);
             }

@@ -18,9 +18,15 @@ public final class Storage implements AutoCloseable {
     private static final int PAGES_FREED_PER_TURN = 128;
     private static final int MOST_INDEX_BYTES_PER_ENTRY = 28;
 
-    final Pages pages = new Pages();
+    /** The index stays on the heap up to this share of the memory limit. */
+    private static final int INDEX_CACHE_ONE_IN = 8;
+
+    final Pages pages;
     /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
     final ArrayDeque<Page> purged = new ArrayDeque<>();
+
+    /** The same for evicted pages. */
+    final ArrayDeque<Extent> purgedExtents = new ArrayDeque<>();
 
     final SteadyClock clock;
     private final Blocks blocks = new Blocks();
@@ -29,11 +35,13 @@ public final class Storage implements AutoCloseable {
     private final @Nullable ReadBack readBack;
     private final @Nullable EntryLog log;
     private boolean memoryShort;
+    private boolean trimming;
 
     /** Creates storage in memory alone. */
     public Storage(long limitBytes, SteadyClock clock) {
         this.clock = clock;
         this.limitBytes = limitBytes;
+        pages = new Pages();
         readBack = null;
         log = null;
     }
@@ -41,6 +49,7 @@ public final class Storage implements AutoCloseable {
     public Storage(long limitBytes, SteadyClock clock, JournalAccess journal, RecordLog records) {
         this.clock = clock;
         this.limitBytes = limitBytes;
+        pages = new Pages(new PageFile(journal.directory()), limitBytes / INDEX_CACHE_ONE_IN);
         readBack = new ReadBack(journal, records);
         log = new EntryLog(records);
     }
@@ -65,22 +74,31 @@ public final class Storage implements AutoCloseable {
 
     /** Frees some of what has been purged, and tells whether there was any. */
     public boolean freePurged() {
-        int count = Math.min(purged.size(), PAGES_FREED_PER_TURN);
-        for (int i = 0; i < count; i++) {
-            Page page = purged.remove();
-            page.lane().contents.unstoreAll(page, page.live);
-            pages.giveBack(page);
+        boolean any = hasPurged();
+        for (int i = 0; i < PAGES_FREED_PER_TURN && hasPurged(); i++) {
+            Page page = purged.isEmpty() ? nextOfPurgedExtent() : purged.remove();
+            if (page != null) {
+                page.ready = 0;
+                page.lane().contents.unstoreAll(page, page.live);
+                pages.giveBack(page);
+            }
         }
-        return count > 0;
+        return any;
     }
 
     /** Gives up memory that has not been needed for a while. */
     public void trim() {
         blocks.trim(clock.millis());
+        trimming = pages.trim();
     }
 
-    public boolean hasPurged() {
-        return !purged.isEmpty();
+    /** Tells whether {@link #freePurged} or {@link #trim} has more to do. */
+    public boolean hasWork() {
+        return trimming || hasPurged();
+    }
+
+    boolean hasPurged() {
+        return !purged.isEmpty() || !purgedExtents.isEmpty();
     }
 
     /** Asks for {@link #takeRetry} on behalf of another reader of the journal. */
@@ -165,6 +183,18 @@ public final class Storage implements AutoCloseable {
 
     public long usedBytes() {
         return Math.max(blocks.usedBytes(), pages.usedBytes());
+    }
+
+    /** Reads a purged page that has messages to free, or else frees its extent and returns null. */
+    private @Nullable Page nextOfPurgedExtent() {
+        Extent extent = purgedExtents.element();
+        if (extent.resident == 0) {
+            pages.freeExtent(purgedExtents.remove());
+            return null;
+        }
+        Page page = pages.read(extent, extent.firstBase(extent.resident));
+        extent.resident &= extent.resident - 1;
+        return page;
     }
 
     private int allowanceBlocks() {
