@@ -26,7 +26,8 @@ class BacklogTest {
     void aBacklogWhoseIndexExceedsTheHeapSurvivesARestart(@TempDir Path directory) {
         List<Object> command =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
-        command.addAll(List.of(LONG ? "-Xmx256m" : "-Xmx96m", "-Dturnout.long=" + LONG, BacklogTest.class.getName(), directory));
+        command.addAll(List.of(
+                LONG ? "-Xmx256m" : "-Xmx96m", "-Dturnout.long=" + LONG, BacklogTest.class.getName(), directory));
         assertThat(Program.java(command.toArray()).output()).contains("received " + MESSAGES + " in order");
     }
 

@@ -85,7 +85,8 @@ class MemoryTest {
             peer.queue(
                     "q",
                     Map.of("x-message-ttl", 10, "x-dead-letter-exchange", "", "x-dead-letter-routing-key", "dead"));
-            int total = LIMIT / 6; // once they have died, their index cannot be evicted and is over half again the limit
+            int total =
+                    LIMIT / 6; // once they have died, their index cannot be evicted and is over half again the limit
             for (int i = 0; i < total; i++) {
                 peer.send("q", Peer.persistent(), "m");
                 rig.broker.poll();

@@ -1,6 +1,7 @@
 package io.turnout.broker;
 
 import io.turnout.journal.Journal;
+import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.lang.reflect.InvocationHandler;
@@ -16,9 +17,17 @@ final class Proxies {
     }
 
     static Journal withRecordLog(Journal real, Function<Object, InvocationHandler> handlerFor) {
+        return replacing(real, RecordLog.class, handlerFor);
+    }
+
+    static Journal withEventCursors(Journal real, Function<Object, InvocationHandler> handlerFor) {
+        return replacing(real, EventCursor.class, handlerFor);
+    }
+
+    private static Journal replacing(Journal real, Class<?> type, Function<Object, InvocationHandler> handlerFor) {
         return journal((proxy, method, arguments) -> {
             Object result = method.invoke(real, arguments);
-            return result instanceof RecordLog ? proxy(handlerFor.apply(result), RecordLog.class) : result;
+            return type.isInstance(result) ? proxy(handlerFor.apply(result), type) : result;
         });
     }
 

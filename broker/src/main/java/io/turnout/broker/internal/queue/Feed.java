@@ -7,7 +7,7 @@ import io.turnout.broker.internal.store.Message;
 public interface Feed {
     enum Outcome {
         DELIVERED,
-        /** A message was passed over or discarded, and there may be more. */
+        /** The consumer keeps its turn, as when a message was passed over or discarded, and there may be more. */
         SKIPPED,
         /** Nothing is left for this consumer. */
         EMPTY,

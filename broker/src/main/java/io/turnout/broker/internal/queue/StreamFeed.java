@@ -7,10 +7,14 @@ import io.turnout.broker.internal.store.Persistence;
 
 /** Reads a stream from an offset on, and leaves its messages where they are. */
 final class StreamFeed implements Feed {
+    /** Readers do not compete for messages, so each takes several in a row, which share a seek and a socket's write. */
+    private static final int DELIVERIES_PER_TURN = 32;
+
     private final Contents contents;
     private final Persistence persistence;
     private final long fromTimeNanos;
     private Cursor cursor;
+    private int deliveredInTurn;
 
     /** While these differ, a search by halves for the starting time is narrowing them down. */
     private long low;
@@ -39,7 +43,7 @@ final class StreamFeed implements Feed {
         if (place == Contents.NONE) {
             return Outcome.EMPTY;
         }
-        Message message = contents.load(place);
+        Message message = low < high ? contents.load(place) : contents.loadInOrder(cursor, place);
         if (message == null) {
             return Outcome.UNWRITTEN;
         }
@@ -64,7 +68,8 @@ final class StreamFeed implements Feed {
             return Outcome.SKIPPED;
         }
         link.consumer.deliverFromStream(link, message, offset);
-        return Outcome.DELIVERED;
+        deliveredInTurn = (deliveredInTurn + 1) % DELIVERIES_PER_TURN;
+        return deliveredInTurn == 0 ? Outcome.DELIVERED : Outcome.SKIPPED;
     }
 
     @Override

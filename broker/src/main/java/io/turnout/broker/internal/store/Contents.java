@@ -224,6 +224,25 @@ public final class Contents {
         return storage.load(location);
     }
 
+    /** As {@link #load}, for the place that a cursor has found, when it will go on to read the entries after it. */
+    public @Nullable Message loadInOrder(Cursor cursor, long place) {
+        Page page = storage.pages.at(place);
+        long location = page.locations[Page.slotOf(place)];
+        if (Location.isResident(location)) {
+            return load(place);
+        }
+        Message message = storage.loadFromWindow(cursor.window(), location);
+        if (message != null) {
+            sparse = false;
+            lastLoaded = location;
+            return message;
+        }
+        message = load(place);
+        return message == null || message == Message.LOST
+                ? message
+                : storage.fillWindow(cursor.window(), page, Page.slotOf(place));
+    }
+
     /** Returns a number that orders queues by where in the journal their next messages lie. */
     public long headLocation() {
         long place = head();

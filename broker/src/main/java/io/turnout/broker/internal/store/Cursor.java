@@ -11,6 +11,8 @@ public final class Cursor {
     /** Nothing that this cursor has yet to see is on an earlier page. Null stands for the first. */
     private @Nullable Page page;
 
+    private ReadAhead.@Nullable Window window;
+
     /** A cursor for ready entries only also goes back for one that is requeued. */
     Cursor(Lane lane, long position, boolean readyOnly) {
         this.lane = lane;
@@ -49,6 +51,13 @@ public final class Cursor {
     public void close() {
         standOn(null);
         lane.cursors.remove(this);
+    }
+
+    ReadAhead.Window window() {
+        if (window == null) {
+            window = new ReadAhead.Window();
+        }
+        return window;
     }
 
     void onReady(Page readyPage, long readyPosition) {

@@ -96,6 +96,11 @@ final class Lane {
         return load(extents, evictedBase);
     }
 
+    /** Tells whether more than one cursor is open beside the head. */
+    boolean hasSeveralReaders() {
+        return cursors.size() > 2;
+    }
+
     /** Moves a page off the heap, unless the disk does not take it. */
     void evict(Page page, Pages pages) {
         if (extents == null) {

@@ -155,7 +155,8 @@ final class PageFile {
         if (file == null) {
             Path ownerOnly = Files.createTempFile(directory.toPath(), null, null);
             try {
-                file = new RandomAccessFile(Files.move(ownerOnly, path, REPLACE_EXISTING).toFile(), "rw");
+                file = new RandomAccessFile(
+                        Files.move(ownerOnly, path, REPLACE_EXISTING).toFile(), "rw");
             } finally {
                 Files.deleteIfExists(ownerOnly);
             }

@@ -18,13 +18,19 @@ import org.jspecify.annotations.Nullable;
 final class ReadBack {
     private static final System.Logger LOG = System.getLogger(ReadBack.class.getName());
     private static final int MOST_CURSORS = 16;
-    private static final long NEAR_SEQUENCES = 4096;
+    static final long NEAR_SEQUENCES = 4096;
+    private static final int LARGEST_KEPT_BODY_BYTES = 64 << 10;
     private static final long RETRY_NANOS = 100_000_000;
 
     private final JournalAccess journal;
     private final RecordLog records;
     private final List<Reader> readers = new ArrayList<>();
     private @Nullable RecordCursor copies;
+
+    /** The event that was read last, which live readers of a stream all want. A cursor would decode its batch again. */
+    private @Nullable EventView lastEvent;
+
+    private boolean displaced;
     private long reads;
     private long lost;
     private long refusals;
@@ -51,6 +57,23 @@ final class ReadBack {
         }
     }
 
+    /** Reads a message before it is needed, and tells whether it could. A fault is reported when its turn comes. */
+    boolean tryRead(long location, Message target) {
+        long number = Location.number(location);
+        try {
+            return Location.isCopy(location)
+                    ? number <= records.writtenTicket() && findCopy(number, target)
+                    : number <= journal.writtenSequence() && findEvent(number, target);
+        } catch (JournalException e) {
+            return false;
+        }
+    }
+
+    /** Tells whether the last read took a cursor away from another place, because all were in use. */
+    boolean hasDisplaced() {
+        return displaced;
+    }
+
     boolean takeRetry() {
         boolean due = retryOwed && System.nanoTime() - refusedAtNanos >= RETRY_NANOS;
         retryOwed &= !due;
@@ -60,6 +83,7 @@ final class ReadBack {
     void close() {
         readers.forEach(reader -> reader.cursor.close());
         readers.clear();
+        lastEvent = null;
         if (copies != null) {
             copies.close();
             copies = null;
@@ -71,8 +95,7 @@ final class ReadBack {
             records.requestWrite(sequence, RecordLog.NONE);
             return unwritten();
         }
-        EventView event = readerFor(sequence).read(sequence);
-        return event != null ? target.wrap(event) : reportLost("it does not hold event " + sequence);
+        return findEvent(sequence, target) ? target : reportLost("it does not hold event " + sequence);
     }
 
     private @Nullable Message readCopy(long ticket, Message target) {
@@ -80,13 +103,32 @@ final class ReadBack {
             records.requestWrite(RecordLog.NONE, ticket);
             return unwritten();
         }
+        return findCopy(ticket, target) ? target : reportLost("it does not hold record " + ticket);
+    }
+
+    private boolean findEvent(long sequence, Message target) {
+        EventView event = lastEvent;
+        if (event == null || event.sequence() != sequence) {
+            lastEvent = null; // the read may fail, having moved its view
+            event = readerFor(sequence).read(sequence);
+            if (event == null) {
+                return false;
+            }
+            lastEvent = event.body().length() <= LARGEST_KEPT_BODY_BYTES ? event : null;
+        }
+        target.wrap(event);
+        return true;
+    }
+
+    private boolean findCopy(long ticket, Message target) {
         if (copies == null) {
             copies = journal.openRecordCursor();
         }
         Slice payload = copies.read(ticket);
-        return payload != null
-                ? target.wrapFlat(payload, Payloads.checkVersion(payload)).hideBlindCopies()
-                : reportLost("it does not hold record " + ticket);
+        if (payload != null) {
+            target.wrapFlat(payload, Payloads.checkVersion(payload)).hideBlindCopies();
+        }
+        return payload != null;
     }
 
     /** The message is there, and the system will not let us at it now. Our own handles may be all that it lacks. */
@@ -119,6 +161,7 @@ final class ReadBack {
             }
         }
         Reader chosen = nearest != null ? nearest : readers.size() == MOST_CURSORS ? stalest : null;
+        displaced = nearest == null && chosen != null;
         if (chosen == null) {
             chosen = new Reader(journal.openEventCursor());
             readers.add(chosen);

@@ -21,6 +21,12 @@ public final class Storage implements AutoCloseable {
     /** The index stays on the heap up to this share of the memory limit. */
     private static final int INDEX_CACHE_ONE_IN = 8;
 
+    /** Resident messages stop at half of it, which leaves this share for what is read ahead. */
+    private static final int READ_AHEAD_ONE_IN = 4;
+
+    /** Backlogs that are more finely interleaved are cheaper to read side by side than each ahead by itself. */
+    private static final long WIDEST_GAP_FOR_ONE_READER = 8;
+
     final Pages pages;
     /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
     final ArrayDeque<Page> purged = new ArrayDeque<>();
@@ -33,6 +39,7 @@ public final class Storage implements AutoCloseable {
     private final Message loaded = new Message();
     private final long limitBytes;
     private final @Nullable ReadBack readBack;
+    private final @Nullable ReadAhead readAhead;
     private final @Nullable EntryLog log;
     private boolean memoryShort;
     private boolean trimming;
@@ -43,6 +50,7 @@ public final class Storage implements AutoCloseable {
         this.limitBytes = limitBytes;
         pages = new Pages();
         readBack = null;
+        readAhead = null;
         log = null;
     }
 
@@ -51,6 +59,7 @@ public final class Storage implements AutoCloseable {
         this.limitBytes = limitBytes;
         pages = new Pages(new PageFile(journal.directory()), limitBytes / INDEX_CACHE_ONE_IN);
         readBack = new ReadBack(journal, records);
+        readAhead = new ReadAhead(readBack, limitBytes / READ_AHEAD_ONE_IN);
         log = new EntryLog(records);
     }
 
@@ -168,6 +177,22 @@ public final class Storage implements AutoCloseable {
                     .hideBlindCopies();
         }
         return Objects.requireNonNull(readBack).read(location, loaded);
+    }
+
+    @Nullable
+    Message loadFromWindow(ReadAhead.Window window, long location) {
+        return Objects.requireNonNull(readAhead).find(window, location, loaded);
+    }
+
+    /** Reads on from the entry that was loaded last, unless its reader has a cursor to itself. Returns its message. */
+    @Nullable
+    Message fillWindow(ReadAhead.Window window, Page page, int slot) {
+        boolean shared = page.lane().hasSeveralReaders();
+        if (!shared && !Objects.requireNonNull(readBack).hasDisplaced()) {
+            return loaded;
+        }
+        long widestGap = shared ? ReadBack.NEAR_SEQUENCES : WIDEST_GAP_FOR_ONE_READER;
+        return Objects.requireNonNull(readAhead).fill(window, page, slot, widestGap, loaded);
     }
 
     /** Returns where the journal has a message, which a resident one knows by its sequence. */
