@@ -38,11 +38,11 @@ public final class ServerState {
     }
 
     public EngineAccess access() {
-        return (EngineAccess) engine;
+        return EngineAccess.of(engine);
     }
 
     public @Nullable JournalAccess journal() {
-        return (JournalAccess) journal;
+        return journal == null ? null : JournalAccess.of(journal);
     }
 
     public BrokerLoop loop() {
@@ -78,7 +78,7 @@ public final class ServerState {
         if (journal == null) {
             return null;
         }
-        List<FileExtent> files = ((JournalAccess) journal).files();
+        List<FileExtent> files = JournalAccess.of(journal).files();
         return new JournalStatus(
                 files.stream().mapToLong(FileExtent::bytes).sum(),
                 files.size(),

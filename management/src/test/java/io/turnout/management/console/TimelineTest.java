@@ -59,7 +59,7 @@ class TimelineTest {
     }
 
     private static Timeline whole(Journal journal) {
-        try (JournalClock clock = new JournalClock((JournalAccess) journal)) {
+        try (JournalClock clock = new JournalClock(JournalAccess.of(journal))) {
             return Timeline.of(clock, 0, Long.MAX_VALUE, true);
         }
     }

@@ -82,7 +82,7 @@ class RangeReplayTest {
                 .engine()
                 .publisher(site.server.engine().virtualHost("other").exchange("amq.topic"))
                 .publish("public.elsewhere", new byte[0]);
-        Inlet inlet = ((EngineAccess) site.server.engine()).openInlet();
+        Inlet inlet = EngineAccess.of(site.server.engine()).openInlet();
         inlet.begin(site.server.engine().exchange("amq.topic"), Slice.of("public.private"));
         inlet.claim(new Slice(), 0, EventFlags.PRIVATE, 0);
         inlet.commit();
