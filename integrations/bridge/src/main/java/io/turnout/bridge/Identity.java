@@ -1,10 +1,10 @@
 package io.turnout.bridge;
 
-import io.turnout.bus.spi.PrivateFiles;
 import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;

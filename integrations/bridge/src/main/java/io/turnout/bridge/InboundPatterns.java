@@ -3,7 +3,7 @@ package io.turnout.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.bus.BusException;
-import io.turnout.bus.spi.PrivateFiles;
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.Journal;
 import java.io.IOException;
 import java.io.UncheckedIOException;

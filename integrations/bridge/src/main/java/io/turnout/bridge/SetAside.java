@@ -3,7 +3,7 @@ package io.turnout.bridge;
 import io.turnout.bus.Destination;
 import io.turnout.bus.Message;
 import io.turnout.bus.spi.Json;
-import io.turnout.bus.spi.PrivateFiles;
+import io.turnout.engine.spi.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

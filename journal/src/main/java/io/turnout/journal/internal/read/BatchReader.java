@@ -9,8 +9,8 @@ import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.Deleted;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.IndexReader;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import io.turnout.journal.internal.store.SegmentReader.Step;
@@ -205,7 +205,7 @@ final class BatchReader implements AutoCloseable {
         } catch (NoSuchFileException deleted) {
             catalog.remove(segment);
         } catch (IOException e) {
-            throw PrivateFiles.failure("read", segment.path(), e);
+            throw FileErrors.failure("read", segment.path(), e);
         }
     }
 

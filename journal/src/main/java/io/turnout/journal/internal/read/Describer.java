@@ -8,7 +8,7 @@ import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
-import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.spi.EventCursor;
@@ -53,7 +53,7 @@ public final class Describer {
                     State.read(catalog.directory()).closedCleanly,
                     cursors(catalog.directory()));
         } catch (IOException e) {
-            throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
+            throw FileErrors.failure("read the journal in", catalog.directory(), e);
         }
     }
 

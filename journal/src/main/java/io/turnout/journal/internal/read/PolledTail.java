@@ -3,9 +3,9 @@ package io.turnout.journal.internal.read;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Gaps;
 import io.turnout.journal.internal.store.Mark;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import java.io.IOException;
@@ -77,7 +77,7 @@ public final class PolledTail implements Tail {
         try {
             return Describer.cursors(catalog.directory()).containsValue(sequence);
         } catch (IOException e) {
-            throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
+            throw FileErrors.failure("read the journal in", catalog.directory(), e);
         }
     }
 
@@ -102,7 +102,7 @@ public final class PolledTail implements Tail {
         } catch (JournalDamagedException e) {
             return null; // the batches can be read without it; verification reports it, and a writer refuses it
         } catch (IOException e) {
-            throw PrivateFiles.failure("read the journal in", catalog.directory(), e);
+            throw FileErrors.failure("read the journal in", catalog.directory(), e);
         }
     }
 }

@@ -12,7 +12,7 @@ import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
-import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.State;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -65,7 +65,7 @@ public final class Verifier {
             progress.onProgress(totalBytes, totalBytes);
             return new Verification(events, records, totalBytes, List.copyOf(damage));
         } catch (IOException e) {
-            throw PrivateFiles.failure("check", catalog.directory(), e);
+            throw FileErrors.failure("check", catalog.directory(), e);
         }
     }
 

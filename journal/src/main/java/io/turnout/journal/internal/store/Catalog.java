@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.store;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A journal's segments in order, and how far they are known to reach. Safe for any thread. */
@@ -92,7 +94,7 @@ public final class Catalog {
             return new Deleted(
                     first.afterSequence, first.afterTicket, TimeRanges.of(Long.MIN_VALUE, Long.MAX_VALUE), 0);
         } catch (IOException e) {
-            throw PrivateFiles.failure("read the journal in", directory, e);
+            throw FileErrors.failure("read the journal in", directory, e);
         }
     }
 
@@ -150,7 +152,8 @@ public final class Catalog {
             Segment first = after(((long) run << 32) - 1);
             if (run > 0 && run < currentRun && (first == null || Segment.runOf(first.id()) != run)) {
                 for (Path file : PrivateFiles.list(runDirectory)) { // a power failure can leave an index by itself
-                    if (file.endsWith("metadata.cq4t") || file.toString().endsWith(".cq4.index")) {
+                    if (file.endsWith(SingleChronicleQueue.QUEUE_METADATA_FILE)
+                            || file.toString().endsWith(".cq4.index")) {
                         Files.delete(file);
                     }
                 }
@@ -174,7 +177,7 @@ public final class Catalog {
             found.removeIf(segment -> segment.id() <= lastDeletedId);
             segments = found.toArray(new Segment[0]);
         } catch (IOException e) {
-            throw PrivateFiles.failure("read the journal in", directory, e);
+            throw FileErrors.failure("read the journal in", directory, e);
         }
     }
 

@@ -2,6 +2,7 @@ package io.turnout.journal.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.Damage;
 import io.turnout.journal.JournalDamagedException;
 import java.io.Closeable;

@@ -2,6 +2,7 @@ package io.turnout.journal.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalException;
 import java.io.Closeable;
 import java.io.IOException;

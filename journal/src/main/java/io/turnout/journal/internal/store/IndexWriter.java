@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.store;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.internal.format.Bytes;
 import io.turnout.journal.internal.format.Span;
 import java.io.Closeable;

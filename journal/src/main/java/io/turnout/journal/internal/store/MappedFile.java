@@ -47,7 +47,7 @@ final class MappedFile implements AutoCloseable {
         try {
             channel.close();
         } catch (IOException e) {
-            throw PrivateFiles.failure("close", path, e);
+            throw FileErrors.failure("close", path, e);
         }
     }
 
@@ -66,7 +66,7 @@ final class MappedFile implements AutoCloseable {
             }
             return false;
         } catch (IOException e) {
-            throw PrivateFiles.failure("read", path, e);
+            throw FileErrors.failure("read", path, e);
         }
     }
 

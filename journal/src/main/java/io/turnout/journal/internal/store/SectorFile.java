@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.store;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.Damage;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Bytes;

@@ -155,7 +155,7 @@ public final class Segment {
         } catch (NoSuchFileException deleted) {
             return summary;
         } catch (IOException e) {
-            throw PrivateFiles.failure("read", path, e);
+            throw FileErrors.failure("read", path, e);
         }
     }
 }

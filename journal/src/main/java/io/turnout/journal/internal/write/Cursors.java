@@ -3,8 +3,8 @@ package io.turnout.journal.internal.write;
 import io.turnout.journal.NamedCursor;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Gaps;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.internal.store.StoredCursor;
 import java.io.Closeable;
@@ -52,7 +52,7 @@ final class Cursors implements Closeable {
             all.add(cursor);
             return cursor;
         } catch (IOException e) {
-            throw PrivateFiles.failure("create a cursor in", catalog.directory(), e);
+            throw FileErrors.failure("create a cursor in", catalog.directory(), e);
         }
     }
 
@@ -144,7 +144,7 @@ final class Cursors implements Closeable {
             try {
                 return Files.isSameFile(directory, catalog.directory());
             } catch (IOException e) {
-                throw PrivateFiles.failure("read the journal in", directory, e);
+                throw FileErrors.failure("read the journal in", directory, e);
             }
         }
 
@@ -157,7 +157,7 @@ final class Cursors implements Closeable {
                         file.delete();
                     }
                 } catch (IOException e) {
-                    throw PrivateFiles.failure("delete a cursor in", catalog.directory(), e);
+                    throw FileErrors.failure("delete a cursor in", catalog.directory(), e);
                 }
             }
         }

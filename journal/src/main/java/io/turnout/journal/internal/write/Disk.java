@@ -1,7 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.journal.JournalException;
-import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.FileErrors;
 import java.io.File;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -86,7 +86,7 @@ final class Disk {
         if (!patient) {
             throw failure;
         }
-        String reason = PrivateFiles.reason(failure);
+        String reason = FileErrors.reason(failure);
         if (failures.add(reason)) {
             Log.LOG.log(
                     Level.WARNING,

@@ -3,8 +3,8 @@ package io.turnout.journal.internal.write;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.internal.store.IndexWriter;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import java.io.Closeable;

@@ -2,12 +2,12 @@ package io.turnout.journal.internal.write;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.IndexWriter;
 import io.turnout.journal.internal.store.Mark;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import io.turnout.journal.internal.store.SegmentReader.Step;

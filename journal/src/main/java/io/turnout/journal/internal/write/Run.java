@@ -1,7 +1,7 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.internal.format.Format;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.Progress;
 import io.turnout.journal.Verification;
@@ -10,8 +11,8 @@ import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Mark;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.State;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,7 +52,7 @@ public final class Salvage implements Verifier.Visitor {
                 }
             }
         } catch (IOException e) {
-            throw PrivateFiles.failure("salvage into", directory, e);
+            throw FileErrors.failure("salvage into", directory, e);
         }
     }
 

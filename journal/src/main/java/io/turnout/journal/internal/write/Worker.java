@@ -1,7 +1,7 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.journal.JournalException;
-import io.turnout.journal.internal.store.PrivateFiles;
+import io.turnout.journal.internal.store.FileErrors;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
@@ -82,7 +82,7 @@ abstract class Worker {
                 finish();
             }
         } catch (IOException e) {
-            marks.fail(PrivateFiles.failure("write the journal in", directory, e));
+            marks.fail(FileErrors.failure("write the journal in", directory, e));
         } catch (JournalException e) {
             marks.fail(e);
         } catch (Exception | Error e) { // Chronicle throws checked ones that it does not declare

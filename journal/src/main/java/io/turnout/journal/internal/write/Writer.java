@@ -1,12 +1,13 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.DirectoryLock;
+import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Mark;
-import io.turnout.journal.internal.store.PrivateFiles;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import java.io.Closeable;
@@ -106,7 +107,7 @@ final class Writer {
         } catch (IOException e) {
             closeAll(resources);
             closeAll(tenure);
-            throw PrivateFiles.failure("open the journal in", options.directory(), e);
+            throw FileErrors.failure("open the journal in", options.directory(), e);
         } catch (RuntimeException e) {
             closeAll(resources);
             closeAll(tenure);
@@ -190,7 +191,7 @@ final class Writer {
             state.closedCleanly = true;
             state.sync();
         } catch (IOException e) {
-            throw PrivateFiles.failure("close the journal in", shared.catalog().directory(), e);
+            throw FileErrors.failure("close the journal in", shared.catalog().directory(), e);
         } finally {
             closeAll(resources);
             if (interrupted) {

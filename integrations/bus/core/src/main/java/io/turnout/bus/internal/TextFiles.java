@@ -1,7 +1,7 @@
 package io.turnout.bus.internal;
 
 import io.turnout.bus.BusException;
-import io.turnout.bus.spi.PrivateFiles;
+import io.turnout.engine.spi.PrivateFiles;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

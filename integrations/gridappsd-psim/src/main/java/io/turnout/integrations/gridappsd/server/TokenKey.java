@@ -1,6 +1,6 @@
 package io.turnout.integrations.gridappsd.server;
 
-import io.turnout.bus.spi.PrivateFiles;
+import io.turnout.engine.spi.PrivateFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,23 +1,27 @@
-package io.turnout.journal.internal.store;
+package io.turnout.engine.spi;
 
 import static java.nio.file.StandardOpenOption.READ;
 
-import io.turnout.journal.JournalException;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Files and directories that only their owner can read, on systems that have such permissions. */
+/** Files and directories that only their owner can read, on systems that have such permissions, and that survive a crash. */
 public final class PrivateFiles {
     private static final Set<PosixFilePermission> DIRECTORY = PosixFilePermissions.fromString("rwx------");
     private static final FileAttribute<?>[] DIRECTORY_ATTRIBUTES = {PosixFilePermissions.asFileAttribute(DIRECTORY)};
@@ -25,6 +29,12 @@ public final class PrivateFiles {
         PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------"))
     };
     private static final FileAttribute<?>[] NO_ATTRIBUTES = {};
+
+    /** Writes a file's content, and may close the stream. */
+    @FunctionalInterface
+    public interface Content {
+        void writeTo(OutputStream out) throws IOException;
+    }
 
     private PrivateFiles() {}
 
@@ -82,17 +92,45 @@ public final class PrivateFiles {
         }
     }
 
-    public static JournalException failure(String attempt, Path path, IOException cause) {
-        return new JournalException("cannot " + attempt + " " + path + ": " + reason(cause), cause);
+    /** As {@link #write(Path, byte[])}, in UTF-8. */
+    public static void write(Path file, String text) throws IOException {
+        write(file, text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** Words a failure for users, since the message of many an {@link IOException} is just a path. */
-    public static String reason(IOException cause) {
-        String reason = cause instanceof FileSystemException failed ? failed.getReason() : cause.getMessage();
-        if (reason == null) {
-            reason = cause.getClass().getSimpleName().replace("Exception", "").replaceAll("\\B([A-Z])", " $1");
+    /** Replaces a file with one that only its owner may read. A crash leaves the old content, or after this the new. */
+    public static void write(Path file, byte[] content) throws IOException {
+        write(file, out -> out.write(content));
+    }
+
+    /** As {@link #write(Path, byte[])}, for content that is too large to hold twice. */
+    public static void write(Path file, Content content) throws IOException {
+        Path directory = parentOf(file);
+        createParents(directory);
+        Path draft = Files.createTempFile(directory, ".", ".new");
+        try {
+            try (OutputStream out = Files.newOutputStream(draft)) {
+                content.writeTo(out);
+            }
+            try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+                written.force(true);
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
         }
-        return reason;
+        syncDirectory(directory);
+    }
+
+    private static void createParents(Path directory) throws IOException {
+        if (!Files.exists(directory)) {
+            createParents(parentOf(directory));
+            Files.createDirectories(directory);
+            syncDirectory(parentOf(directory));
+        }
+    }
+
+    private static Path parentOf(Path file) {
+        return Objects.requireNonNull(file.toAbsolutePath().getParent());
     }
 
     private static boolean isPosix(Path path) {
