@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>turnout-architecture-tests</artifactId>
-  <description>Holds each module to the dependencies that it may have</description>
+  <description>Holds each module to the dependencies that it may have, and its packages to no cycles</description>
 
   <properties>
     <module.name>io.turnout.architecture</module.name>
@@ -27,6 +27,19 @@
       <groupId>io.turnout</groupId>
       <artifactId>turnout-testkit</artifactId>
       <scope>test</scope>
+    </dependency>
+    <!-- Its own classes are enough, without the peers. -->
+    <dependency>
+      <groupId>io.turnout</groupId>
+      <artifactId>turnout-benchmarks</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

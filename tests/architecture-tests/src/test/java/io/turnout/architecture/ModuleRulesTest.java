@@ -4,25 +4,18 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ModuleRulesTest {
-    private static final JavaClasses CODE = new ClassFileImporter()
-            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .importPackages("io.turnout");
-
     @Test
     void everyClassIsInAModuleThatHasRules() {
         classes()
                 .should()
                 .resideInAnyPackage(Stream.of(Part.values()).map(Part::packages).toArray(String[]::new))
-                .check(CODE);
+                .check(Code.PRODUCT);
     }
 
     @ParameterizedTest
@@ -34,7 +27,7 @@ class ModuleRulesTest {
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(module.mayUse())
-                .check(CODE);
+                .check(Code.PRODUCT);
     }
 
     @ParameterizedTest
@@ -45,7 +38,7 @@ class ModuleRulesTest {
                 .resideOutsideOfPackage(module.packages())
                 .should()
                 .dependOnClassesThat(resideInAPackage(module.packages()).and(resideInAPackage("..internal..")))
-                .check(CODE);
+                .check(Code.PRODUCT);
     }
 
     /** These parts of Agrona throw {@code IllegalAccessError} without a JVM flag, which users must not need. */
@@ -57,6 +50,6 @@ class ModuleRulesTest {
                 .haveNameMatching(
                         "org\\.agrona\\.(Unsafe.*|Expandable.*Buffer|AbstractMutableDirectBuffer|BufferUtil|IoUtil"
                                 + "|concurrent\\.(UnsafeBuffer|.*Queue.*|(ringbuffer|broadcast|status|errors)\\..*))")
-                .check(CODE);
+                .check(Code.PRODUCT);
     }
 }

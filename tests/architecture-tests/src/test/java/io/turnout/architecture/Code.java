@@ -1,0 +1,20 @@
+package io.turnout.architecture;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+
+/** The main classes of every module that has several packages, read once. */
+final class Code {
+    static final JavaClasses ALL = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("jmh_generated"))
+            .importPackages("io.turnout");
+
+    /** Without the benchmarks, which may use anything. */
+    static final JavaClasses PRODUCT = ALL.that(resideOutsideOfPackage("io.turnout.benchmarks.."));
+
+    private Code() {}
+}
