@@ -34,6 +34,23 @@ class ReplayedEventTest {
     }
 
     @Test
+    void eachOfALongRunHasItsOwnExchange(@TempDir Path directory) {
+        List<String> published = new ArrayList<>();
+        List<String> replayed = new ArrayList<>();
+        try (Engine engine = Engine.start();
+                Journal journal = Journal.attach(engine, directory)) {
+            for (String exchange : List.of("amq.topic", "amq.direct", "amq.topic")) {
+                for (int i = 0; i < 300; i++) {
+                    engine.publisher(engine.exchange(exchange)).publish("k", new byte[1]);
+                    published.add(exchange);
+                }
+            }
+            journal.replay().run(event -> replayed.add(event.exchange()));
+        }
+        assertThat(replayed).isEqualTo(published);
+    }
+
+    @Test
     void itsSlicesAreReadOnlyAndCanBeHeldTogether(@TempDir Path directory) throws Exception {
         List<String> seen = new ArrayList<>();
         try (Engine engine = Engine.start()) {

@@ -20,6 +20,9 @@ public final class EventView implements Event {
     private final Slice key = Slices.readOnly(new Slice());
     private final Slice encodedProperties = Slices.readOnly(new Slice());
     private final Slice body = Slices.readOnly(new Slice());
+    /** The next view of its {@link ViewRotation}, if it is in one. */
+    EventView following = this;
+
     private Slice[] words = NO_WORDS;
     private int wordsInUse;
     private @Nullable EventProperties properties;

@@ -8,13 +8,16 @@ import java.util.Arrays;
  */
 public final class ViewRotation {
     /** Primes, which are unlikely to fall in step with the traffic. Few enough to stay in the cache, but for tests. */
-    private static final int VIEWS = ViewRotation.class.desiredAssertionStatus() ? 127 : 7;
+    public static final int VIEWS = ViewRotation.class.desiredAssertionStatus() ? 127 : 7;
 
     private final EventView[] views = new EventView[VIEWS];
     private int current;
 
     public ViewRotation() {
         Arrays.setAll(views, i -> new EventView());
+        for (int i = 0; i < VIEWS; i++) {
+            views[i].following = views[(i + 1) % VIEWS];
+        }
     }
 
     public EventView next() {
@@ -31,6 +34,16 @@ public final class ViewRotation {
     /** Returns the view that comes next, without taking it. */
     public EventView upcoming() {
         return views[following()];
+    }
+
+    /** Returns the view after this one, for a loop that keeps its place in a register and calls {@link #skip} at its end. */
+    public static EventView after(EventView view) {
+        return view.following;
+    }
+
+    /** Counts so many views as taken. */
+    public void skip(int count) {
+        current = (current + count) % VIEWS;
     }
 
     public void expire() {

@@ -170,8 +170,8 @@ public final class EventDecoder {
         int atData = data;
         long number = sequence;
         long recorded = recordedTimeNanos;
-        String virtualHost = source.virtualHost;
-        String exchange = source.exchange;
+        EventView view = views.upcoming();
+        int secondRound = atRow + ViewRotation.VIEWS * Format.ROW_BYTES;
         boolean wanted = true;
         for (int lastRow = rowsEnd - Format.ROW_BYTES; wanted && atRow < lastRow; atRow += Format.ROW_BYTES) {
             long head = getLong(in, atRow);
@@ -192,14 +192,17 @@ public final class EventDecoder {
             recorded += getInt(in, atRow + Long.BYTES);
             atDetail = nextDetail;
             int body = atData + propertiesLength;
-            EventView view = views.advance();
             view.wrap(in, keyOffset, keyLengthOf(head), atData, propertiesLength, body, (int) head);
             view.stamp(++number, recorded, recorded, 0);
-            view.source(virtualHost, exchange);
-            view.endOfBatch(false);
+            if (atRow < secondRound) { // from then on each view has these already
+                view.source(source.virtualHost, source.exchange);
+                view.endOfBatch(false);
+            }
             atData = body + (int) head;
             wanted = sink.take(view);
+            view = ViewRotation.after(view);
         }
+        views.skip((atRow - row) / Format.ROW_BYTES);
         passTo(atRow, atDetail, atData, recorded);
         return wanted;
     }
