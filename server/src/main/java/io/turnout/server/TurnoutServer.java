@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** An engine with its journal and listeners, as {@code turnout serve} runs it. */
@@ -78,6 +79,11 @@ public final class TurnoutServer implements AutoCloseable {
     /** Returns the journal, which a server in memory lacks. */
     public Optional<Journal> journal() {
         return Optional.ofNullable(journal);
+    }
+
+    /** As {@link WireServer#whenFailed}. */
+    public CompletableFuture<Error> whenFailed() {
+        return wire.whenFailed();
     }
 
     /** Returns where each listener is bound. */

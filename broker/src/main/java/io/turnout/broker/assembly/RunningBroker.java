@@ -3,6 +3,7 @@ package io.turnout.broker.assembly;
 import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.loop.Timers;
@@ -66,27 +67,29 @@ public final class RunningBroker implements BrokerRuntime {
     private final Inspector inspector;
     private final Turns turns;
     private volatile boolean journalMoved;
+    private @Nullable Error failure;
 
     private RunningBroker(Engine owner, @Nullable JournalAccess journal, BrokerSettings settings, Runnable wake) {
         engine = EngineAccess.of(owner);
         this.settings = settings;
         long memoryBytes = settings.memoryLimitBytes();
+        MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory(), memoryBytes);
         Inlet inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
         Timers timers = new Timers(clock);
-        Quotas quotas = Quotas.of(settings);
+        Quotas quotas = Quotas.of(settings, budget.topology);
         Counters counters = new Counters();
         Turn turn = this::catchUp;
 
         if (journal == null) {
-            storage = new Storage(memoryBytes, clock);
+            storage = new Storage(memoryBytes, budget.backlogs, clock);
             persistence = Persistence.NONE;
         } else {
             RecordLog records = journal.openRecordLog(() -> {
                 journalMoved = true;
                 wake.run();
             });
-            storage = new Storage(memoryBytes, clock, journal, records);
+            storage = new Storage(memoryBytes, budget.backlogs, clock, journal, records);
             persistence = new JournalPersistence(storage, new LiveQueues(), journal, records);
         }
         hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, wake);
@@ -94,23 +97,24 @@ public final class RunningBroker implements BrokerRuntime {
         reader = engine.openReader("wire server", wake);
         own = new OwnEvents(inlet, reader);
         Dispatcher dispatcher = new Dispatcher();
-        DeadLetters deadLetters = new DeadLetters(own, storage, lifecycle, counters, clock);
+        DeadLetters deadLetters = new DeadLetters(own, storage, lifecycle, counters, clock, budget.backlogs);
         queues = new Queues(reader, storage, persistence, timers, dispatcher, deadLetters, lifecycle, quotas.queues());
         arrivals = new Arrivals(engine, reader, own, storage, persistence, deadLetters, counters);
 
         latencies = new LatencySampler(engine::timeNanos);
         Confirmer confirmer = new Confirmer(own, arrivals, persistence);
         AckTimers ackTimers = new AckTimers(clock, settings.limit(Limit.CONSUMER_TIMEOUT_MILLIS));
+        DeliveryMeter deliveries = new DeliveryMeter(counters.messages, latencies, budget.unacknowledged);
         Sessions sessions = new Sessions(
                 turn,
                 new Intake(own, lifecycle, counters, engine.maxBodyBytes(), settings.messageHooks()),
                 confirmer,
                 new Feeds(persistence, storage, arrivals, clock),
                 storage,
-                new DeliveryMeter(counters.messages, latencies, memoryBytes),
+                deliveries,
                 ackTimers,
-                quotas.consumers(),
-                memoryBytes);
+                quotas,
+                budget.transactions);
         clients = new Clients(hosts, queues, sessions, arrivals.watchers, persistence, lifecycle, turn);
         hosts.onHostDeleted(clients::evictAllIn);
         hosts.onHostDeleted(queues::deleteAllIn);
@@ -130,7 +134,8 @@ public final class RunningBroker implements BrokerRuntime {
                 deadLetters,
                 clients,
                 confirmer,
-                ackTimers);
+                ackTimers,
+                deliveries);
     }
 
     /**
@@ -250,8 +255,18 @@ public final class RunningBroker implements BrokerRuntime {
     }
 
     @Override
+    public void onFailure(Error cause) {
+        failure = cause;
+        lifecycle.beginShutdown();
+    }
+
+    @Override
     public void close() {
         try {
+            if (failure != null) {
+                persistence.abandon(failure);
+                return;
+            }
             beginShutdown();
             clients.closeAll();
             arrivals.readLast();

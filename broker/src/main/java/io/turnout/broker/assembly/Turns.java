@@ -10,6 +10,7 @@ import io.turnout.broker.internal.queue.OwnEvents;
 import io.turnout.broker.internal.session.AckTimers;
 import io.turnout.broker.internal.session.Clients;
 import io.turnout.broker.internal.session.Confirmer;
+import io.turnout.broker.internal.session.DeliveryMeter;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import java.util.concurrent.TimeUnit;
@@ -36,6 +37,7 @@ final class Turns {
     private final Clients clients;
     private final Confirmer confirmer;
     private final AckTimers ackTimers;
+    private final DeliveryMeter deliveries;
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
 
@@ -51,7 +53,9 @@ final class Turns {
             DeadLetters deadLetters,
             Clients clients,
             Confirmer confirmer,
-            AckTimers ackTimers) {
+            AckTimers ackTimers,
+            DeliveryMeter deliveries) {
+        this.deliveries = deliveries;
         this.clock = clock;
         this.timers = timers;
         this.storage = storage;
@@ -73,6 +77,7 @@ final class Turns {
         }
         boolean worked = round();
         worked |= dispatcher.dispatchBacklogs();
+        worked |= deliveries.endTurn();
         worked |= storage.freePurged();
         storage.trim();
         persistence.endTurn();
@@ -90,6 +95,7 @@ final class Turns {
                 || hosts.hasWork()
                 || storage.hasWork()
                 || clients.hasWork()
+                || deliveries.hasWork()
                 || confirmer.hasWork()) {
             return 0;
         }

@@ -26,6 +26,12 @@ public interface BrokerRuntime extends Broker, AutoCloseable {
     /** Stops delivering, and keeps the clients that now close from taking durable auto-delete queues with them. */
     void beginShutdown();
 
+    /**
+     * Has {@link #close} save nothing, since an error may have left the queues half changed. The next start recovers them as
+     * after a crash.
+     */
+    void onFailure(Error cause);
+
     @Override
     void close();
 }

@@ -108,6 +108,9 @@ public interface RecordLog extends AutoCloseable {
     @Nullable
     JournalException failure();
 
+    /** Closes for a broker that has failed. Until another one starts, waiting for an event that it had not queued throws. */
+    void abandon(Error cause);
+
     /** Stops the wake-ups. What was appended is still written, and synced when the journal closes. */
     @Override
     void close();

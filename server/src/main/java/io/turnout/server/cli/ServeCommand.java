@@ -85,9 +85,10 @@ final class ServeCommand extends TurnoutCommand {
                             .append('=')
                             .append(Addresses.format(address)));
             out().println(ready.append(" (").append(settings.describeHistory()).append(')'));
+            var unused = server.whenFailed().thenRun(stop::countDown);
             stop.await();
+            return server.whenFailed().isDone() ? ExitCode.SOFTWARE : ExitCode.OK;
         }
-        return ExitCode.OK;
     }
 
     private ServerSettings settings() throws IOException {

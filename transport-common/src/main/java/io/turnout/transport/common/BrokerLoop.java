@@ -9,6 +9,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,10 @@ public final class BrokerLoop {
     private final Broker broker;
     private final ScheduledExecutorService executor;
     private final BooleanSupplier stopping;
+    private final Consumer<Error> onError;
 
-    BrokerLoop(Broker broker, ScheduledExecutorService executor, BooleanSupplier stopping) {
+    BrokerLoop(Broker broker, ScheduledExecutorService executor, BooleanSupplier stopping, Consumer<Error> onError) {
+        this.onError = onError;
         this.broker = broker;
         this.executor = executor;
         this.stopping = stopping;
@@ -79,7 +82,10 @@ public final class BrokerLoop {
             } else if (!result.isDone()) {
                 result.complete(task.apply(broker));
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
+            result.completeExceptionally(e);
+        } catch (Error e) {
+            onError.accept(e);
             result.completeExceptionally(e);
         }
     }

@@ -47,7 +47,7 @@ public final class WireServer implements AutoCloseable {
     private WireServer(ServerLoop loop, EngineAccess engine) {
         this.loop = loop;
         this.engine = engine;
-        broker = new BrokerLoop(loop.broker(), loop.executor(), loop::isStopping);
+        broker = new BrokerLoop(loop.broker(), loop.executor(), loop::isStopping, loop::fail);
     }
 
     public static Builder builder(Engine engine) {
@@ -66,6 +66,14 @@ public final class WireServer implements AutoCloseable {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("this server does not listen for " + protocolName))
                 .address();
+    }
+
+    /**
+     * Returns a future that completes if an {@code Error}, such as a lack of heap, ends this server. By then its listeners and
+     * connections are closed. What it had confirmed is in the journal, and a new server recovers that as after a crash.
+     */
+    public CompletableFuture<Error> whenFailed() {
+        return loop.whenFailed();
     }
 
     /** Returns the way to this server's broker, for administration. */

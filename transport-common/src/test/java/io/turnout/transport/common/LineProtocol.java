@@ -98,7 +98,7 @@ final class LineProtocol implements Protocol {
         @Override
         protected void onUnblocked() {
             if (fragile) {
-                throw new OutOfMemoryError("as this test intends");
+                throw new IllegalStateException("as this test intends");
             }
             say("unblocked");
         }

@@ -6,15 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
+import io.turnout.journal.Journal;
 import io.turnout.transport.common.connection.ConnectionCountLimit;
 import io.turnout.transport.common.connection.PendingLogins;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +27,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WireServerTest {
     private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
@@ -63,6 +69,33 @@ class WireServerTest {
         Caller caller = call().send("bye", KIB.repeat(500));
         assertThat(caller.line()).isEqualTo("bye");
         assertThat(caller.line()).isNull();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anErrorEndsTheServerAndIsReported(boolean inHook, @TempDir Path directory) throws Exception {
+        Error error = new InternalError("as this test intends");
+        Journal journal = Journal.attach(engine, directory);
+        builder.journal(journal).messageHook(publication -> {
+            throw error;
+        });
+        Caller bystander = call().sync("login", "declare q");
+        InetSocketAddress address = server.address("line");
+
+        if (inHook) {
+            call().send("login", "publish q a");
+        } else {
+            var unused = server.loop().submit(broker -> {
+                throw error;
+            });
+        }
+        assertThat(server.whenFailed().get()).isSameAs(error);
+        assertThat(bystander.line()).isNull();
+        assertThatThrownBy(() -> new Socket(address.getAddress(), address.getPort()).close())
+                .isInstanceOf(ConnectException.class);
+
+        long unqueued = engine.publisher(engine.exchange("")).publish("q", new byte[1]);
+        assertThatThrownBy(() -> journal.awaitSynced(unqueued)).hasRootCause(error);
     }
 
     @Test

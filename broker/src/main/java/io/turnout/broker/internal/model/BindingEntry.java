@@ -15,6 +15,7 @@ public final class BindingEntry {
     public final String pattern;
     public final byte[] sortedArguments;
     public long definitionId;
+    int heapBytes;
 
     public @Nullable Binding inEngine;
 

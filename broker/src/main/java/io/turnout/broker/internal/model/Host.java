@@ -69,7 +69,7 @@ public final class Host {
 
     /** Makes an exchange that a client has declared, if the limit allows. */
     public ExchangeEntry declareExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {
-        quotas.exchanges().checkRoom();
+        quotas.exchanges().checkRoomFor(HeapSizes.ofExchange(exchange, settings.alternate()));
         ExchangeEntry entry = addExchange(exchange, type, settings);
         if (!settings.durable()) {
             histories.addAtRestart(name, exchange);
@@ -92,7 +92,7 @@ public final class Host {
         if (settings.alternate() != null) {
             declared.setAlternate(settings.alternate());
         }
-        quotas.exchanges().add();
+        quotas.exchanges().add(HeapSizes.ofExchange(exchange, settings.alternate()));
         return remember(declared, settings);
     }
 
@@ -148,9 +148,10 @@ public final class Host {
 
     /** Refuses a binding that is new and would pass the limit. */
     public void checkRoomFor(ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
-        if (quotas.bindings().isFull()
+        int heapBytes = HeapSizes.ofBinding(source, destination, pattern, arguments);
+        if (!quotas.bindings().hasRoomFor(heapBytes)
                 && !destination.incoming().containsKey(new BindingEntry(source, destination, pattern, arguments))) {
-            quotas.bindings().checkRoom();
+            quotas.bindings().checkRoomFor(heapBytes);
         }
     }
 
@@ -165,7 +166,8 @@ public final class Host {
         destination.incoming().put(binding, binding);
         binding.ordinal = bindingsMade++;
         source.outgoing.add(binding);
-        quotas.bindings().add();
+        binding.heapBytes = HeapSizes.ofBinding(source, destination, pattern, arguments);
+        quotas.bindings().add(binding.heapBytes);
         return binding;
     }
 
@@ -179,7 +181,7 @@ public final class Host {
         undefine(binding);
         ExchangeEntry source = binding.source;
         source.outgoing.remove(binding);
-        quotas.bindings().remove();
+        quotas.bindings().remove(binding.heapBytes);
         if (source.settings.autoDelete() && source.outgoing.isEmpty()) {
             hosts.deleteIfUnused(source);
         }
@@ -194,7 +196,7 @@ public final class Host {
     private void forget(ExchangeEntry entry) {
         if (exchanges.remove(entry.key, entry)) {
             if (!entry.settings.embedded()) {
-                quotas.exchanges().remove();
+                quotas.exchanges().remove(HeapSizes.ofExchange(entry.name, entry.settings.alternate()));
             }
             undefine(entry);
             List.copyOf(entry.outgoing).forEach(this::unbind);

@@ -161,7 +161,7 @@ public final class Arrivals implements RingReader.Visitor {
             if (!wrapped && matches.tag() == own.tag) {
                 arrival.wrap(event, false, false);
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             LOG.log(ERROR, "could not queue " + PeerText.forLog(event), e);
             accepted = false;
         }

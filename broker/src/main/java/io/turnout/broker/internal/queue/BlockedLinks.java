@@ -1,15 +1,17 @@
 package io.turnout.broker.internal.queue;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
 
 /** Links that are out of their queues' round robins because of one obstacle, such as a full socket or a prefetch limit. */
 public final class BlockedLinks {
     private static final int FEW = 16;
 
-    private final List<Link> links = new ArrayList<>(0);
-
+    private final ArrayDeque<Link> links = new ArrayDeque<>(0);
     private int sweepAt = FEW;
+
+    public boolean isEmpty() {
+        return links.isEmpty();
+    }
 
     public void add(Link link) {
         if (links.size() >= sweepAt) { // consumers may come and go for as long as the obstacle stands
@@ -21,14 +23,16 @@ public final class BlockedLinks {
 
     /** Says that the obstacle is gone. */
     public void release() {
-        if (!links.isEmpty()) {
-            for (int i = 0; i < links.size(); i++) {
-                Link link = links.get(i);
-                if (!link.isClosed()) {
-                    link.queue.consumers.activate(link);
-                }
-            }
-            links.clear();
+        while (!links.isEmpty()) {
+            releaseFirst();
+        }
+    }
+
+    /** Releases the link that has waited longest. */
+    public void releaseFirst() {
+        Link link = links.remove();
+        if (!link.isClosed()) {
+            link.queue.consumers.activate(link);
         }
     }
 }

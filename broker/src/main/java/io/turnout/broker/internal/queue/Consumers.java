@@ -90,7 +90,7 @@ public final class Consumers {
         replaying += change;
     }
 
-    void onRequeued() {
+    void dispatchAgain() {
         wakeIdle();
         dispatcher.dispatchSoon(queue);
     }

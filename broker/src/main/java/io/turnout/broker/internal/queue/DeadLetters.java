@@ -1,10 +1,12 @@
 package io.turnout.broker.internal.queue;
 
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.internal.store.Storage;
+import java.util.ArrayDeque;
 import org.agrona.collections.LongArrayQueue;
 
 /**
@@ -15,6 +17,7 @@ import org.agrona.collections.LongArrayQueue;
 public final class DeadLetters {
     private static final int REASON_BITS = 3;
     private static final int LETTERS_PER_TURN = 1024;
+    private static final int MOST_EXPIRED_WAITING = 32 * LETTERS_PER_TURN;
     private static final Admission AT_MOST_ONCE =
             (queue, arrival) -> !DeathRecords.isCycle(arrival.properties, queue) && queue.offer(arrival);
 
@@ -24,8 +27,12 @@ public final class DeadLetters {
     private final Storage storage;
     private final Lifecycle lifecycle;
     private final Counters counters;
+    private final MemoryBudget.Account heap;
     private final DeadLetterPublisher publisher;
     private final LongArrayQueue waiting = new LongArrayQueue();
+    /** The queues whose expired messages stay where they are for now. */
+    private final ArrayDeque<Queue> expiring = new ArrayDeque<>();
+
     private int arrived;
     private long heldInRing;
     private boolean awaitsJournal;
@@ -34,7 +41,14 @@ public final class DeadLetters {
     private long arriving;
     private boolean atLeastOnce;
 
-    public DeadLetters(OwnEvents own, Storage storage, Lifecycle lifecycle, Counters counters, SteadyClock clock) {
+    public DeadLetters(
+            OwnEvents own,
+            Storage storage,
+            Lifecycle lifecycle,
+            Counters counters,
+            SteadyClock clock,
+            MemoryBudget.Account heap) {
+        this.heap = heap;
         this.own = own;
         this.storage = storage;
         this.lifecycle = lifecycle;
@@ -51,6 +65,21 @@ public final class DeadLetters {
             retries.onDeath(source, place);
         }
         waiting.addLong(place << REASON_BITS | reason.code);
+    }
+
+    /**
+     * Tells whether a queue may make one more letter of an expired message, and if not has it dispatched when it may. A whole
+     * backlog can expire at once, and takes less memory in its queue than waiting here.
+     */
+    boolean admitsExpired(Queue source) {
+        if (hasRoomForExpired(source)) {
+            return true;
+        }
+        if (!source.awaitsDeadLetters) {
+            source.awaitsDeadLetters = true;
+            expiring.add(source);
+        }
+        return false;
     }
 
     /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
@@ -112,6 +141,13 @@ public final class DeadLetters {
         while (!waiting.isEmpty() && count < owed + LETTERS_PER_TURN && maySend(count < owed) && sendFirst()) {
             count++;
         }
+        for (int queues = expiring.size(); queues > 0 && waiting.size() < MOST_EXPIRED_WAITING / 2; queues--) {
+            Queue source = expiring.remove();
+            source.awaitsDeadLetters = false;
+            if (admitsExpired(source)) {
+                source.consumers.dispatchAgain();
+            }
+        }
         return count + retried > 0;
     }
 
@@ -125,6 +161,12 @@ public final class DeadLetters {
         }
         return own.inlet.hasRoom()
                 || (storage.isMemoryExhausted(0) && (owed || heldInRing + retries.inRing() < LETTERS_PER_TURN));
+    }
+
+    private boolean hasRoomForExpired(Queue source) {
+        // Those that wait for a target may take half the account, and leave the rest for publishers to other queues.
+        return waiting.size() < MOST_EXPIRED_WAITING
+                && (source.heldLetters < LETTERS_PER_TURN || heap.usedBytes() < heap.limitBytes() / 2);
     }
 
     private boolean sendFirst() {

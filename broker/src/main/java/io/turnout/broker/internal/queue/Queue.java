@@ -56,6 +56,7 @@ public final class Queue extends Resource implements Bounded {
 
     boolean awaitsDispatch;
     boolean awaitsJournal;
+    boolean awaitsDeadLetters;
 
     /** Chooses what this queue stores, if it stands for one subscription. */
     private @Nullable Selection selection;
@@ -222,7 +223,7 @@ public final class Queue extends Resource implements Bounded {
             discard(place, Death.DELIVERY_LIMIT);
         } else {
             contents.makeReady(place, true);
-            consumers.onRequeued();
+            consumers.dispatchAgain();
         }
     }
 
@@ -246,6 +247,9 @@ public final class Queue extends Resource implements Bounded {
      * synced, so that no crash takes it back; but a journal in trouble must not stop consumers.
      */
     public @Nullable Message loadToDeliver(long place) {
+        if (isOverdue(place)) {
+            return null; // until there is room for its dead letter
+        }
         if (settings.quorum && contents.deliveryCount(place) > 0 && isKept()) {
             if (hasUnsyncedCounts) {
                 hasUnsyncedCounts = false;
@@ -258,9 +262,9 @@ public final class Queue extends Resource implements Bounded {
         return contents.load(place);
     }
 
-    /** Discards a ready entry if its time is up, and tells whether it was. */
+    /** Discards a ready entry if its time is up and there is room for its dead letter, and tells whether it did. */
     public boolean expireIfDue(long place) {
-        if (!hasDeadlines || contents.deadline(place) > timer.nowMillis()) {
+        if (!isOverdue(place) || (settings.deadLetterExchange != null && !deadLetters.admitsExpired(this))) {
             return false;
         }
         contents.take(place);
@@ -285,7 +289,7 @@ public final class Queue extends Resource implements Bounded {
             while (head != Contents.NONE && budget-- > 0 && expireIfDue(head)) {
                 head = contents.head(priority);
             }
-            if (head != Contents.NONE) {
+            if (head != Contents.NONE && !(awaitsDeadLetters && isOverdue(head))) {
                 wakeBy(contents.deadline(head));
             }
         }
@@ -374,6 +378,10 @@ public final class Queue extends Resource implements Bounded {
     @Override
     public String toString() {
         return host.describe(Names.QUEUE, name);
+    }
+
+    private boolean isOverdue(long place) {
+        return hasDeadlines && contents.deadline(place) <= timer.nowMillis();
     }
 
     private void wakeBy(long millis) {

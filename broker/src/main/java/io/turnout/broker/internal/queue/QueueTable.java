@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.queue;
 
 import io.turnout.broker.internal.loop.Quota;
+import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.Name;
 import io.turnout.broker.internal.model.QueueSettings;
@@ -42,7 +43,7 @@ public final class QueueTable {
 
     /** Makes a queue, if the limit allows. One that has an owner is exclusive. */
     public Queue create(String name, QueueSettings settings, @Nullable QueueOwner owner) {
-        quota.checkRoom();
+        quota.checkRoomFor(HeapSizes.ofQueue(name, settings.arguments));
         return add(factory.create(this, name, settings, owner));
     }
 
@@ -63,13 +64,13 @@ public final class QueueTable {
 
     void remove(Queue queue) {
         queues.remove(queue.key);
-        quota.remove();
+        quota.remove(HeapSizes.ofQueue(queue.name, queue.settings.arguments));
         host.remove(queue);
     }
 
     private Queue add(Queue queue) {
         queues.put(queue.key, queue);
-        quota.add();
+        quota.add(HeapSizes.ofQueue(queue.name, queue.settings.arguments));
         for (Subscriber consumer : matching) {
             consumer.offer(queue);
         }

@@ -238,8 +238,9 @@ public final class BrokerClient implements Client, QueueOwner {
         exclusiveQueues.remove(queue);
     }
 
-    void onClosed(BrokerSession session) {
-        sessions.remove(session);
+    /** Returns false for a session that had closed before. */
+    boolean onClosed(BrokerSession session) {
+        return sessions.remove(session);
     }
 
     void finishClosing() {

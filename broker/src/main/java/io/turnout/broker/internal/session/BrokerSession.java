@@ -4,9 +4,10 @@ import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.Quota;
+import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.ExchangeEntry;
+import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.model.Names;
 import io.turnout.broker.internal.queue.Feed;
 import io.turnout.broker.internal.queue.Feeds;
@@ -51,7 +52,7 @@ public final class BrokerSession implements Session {
     private final TransactionSpace transactionSpace;
     private final Feeds feeds;
     private final AckTimers ackTimers;
-    private final Quota consumerQuota;
+    private final Quotas quotas;
     private final QueueLookup queues;
     private final Declarations declarations;
     private @Nullable ExchangeEntry lastExchange;
@@ -68,7 +69,7 @@ public final class BrokerSession implements Session {
             TransactionSpace transactionSpace,
             Feeds feeds,
             AckTimers ackTimers,
-            Quota consumerQuota) {
+            Quotas quotas) {
         this.client = client;
         this.listener = listener;
         this.confirms = confirms;
@@ -78,7 +79,7 @@ public final class BrokerSession implements Session {
         this.transactionSpace = transactionSpace;
         this.feeds = feeds;
         this.ackTimers = ackTimers;
-        this.consumerQuota = consumerQuota;
+        this.quotas = quotas;
         queues = new QueueLookup(client);
         declarations = new Declarations(client, queues, turn, intake);
     }
@@ -113,7 +114,7 @@ public final class BrokerSession implements Session {
     @Override
     public Consumer consume(String queueName, ConsumerOptions options, Receiver receiver) {
         turn.catchUp();
-        consumerQuota.checkRoom();
+        quotas.consumers().checkRoomFor(heapBytesOf(options));
         Queue named = queueName.equals(DirectReplies.QUEUE) ? null : queues.toRead(queueName);
         ConsumerSettings settings = ConsumerSettings.of(options, named != null && named.settings.stream);
         Queue queue = named != null ? named : replies.open(options);
@@ -139,7 +140,7 @@ public final class BrokerSession implements Session {
     @Override
     public Consumer consumeMatching(Predicate<String> queueNames, ConsumerOptions options, Receiver receiver) {
         turn.catchUp();
-        consumerQuota.checkRoom();
+        quotas.consumers().checkRoomFor(heapBytesOf(options));
         if (options.exclusive() || options.arguments().containsKey(StreamOffset.ARGUMENT)) {
             throw new BrokerException(
                     PRECONDITION_FAILED, "a consumer of several queues can neither be exclusive nor replay");
@@ -152,7 +153,11 @@ public final class BrokerSession implements Session {
     @Override
     public Fetched get(String queueName, boolean noAck, Receiver receiver) {
         turn.catchUp();
-        return Fetch.one(queues.toRead(queueName), deliveries, noAck, receiver);
+        Queue queue = queues.toRead(queueName);
+        if (!noAck) {
+            deliveries.checkRoomToFetch();
+        }
+        return Fetch.one(queue, deliveries, noAck, receiver);
     }
 
     @Override
@@ -231,7 +236,7 @@ public final class BrokerSession implements Session {
     }
 
     void onCancelled(QueueConsumer consumer) {
-        consumerQuota.remove();
+        quotas.consumers().remove(consumer.heapBytes);
         consumers.remove(consumer);
     }
 
@@ -241,8 +246,11 @@ public final class BrokerSession implements Session {
     }
 
     void finishClosing() {
-        client.onClosed(this);
+        if (client.onClosed(this)) {
+            quotas.channels().remove(HeapSizes.CHANNEL);
+        }
         ackTimers.remove(this);
+        deliveries.close();
         List.copyOf(transactions).forEach(BufferedTransaction::rollback);
         reject(0, Span.SESSION, true);
         List.copyOf(consumers).forEach(QueueConsumer::detach);
@@ -254,7 +262,13 @@ public final class BrokerSession implements Session {
         consumer.setPrefetch(
                 options.prefetch() == ConsumerOptions.SESSION_PREFETCH ? consumerPrefetch : options.prefetch());
         consumers.add(consumer);
-        consumerQuota.add();
+        consumer.heapBytes = heapBytesOf(options);
+        quotas.consumers().add(consumer.heapBytes);
         return consumer;
+    }
+
+    private static int heapBytesOf(ConsumerOptions options) {
+        return HeapSizes.ofConsumer(
+                options.arguments(), options.filter() instanceof MessageSelector selector ? selector.source() : null);
     }
 }

@@ -6,6 +6,7 @@ import io.turnout.broker.internal.model.AckTimeout;
 import io.turnout.broker.internal.queue.BlockedLinks;
 import io.turnout.broker.internal.queue.Death;
 import io.turnout.broker.internal.queue.Envelope;
+import io.turnout.broker.internal.queue.Link;
 import io.turnout.broker.internal.queue.Queue;
 import io.turnout.broker.internal.queue.Tally;
 import io.turnout.broker.internal.store.Arrival;
@@ -34,9 +35,6 @@ public final class Deliveries {
         }
     }
 
-    /** What a session may always hold, however many deliveries the other sessions leave unsettled. */
-    private static final int ASSURED = 1024;
-
     final BlockedLinks overPrefetch = new BlockedLinks();
     public final Tally tally = new Tally();
 
@@ -50,6 +48,7 @@ public final class Deliveries {
     private long lastTag;
     public int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
+    private boolean reopened;
 
     Deliveries(Storage storage, DeliveryMeter meter, Confirms confirms, HeaderAdder headerAdder, long nowMillis) {
         this.headerAdder = headerAdder;
@@ -96,13 +95,43 @@ public final class Deliveries {
         overPrefetch.release();
     }
 
-    /** Consumers that set no limit and never acknowledge would fill the heap, so together they have one after all. */
-    boolean hasRoom(boolean consumerHasLimit) {
-        return withConsumers < prefetch
-                && (withConsumers < ASSURED
-                        || consumerHasLimit
-                        || prefetch != Integer.MAX_VALUE
-                        || meter.hasRoomForUnsettled());
+    boolean hasRoom() {
+        return withConsumers < prefetch && meter.hasRoom(unsettled.count());
+    }
+
+    /** Keeps a link until this session has room again. */
+    void block(Link link) {
+        // A session that is over its share has room again when it settles some, and also when the others do.
+        overPrefetch.add(link);
+        if (withConsumers < prefetch) {
+            meter.onOverBudget(this);
+        }
+    }
+
+    void onMemoryFreed() {
+
+        overPrefetch.release();
+    }
+
+    void releaseTheRest() {
+        reopened = false;
+        if (hasRoom()) {
+            overPrefetch.release();
+        }
+    }
+
+    /** Refuses a get, which unlike a consumer cannot be left waiting: its client could not acknowledge meanwhile. */
+    void checkRoomToFetch() {
+        if (!meter.hasRoom(unsettled.count())) {
+            throw new BrokerException(
+                    PRECONDITION_FAILED,
+                    "the server has no memory for more unacknowledged deliveries, and this channel holds "
+                            + unsettled.count());
+        }
+    }
+
+    void close() {
+        meter.forget(this);
     }
 
     public int unsettledCount() {
@@ -128,8 +157,8 @@ public final class Deliveries {
         unsettled.add(++lastTag, place, consumerId, deadline);
         if (consumerId != NO_CONSUMER) {
             withConsumers++;
-            meter.addUnsettled(1);
         }
+        meter.addUnsettled(1);
         return lastTag;
     }
 
@@ -174,10 +203,15 @@ public final class Deliveries {
         unsettled.remove(index);
         if (consumerId != NO_CONSUMER) {
             consumers.get(consumerId).onSettled();
-            meter.addUnsettled(-1);
-            if (--withConsumers < prefetch) {
-                overPrefetch.release();
-            }
+            withConsumers--;
+        }
+        meter.addUnsettled(-1);
+        // Only the consumer that has waited longest, or the first queue to be served would take all the room every
+        // time.
+        if (!overPrefetch.isEmpty() && !reopened && hasRoom()) {
+            reopened = true;
+            meter.onReopened(this);
+            overPrefetch.releaseFirst();
         }
         int acked = verdict == Verdict.ACK ? 1 : 0;
         tally.acked += acked;

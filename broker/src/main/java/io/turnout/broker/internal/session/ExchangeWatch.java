@@ -43,7 +43,7 @@ final class ExchangeWatch implements Watch {
                 if (shows(event)) {
                     listener.accept(event);
                 }
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException e) {
                 client.fail(e); // the event must still reach its queues
             }
         });

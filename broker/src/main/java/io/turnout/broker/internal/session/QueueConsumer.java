@@ -39,6 +39,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
     private final boolean showsSequence;
     public int prefetch;
     public int unsettled;
+    int heapBytes;
     private boolean cancelled;
 
     /** A consumer of one queue has no test for names. */
@@ -119,7 +120,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
 
     @Override
     public boolean isReady() {
-        return canWrite() && (noAck || (unsettled < prefetch && deliveries.hasRoom(prefetch != Integer.MAX_VALUE)));
+        return canWrite() && (noAck || (unsettled < prefetch && deliveries.hasRoom()));
     }
 
     @Override
@@ -129,7 +130,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
         } else if (unsettled >= prefetch) {
             overPrefetch.add(link);
         } else {
-            deliveries.overPrefetch.add(link);
+            deliveries.block(link);
         }
     }
 
@@ -213,7 +214,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
                 deliveries.addHeader(envelope, StreamOffset.ARGUMENT, offset);
             }
             receiver.onDelivery(envelope);
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException e) {
             // The message's other queues must still get it, and this socket may hold half a frame.
             client.fail(e);
         }

@@ -1,7 +1,9 @@
 package io.turnout.broker.internal.session;
 
-import io.turnout.broker.internal.loop.Quota;
+import io.turnout.broker.internal.loop.MemoryBudget;
+import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.Turn;
+import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.queue.Feeds;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.SessionListener;
@@ -15,7 +17,7 @@ public final class Sessions {
     private final Storage storage;
     private final DeliveryMeter meter;
     private final AckTimers ackTimers;
-    private final Quota consumerQuota;
+    private final Quotas quotas;
     private final TransactionSpace transactionSpace;
     private final HeaderAdder headerAdder = new HeaderAdder();
 
@@ -27,8 +29,8 @@ public final class Sessions {
             Storage storage,
             DeliveryMeter meter,
             AckTimers ackTimers,
-            Quota consumerQuota,
-            long memoryLimitBytes) {
+            Quotas quotas,
+            MemoryBudget.Account transactions) {
         this.turn = turn;
         this.intake = intake;
         this.confirmer = confirmer;
@@ -36,23 +38,20 @@ public final class Sessions {
         this.storage = storage;
         this.meter = meter;
         this.ackTimers = ackTimers;
-        this.consumerQuota = consumerQuota;
-        transactionSpace = new TransactionSpace(memoryLimitBytes);
+        this.quotas = quotas;
+        transactionSpace = new TransactionSpace(transactions);
     }
 
     BrokerSession open(BrokerClient client, SessionListener listener) {
+        // The first is spared, so that an operator can always connect and delete something. Connections have their own
+        // limit.
+        if (!client.sessions.isEmpty()) {
+            quotas.channels().checkRoomFor(HeapSizes.CHANNEL);
+        }
+        quotas.channels().add(HeapSizes.CHANNEL);
         Confirms confirms = confirmer.open(listener);
         Deliveries deliveries = new Deliveries(storage, meter, confirms, headerAdder, ackTimers.nowMillis());
         return new BrokerSession(
-                client,
-                listener,
-                confirms,
-                deliveries,
-                turn,
-                intake,
-                transactionSpace,
-                feeds,
-                ackTimers,
-                consumerQuota);
+                client, listener, confirms, deliveries, turn, intake, transactionSpace, feeds, ackTimers, quotas);
     }
 }

@@ -2,6 +2,7 @@ package io.turnout.broker.internal.session;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.spi.BrokerException;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -17,18 +18,18 @@ final class TransactionSpace {
     private static final byte[] NO_BYTES = {};
 
     private final ArrayDeque<byte[]> spares = new ArrayDeque<>();
-    private final long limitBytes;
-    private long usedBytes;
+    private final MemoryBudget.Account memory;
 
-    TransactionSpace(long memoryLimitBytes) {
-        limitBytes = Math.min(LARGEST_BYTES, memoryLimitBytes / 4);
+    TransactionSpace(MemoryBudget.Account memory) {
+        this.memory = memory;
     }
 
     /** Returns an array with the same first bytes, and room for more behind them. */
     byte[] makeRoom(byte[] array, int length, int moreBytes) {
         long needed = (long) length + moreBytes;
+        long limitBytes = Math.min(LARGEST_BYTES, memory.limitBytes());
         // Blocking the publisher would keep it from ever sending its commit, so this limit refuses instead.
-        if (needed > OWN_BYTES && usedBytes + moreBytes > limitBytes) {
+        if (needed > OWN_BYTES && memory.usedBytes() + moreBytes > limitBytes) {
             throw new BrokerException(
                     PRECONDITION_FAILED, "open transactions hold more than the limit of " + limitBytes + " bytes");
         }
@@ -44,12 +45,12 @@ final class TransactionSpace {
     }
 
     void use(int bytes) {
-        usedBytes += bytes;
+        memory.add(bytes);
     }
 
     /** Takes back what a transaction has held, and returns the array that it keeps. */
     byte[] free(byte[] array, int length) {
-        usedBytes -= length;
+        memory.add(-length);
         if (array.length <= OWN_BYTES) {
             return array;
         }

@@ -181,6 +181,11 @@ public final class JournalPersistence implements Persistence {
     }
 
     @Override
+    public void abandon(Error cause) {
+        records.abandon(cause);
+    }
+
+    @Override
     public void close() {
         try (records) {
             if (started && !hasFailed()) {

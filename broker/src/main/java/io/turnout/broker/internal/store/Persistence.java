@@ -80,5 +80,8 @@ public interface Persistence {
         return Arrival.FOR_EVER;
     }
 
+    /** Closes without a checkpoint, and fails those who wait for events to be in their queues. */
+    default void abandon(Error cause) {}
+
     default void close() {}
 }

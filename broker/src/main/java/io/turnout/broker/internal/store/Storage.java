@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
@@ -38,6 +39,7 @@ public final class Storage implements AutoCloseable {
     private final Blocks blocks = new Blocks();
     private final Message loaded = new Message();
     private final long limitBytes;
+    private final MemoryBudget.Account heap;
     private final @Nullable ReadBack readBack;
     private final @Nullable ReadAhead readAhead;
     private final @Nullable EntryLog log;
@@ -45,19 +47,22 @@ public final class Storage implements AutoCloseable {
     private boolean trimming;
 
     /** Creates storage in memory alone. */
-    public Storage(long limitBytes, SteadyClock clock) {
+    public Storage(long limitBytes, MemoryBudget.Account heap, SteadyClock clock) {
         this.clock = clock;
         this.limitBytes = limitBytes;
         pages = new Pages();
+        this.heap = heap;
         readBack = null;
         readAhead = null;
         log = null;
     }
 
-    public Storage(long limitBytes, SteadyClock clock, JournalAccess journal, RecordLog records) {
+    public Storage(
+            long limitBytes, MemoryBudget.Account heap, SteadyClock clock, JournalAccess journal, RecordLog records) {
         this.clock = clock;
         this.limitBytes = limitBytes;
         pages = new Pages(new PageFile(journal.directory()), limitBytes / INDEX_CACHE_ONE_IN);
+        this.heap = heap;
         readBack = new ReadBack(journal, records);
         readAhead = new ReadAhead(readBack, limitBytes / READ_AHEAD_ONE_IN);
         log = new EntryLog(records);
@@ -122,14 +127,13 @@ public final class Storage implements AutoCloseable {
 
     /** Tells whether network publishers must be blocked. Once they are, that lasts until a tenth has been freed. */
     public boolean isMemoryShort() {
-        memoryShort = usedBytes() > (memoryShort ? limitBytes - limitBytes / 10 : limitBytes);
+        memoryShort = exceeds(memoryShort ? 0.9 : 1, 0);
         return memoryShort;
     }
 
     /** Tells whether so much is used, beyond the index of this many entries, that in-process publishers must wait too. */
     public boolean isMemoryExhausted(long leavingEntries) {
-        long indexBytes = pages.usedBytes() - leavingEntries * MOST_INDEX_BYTES_PER_ENTRY;
-        return Math.max(blocks.usedBytes(), indexBytes) - limitBytes / 4 > limitBytes;
+        return exceeds(1.25, leavingEntries * MOST_INDEX_BYTES_PER_ENTRY);
     }
 
     /** Returns the writer of the records about entries, which only storage with a journal has. */
@@ -220,6 +224,12 @@ public final class Storage implements AutoCloseable {
         Page page = pages.read(extent, extent.firstBase(extent.resident));
         extent.resident &= extent.resident - 1;
         return page;
+    }
+
+    private boolean exceeds(double shareOfLimit, long leavingIndexBytes) {
+        heap.add(pages.usedBytes() - heap.usedBytes());
+        return blocks.usedBytes() > shareOfLimit * limitBytes
+                || heap.usedBytes() - leavingIndexBytes > shareOfLimit * heap.limitBytes();
     }
 
     private int allowanceBlocks() {

@@ -179,6 +179,13 @@ final class BrokerLog implements RecordLog {
     }
 
     @Override
+    public void abandon(Error cause) {
+        marks.onChange(() -> {});
+        shared.commit().onBrokerFailed(cause);
+        closed = true;
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             marks.onChange(() -> {});

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.write.Watermarks.Level;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class CommitPosition {
     private volatile long brokerStart = NO_BROKER;
 
     private volatile @Nullable Thread brokerThread;
+    private volatile @Nullable Error brokerFailure;
 
     // Guarded by this. Later reports do not replace the pending one, or under steady load none would ever be synced.
     private long pendingSequence = -1;
@@ -33,6 +35,7 @@ final class CommitPosition {
     void onBrokerStarted(long lastSequence) {
         brokerThread = null;
         brokerStart = lastSequence;
+        brokerFailure = null;
     }
 
     void onBrokerStopped(long lastTicket) {
@@ -41,9 +44,14 @@ final class CommitPosition {
         marks.wakeWaiters();
     }
 
+    void onBrokerFailed(Error cause) {
+        brokerFailure = cause;
+        marks.wakeWaiters();
+    }
+
     /** Tells whether a broker has been reading without a break since before this event. */
     boolean hasBrokerSince(long sequence) {
-        return brokerStart < sequence;
+        return brokerStart < sequence && brokerFailure == null;
     }
 
     void onQueued(long sequence, long ticket) {
@@ -95,6 +103,11 @@ final class CommitPosition {
     }
 
     private boolean hasQueued(long sequence) {
+        Error failure = brokerFailure;
+        if (failure != null && queuedSequence() < sequence) {
+            throw new JournalException(
+                    "sequence " + sequence + " will not reach its queues, since their server has failed", failure);
+        }
         return queuedSequence() >= sequence;
     }
 

@@ -113,6 +113,11 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof Error error) {
+            connections.onError.accept(error);
+            abort("the server has failed");
+            return;
+        }
         // Netty's epoll drops a socket whose input has ended, and then fails to wait for room in it.
         boolean unwatched = inbound.hasEnded() && cause instanceof UncheckedIOException;
         if (!(cause instanceof IOException || cause instanceof DecoderException || unwatched)) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A server's open connections, the limits that they share, and which of them have output to flush or are throttled.
@@ -24,6 +25,7 @@ public final class Connections {
     public final LoginGate gate;
     final UnfinishedInput unfinished;
     final UnsentOutput unsent;
+    final Consumer<Error> onError;
     public final ReadSizes readSizes = new ReadSizes();
 
     private final BrokerRuntime broker;
@@ -34,7 +36,9 @@ public final class Connections {
     private final ArrayDeque<Inbound> throttled = new ArrayDeque<>();
     private @Nullable String reportedShortage;
 
-    public Connections(BrokerRuntime broker, ScheduledExecutorService loop, ConnectionLimits limits) {
+    public Connections(
+            BrokerRuntime broker, ScheduledExecutorService loop, ConnectionLimits limits, Consumer<Error> onError) {
+        this.onError = onError;
         this.broker = broker;
         handshakeMillis = limits.handshakeTimeout().toMillis();
         pendingLogins = new PendingLogins(limits.maxPendingLogins(), limits.memoryBytes() / 2);

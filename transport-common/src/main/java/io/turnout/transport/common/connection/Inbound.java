@@ -118,7 +118,7 @@ final class Inbound {
                 } else {
                     connection.onUnblocked();
                 }
-            } catch (RuntimeException | OutOfMemoryError e) {
+            } catch (RuntimeException e) {
                 channel.pipeline().fireExceptionCaught(e); // the loop calls this itself, and would end
             }
         }

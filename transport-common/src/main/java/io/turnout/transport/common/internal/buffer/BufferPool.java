@@ -61,17 +61,26 @@ public final class BufferPool extends AbstractByteBufAllocator {
     @Override
     protected ByteBuf newDirectBuffer(int capacity, int maxCapacity) {
         if (capacity < SMALLEST_BYTES || capacity > LARGEST_BYTES || maxCapacity != Integer.MAX_VALUE) {
-            return PooledByteBufAllocator.DEFAULT.directBuffer(capacity, maxCapacity);
+            return allocate(capacity, maxCapacity);
         }
         int power = log2(capacity - 1) + 1;
         Reusable buffer = spares.get(power).pollLast();
         if (buffer == null) {
-            buffer = new Reusable(PooledByteBufAllocator.DEFAULT.directBuffer(1 << power));
+            buffer = new Reusable(allocate(1 << power, Integer.MAX_VALUE));
         } else {
             spareBytes -= buffer.size;
             buffer.spare = false;
         }
         return buffer.clear().capacity(capacity); // Netty relies on getting just what it asked for
+    }
+
+    /** A buffer that cannot be had leaves nothing half changed, so it costs one connection and not, as an error would, all. */
+    private static ByteBuf allocate(int capacity, int maxCapacity) {
+        try {
+            return PooledByteBufAllocator.DEFAULT.directBuffer(capacity, maxCapacity);
+        } catch (OutOfMemoryError e) {
+            throw new IllegalStateException("no memory for a socket's buffer of " + capacity + " bytes", e);
+        }
     }
 
     private static int log2(int bytes) {

@@ -34,6 +34,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The one thread that runs every socket and every queue. Each pass of the loop, called a turn, reads the ready sockets, lets the broker route and
@@ -52,6 +53,7 @@ public final class ServerLoop {
     private final Thread thread = new FastThreadLocalThread(this::run, "turnout-wire");
     private final List<Channel> listening = new CopyOnWriteArrayList<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final CompletableFuture<Error> failed = new CompletableFuture<>();
     private final BufferPool buffers;
 
     private final ManualIoEventLoop io;
@@ -59,6 +61,7 @@ public final class ServerLoop {
     private final Connections connections;
     private volatile boolean woken;
     private volatile boolean stopping;
+    private @Nullable Error failure;
 
     private ServerLoop(Engine engine, BrokerSettings settings, ConnectionLimits limits) {
 
@@ -76,7 +79,7 @@ public final class ServerLoop {
             thread.start(); // only its own thread can release the event loop
             throw e;
         }
-        connections = new Connections(broker, io, limits);
+        connections = new Connections(broker, io, limits, this::fail);
     }
 
     public static ServerLoop start(Engine engine, BrokerSettings settings, ConnectionLimits limits) {
@@ -103,6 +106,20 @@ public final class ServerLoop {
 
     public boolean isStopping() {
         return stopping;
+    }
+
+    /** Completes once an error has ended the loop and its sockets are closed. */
+    public CompletableFuture<Error> whenFailed() {
+        return failed.copy();
+    }
+
+    /** Ends the loop, on its own thread. An error can strike between any two steps, so nothing can be trusted after one. */
+    public void fail(Error cause) {
+        if (failure == null) {
+            failure = cause;
+            stopping = true;
+            broker.onFailure(cause);
+        }
     }
 
     /** Has a listening socket closed as the first step of stopping. */
@@ -174,25 +191,55 @@ public final class ServerLoop {
             buffers.releaseSpares();
             ended.complete(true);
         }
+        if (failure != null) {
+            try {
+                LOG.log(ERROR, "the server has stopped after an error in its event loop", failure);
+            } finally {
+                failed.complete(failure);
+            }
+        }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // on this thread a listening socket closes at once
     private void serve() {
         try (broker) {
-            SpinPolicy spin = new SpinPolicy();
-            while (!stopping) {
-                long start = System.nanoTime();
-                boolean spinning = spin.isDue(start);
-                if (turn(spinning ? NO_WAIT : sleepNanos())) {
-                    long end = System.nanoTime();
-                    spin.onWork(spinning ? start : end, end); // a turn that slept does not tell when it woke
-                } else if (spinning) {
-                    giveWay();
+            try {
+                turnUntilStopped();
+                if (failure == null) {
+                    drain();
                 }
-                connections.readSizes.endTurn();
-                connections.reviewThrottled();
-                connections.flush();
+            } catch (Error e) {
+                fail(e);
             }
-            drain();
+            if (failure
+                    instanceof
+                    OutOfMemoryError) { // first, as a program that ends on one may be able to do nothing else
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, failure);
+            }
+            if (failure != null) {
+                listening.forEach(Channel::close);
+                connections.gate.close();
+                connections.abortAll("the server has failed");
+            }
+        } catch (Error e) {
+            fail(e);
+        }
+    }
+
+    private void turnUntilStopped() {
+        SpinPolicy spin = new SpinPolicy();
+        while (!stopping) {
+            long start = System.nanoTime();
+            boolean spinning = spin.isDue(start);
+            if (turn(spinning ? NO_WAIT : sleepNanos())) {
+                long end = System.nanoTime();
+                spin.onWork(spinning ? start : end, end); // a turn that slept does not tell when it woke
+            } else if (spinning) {
+                giveWay();
+            }
+            connections.readSizes.endTurn();
+            connections.reviewThrottled();
+            connections.flush();
         }
     }
 
@@ -216,8 +263,8 @@ public final class ServerLoop {
             if (woken) {
                 woken = false;
             }
-            return broker.poll() || worked;
-        } catch (RuntimeException | OutOfMemoryError e) {
+            return (failure == null && broker.poll()) || worked;
+        } catch (RuntimeException e) {
             LOG.log(ERROR, "internal error in the event loop, which carries on", e);
             return false;
         }
