@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>io.turnout.transport.common</module.name>
+    <test.flags>${chronicle.flags}</test.flags>
   </properties>
 
   <dependencies>

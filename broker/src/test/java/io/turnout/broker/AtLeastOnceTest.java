@@ -7,6 +7,7 @@ import io.turnout.broker.spi.Span;
 import io.turnout.broker.spi.Totals;
 import io.turnout.broker.spi.Traffic;
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.journal.Journal;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -99,6 +100,21 @@ class AtLeastOnceTest {
     }
 
     @Test
+    void aLetterThatCanNeverFitHoldsUpNoOther() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, EXPIRES)
+                    .queue("small", Map.of("x-max-length-bytes", 5, "x-overflow", "reject-publish"));
+            peer.bind("small", "dead", "#").send("source", "too large", "a").sync();
+            rig.pass(1000);
+            assertThat(peer.drain("small")).containsExactly("a");
+
+            peer.queue("large").bind("large", "dead", "#");
+            rig.pass(1000);
+            assertThat(peer.drain("large")).containsExactly("too large");
+        }
+    }
+
+    @Test
     void lettersFollowTheBindingsWhenAFullTargetIsReplaced() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = source(rig, EXPIRES).queue("full", FULL_AT_TEN).bind("full", "dead", "#");
@@ -162,6 +178,68 @@ class AtLeastOnceTest {
     }
 
     @Test
+    void fullQueuesThatDeadLetterIntoEachOtherKeepMoving() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, Map.of("x-max-length", 2, "x-dead-letter-routing-key", "other"));
+            peer.queue("other", atLeastOnce(Map.of("x-max-length", 2, "x-dead-letter-routing-key", "source")));
+            peer.bind("source", "dead", "source").bind("other", "dead", "other");
+            peer.send("source", "a", "b").send("other", "c", "d");
+            for (String queue : List.of("source", "source", "other", "other")) {
+                assertThat(peer.get(queue)).isNotNull();
+            }
+            peer.session.reject(0, Span.SESSION, false);
+            rig.settle();
+            assertThat(peer.drain("other")).containsExactly("a", "b");
+            assertThat(peer.drain("source")).containsExactly("c", "d");
+        }
+    }
+
+    @Test
+    void lettersFlowEvenWhenTheyHaveExhaustedMemory() {
+        List<String> targets =
+                IntStream.range(0, 20).mapToObj(number -> "target " + number).toList();
+        try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), 1 << 20)) {
+            Peer peer = source(rig, NONE);
+            targets.forEach(target -> peer.queue(target, FULL_AT_TEN).bind(target, "dead", "#"));
+            peer.send("source", bodies(3000)).consume("source", 0).await(3000);
+            peer.session.reject(0, Span.SESSION, false);
+            rig.until(() -> rig.broker.shortage() != null);
+
+            List<Inbox> inboxes = targets.stream().map(peer::consumeNoAck).toList();
+            inboxes.forEach(inbox -> assertThat(inbox.await(3000)).containsExactly(bodies(3000)));
+            assertThat(rig.broker.shortage()).isNull();
+        }
+    }
+
+    @Test
+    void aPurgeTakesLettersThatHaveYetToBeSent() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, NONE);
+            peer.send("source", bodies(30_000)).consume("source", 0).await(30_000);
+            peer.session.reject(0, Span.SESSION, false);
+            peer.topology.purgeQueue("source");
+            assertThat(totals(rig).deadLetters()).isZero();
+        }
+    }
+
+    @Test
+    void aRouteForALaterLetterIsFoundBehindManyThatHaveNone() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, EXPIRES).bind("source", "amq.topic", "late").queue("target");
+            peer.send("source", bodies(20_000))
+                    .publish("amq.topic", "late", "found")
+                    .sync();
+            peer.queue("routing changes");
+            rig.pass(100);
+
+            peer.bind("target", "dead", "late");
+            rig.pass(100);
+            rig.pass(900);
+            assertThat(peer.consumeNoAck("target").await(1)).containsExactly("found");
+        }
+    }
+
+    @Test
     void otherDeadLettersAreDroppedAndCounted() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect().queue("source", Map.of("x-message-ttl", 0, "x-dead-letter-exchange", "dead"));
@@ -218,13 +296,17 @@ class AtLeastOnceTest {
         }
     }
 
-    private static Peer source(Rig rig, Map<String, ?> more) {
+    private static Map<String, ?> atLeastOnce(Map<String, ?> more) {
         Map<String, Object> arguments = new HashMap<>(more);
         arguments.put("x-queue-type", "quorum");
         arguments.put("x-overflow", "reject-publish");
         arguments.put("x-dead-letter-strategy", "at-least-once");
         arguments.put("x-dead-letter-exchange", "dead");
-        Peer peer = rig.connect().queue("source", arguments);
+        return arguments;
+    }
+
+    private static Peer source(Rig rig, Map<String, ?> more) {
+        Peer peer = rig.connect().queue("source", atLeastOnce(more));
         declareExchange(peer);
         return peer;
     }

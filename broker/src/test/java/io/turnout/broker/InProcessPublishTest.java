@@ -73,6 +73,22 @@ class InProcessPublishTest {
     }
 
     @Test
+    void aPersistentEventIsNotSaidToBeSafeBeforeItsQueuesHaveAServer() throws InterruptedException {
+        try (Rig rig = Rig.on(directory)) {
+            rig.connect().queue("q").sync();
+        }
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            journal.awaitSynced(engine.publisher().publish("started", new byte[1]));
+            long early = engine.publisher(engine.exchange(""))
+                    .draft("q")
+                    .properties(persistent())
+                    .publish(new byte[1]);
+            assertThatThrownBy(() -> journal.awaitSynced(early)).hasMessageContaining("server was not running");
+        }
+    }
+
+    @Test
     void theServersOwnThreadCannotWaitForItself() {
         try (Rig rig = Rig.on(directory)) {
             rig.settle();

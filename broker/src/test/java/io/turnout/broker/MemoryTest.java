@@ -168,11 +168,14 @@ class MemoryTest {
                     .queue("r")
                     .bind("r", "amq.fanout", "");
             Inbox unlimited = peer.consume("q", 0);
-            Inbox limited = rig.connect().consume("r", 20_000);
+            Peer other = rig.connect();
+            Inbox limited = other.consume("r", 20_000);
             IntStream.range(0, 10_000).forEach(i -> peer.publish("amq.fanout", "", ""));
-            assertThat(limited.bodies()).hasSize(10_000);
+            assertThat(limited.bodies()).hasSizeBetween(1024, 9000);
             assertThat(unlimited.bodies()).hasSizeBetween(1024, 9000);
             peer.session.ack(0, Span.SESSION);
+            other.session.ack(0, Span.SESSION);
+            assertThat(limited.bodies()).hasSize(10_000);
             assertThat(unlimited.bodies()).hasSize(10_000);
         }
     }

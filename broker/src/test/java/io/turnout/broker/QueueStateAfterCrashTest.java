@@ -69,6 +69,15 @@ class QueueStateAfterCrashTest {
     }
 
     @Test
+    void aPublishersOwnDeliveryCountIsNotShown() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = rig.connect().queue("q", Map.of("x-queue-type", "quorum"));
+            peer.send("q", persistent().header("x-delivery-count", 7L), "a");
+            assertThat(peer.get("q").headers()).containsEntry("x-delivery-count", 0L);
+        }
+    }
+
+    @Test
     void aRefusedMessageIsNotBackInItsQueueAfterAStop() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect().queue("dead").bind("dead", "amq.fanout", "");

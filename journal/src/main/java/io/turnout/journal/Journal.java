@@ -33,7 +33,8 @@ public interface Journal extends JournalReader {
      * Callers that wait together share one sync.
      *
      * @throws IllegalArgumentException if the engine has not given out this sequence
-     * @throws JournalException if the journal has failed or closed short of it
+     * @throws JournalException if the journal has failed or closed short of it, or an event was for durable queues whose
+     *     server was not running
      */
     void awaitSynced(long sequence) throws InterruptedException;
 

@@ -269,7 +269,7 @@ public final class RunningBroker implements BrokerRuntime {
             }
             beginShutdown();
             clients.closeAll();
-            arrivals.readLast();
+            arrivals.readLast(persistence.closeQueues(engine::lastSequence, queues.keepDurableBindings()));
             persistence.close();
         } finally {
             userChanges.close();

@@ -4,6 +4,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.JournalException;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +75,14 @@ public interface RecordLog extends AutoCloseable {
 
     /** Returns the sequence up to which the events, and their entries in queues, are on disk. */
     long committedSequence();
+
+    /**
+     * Says that the queues are about to close, and returns the last event that they must still take. Their bindings are to stay,
+     * so that waiting for a later event that is routed to them throws.
+     *
+     * @param removeBindings run when the next log opens
+     */
+    long closeQueues(LongSupplier lastSequence, Runnable removeBindings);
 
     /** Says, just before closing, that no durable queue is left to miss the events that follow. */
     void noteNoQueues();

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class WireServer implements AutoCloseable {
+    private static final long END_INTAKE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
     private final ServerLoop loop;
     private final EngineAccess engine;
     private final BrokerLoop broker;
@@ -91,13 +94,15 @@ public final class WireServer implements AutoCloseable {
     }
 
     /**
-     * Waits for the handlers of what has been published, stops listening, sends the confirms that are due, says goodbye
+     * Stops reading from clients, waits for the handlers of what has been published, sends the confirms that are due, says goodbye
      * to each client and saves the queues. It returns when all that is done. Closing its engine or journal does this too.
      */
     @Override
     public void close() {
         if (loop.isRunningElsewhere() && !engine.isClosing()) {
-            engine.drain(this::mayHoldUpRing); // handlers may still publish events for the queues
+            // Handlers may still publish events for the queues, so no client may give them more to do.
+            loop.endIntake(END_INTAKE_NANOS);
+            engine.drain(this::mayHoldUpRing);
         }
         loop.stop();
     }

@@ -80,7 +80,7 @@ class WireServerTest {
             throw error;
         });
         Caller bystander = call().sync("login", "declare q");
-        InetSocketAddress address = server.address("line");
+        InetSocketAddress address = server.address(LineProtocol.NAME);
 
         if (inHook) {
             call().send("login", "publish q a");

@@ -1,14 +1,19 @@
 package io.turnout.transport.stomp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.turnout.engine.Publisher;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.journal.Journal;
+import io.turnout.journal.JournalException;
 import io.turnout.transport.common.WireServer;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -41,16 +46,67 @@ class ClosingOrderTest extends ServerFixture {
             engine.publisher().publish("order", new byte[1]);
         }
 
-        switch (closedFirst) {
+        close(closedFirst);
+        assertThat(storedAfterARestart()).isEqualTo(ORDERS);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "journal", "engine"})
+    void whatHandlersPublishForAClientsLastMessagesDoesToo(String closedFirst) throws Exception {
+        client().subscribe("1", "fills").call("DISCONNECT");
+        Publisher fills = engine.publisher(engine.exchange(""));
+        PropertiesBuilder persistent = new PropertiesBuilder().persistent(true);
+        AtomicInteger handled = new AtomicInteger();
+        engine.subscribe("order", order -> {
+            LockSupport.parkNanos(1_000_000);
+            fills.draft("fills").properties(persistent).publish(order.body());
+            handled.incrementAndGet();
+        });
+        Peer trader = client();
+        AtomicInteger confirmed = new AtomicInteger();
+        Thread trading = new Thread(() -> catchThrowable(() -> {
+            while (confirmed.get() < 5000) {
+                trader.send("/topic/order", "a");
+                confirmed.incrementAndGet();
+            }
+        }));
+        trading.start();
+        while (confirmed.get() < 200) {
+            LockSupport.parkNanos(100_000);
+        }
+
+        close(closedFirst);
+        trading.join();
+        assertThat(storedAfterARestart()).isEqualTo(handled.get()).isGreaterThanOrEqualTo(confirmed.get());
+    }
+
+    @Test
+    void anEventForTheQueueOfAClosedServerIsNotSaidToBeSafe() throws Exception {
+        client().subscribe("1", "fills").call("DISCONNECT");
+        server.close();
+        Publisher publisher = engine.publisher(engine.exchange(""));
+        journal.awaitSynced(publisher.publish("no such queue", new byte[1]));
+        long missed = publisher.publish("fills", new byte[1]);
+        assertThatThrownBy(() -> journal.awaitSynced(missed))
+                .isInstanceOf(JournalException.class)
+                .hasMessageContaining("server was not running");
+
+        server = WireServer.builder(engine).journal(journal).start();
+        journal.awaitSynced(publisher.publish("fills", new byte[1]));
+        assertThat(engine.exchange("").explain("fills")).hasSize(1);
+    }
+
+    private void close(String what) {
+        switch (what) {
             case "server" -> server.close();
             case "journal" -> journal.close();
             default -> engine.close();
         }
+    }
+
+    private long storedAfterARestart() throws IOException {
         stopServer();
         startServer();
-
-        long stored =
-                server.loop().call(broker -> broker.administration().totals().ready());
-        assertThat(stored).isEqualTo(ORDERS);
+        return server.loop().call(broker -> broker.administration().totals().ready());
     }
 }

@@ -5,10 +5,13 @@ package io.turnout.broker.internal.loop;
  * and between those it gets what the others leave. Who is over waits or is refused; nothing that is held is taken away.
  */
 public final class MemoryBudget {
-    /** The rest is for the engine, the journal, sockets and the collector's own needs. */
-    private static final double TOTAL_SHARE = 0.65;
+    /** What an idle server's engine, journal and classes take. */
+    private static final long BASE_BYTES = 32 << 20;
 
-    private static final double TOPOLOGY_SHARE = 0.55;
+    /** Of the heap beyond that. The rest is for connections, large messages and the collector's own needs. */
+    private static final double TOTAL_SHARE = 0.7;
+
+    private static final double TOPOLOGY_SHARE = 0.6;
     private static final double LEAST_SHARE = 0.03;
 
     /** Queues, exchanges, bindings, consumers and channels. A declaration that does not fit is refused. */
@@ -26,9 +29,10 @@ public final class MemoryBudget {
 
     /** The queues' limit is the operator's to set. The rest follows from the heap, so that a restart in the same one fits. */
     public MemoryBudget(long heapBytes, long queueLimitBytes) {
-        totalBytes = Math.max((long) (heapBytes * TOTAL_SHARE), queueLimitBytes);
-        leastBytes = (long) (heapBytes * LEAST_SHARE);
-        topology = new Account((long) (heapBytes * TOPOLOGY_SHARE));
+        long freeBytes = Math.max(heapBytes / 4, heapBytes - BASE_BYTES);
+        totalBytes = Math.max((long) (freeBytes * TOTAL_SHARE), queueLimitBytes);
+        leastBytes = (long) (freeBytes * LEAST_SHARE);
+        topology = new Account((long) (freeBytes * TOPOLOGY_SHARE));
         backlogs = new Account(queueLimitBytes);
         unacknowledged = new Account(queueLimitBytes / 4);
         transactions = new Account(queueLimitBytes / 4);

@@ -96,9 +96,8 @@ public final class Arrivals implements RingReader.Visitor {
     }
 
     /** Reads what was published before the broker closes, however short memory is, since no later broker will. */
-    public void readLast() {
+    public void readLast(long last) {
         closing = true;
-        long last = engine.lastSequence();
         long start = System.nanoTime();
         do {
             read(); // again only if a publisher has claimed a slot and has yet to fill it

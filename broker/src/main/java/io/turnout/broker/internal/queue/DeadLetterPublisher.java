@@ -44,6 +44,11 @@ final class DeadLetterPublisher {
         inlet = own.inlet;
     }
 
+    /** Tells whether a queue that a letter is routed to is worth waiting for. Others' letters must not wait behind one that is not. */
+    static boolean isTarget(Queue queue, EventProperties properties, Message letter) {
+        return !DeathRecords.isCycle(properties, queue) && queue.couldEverHold(letter.body.length());
+    }
+
     /** Returns false if there is no letter to publish, as when the exchange is missing. */
     boolean route(Queue source, Message dead, Death reason) {
         destinations = 0;
@@ -64,7 +69,7 @@ final class DeadLetterPublisher {
         targets.clear();
         for (int index = 0; index < destinations; index++) {
             Queue queue = own.routedQueue(index);
-            if (queue != null && !DeathRecords.isCycle(properties, queue)) {
+            if (queue != null && isTarget(queue, properties, message)) {
                 targets.add(queue);
             }
         }

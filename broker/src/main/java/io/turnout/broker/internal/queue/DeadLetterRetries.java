@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 import org.agrona.collections.Long2LongHashMap;
 import org.agrona.collections.LongArrayQueue;
 
@@ -44,6 +45,9 @@ final class DeadLetterRetries implements Admission {
     private final ArrayDeque<WaitingLetters> resentTo = new ArrayDeque<>();
     private final LongArrayQueue resentBytes = new LongArrayQueue();
 
+    private final LongPredicate hasRoute = this::hasRoute;
+
+    private long slots;
     private long nextReviewMillis;
     private long nextWarningMillis;
     private long reviewedRouting;
@@ -76,15 +80,19 @@ final class DeadLetterRetries implements Admission {
         return resentTo.size();
     }
 
+    /** Returns about how many entries' worth of memory the waiting letters take: their own, and their places in lines. */
+    long memoryInEntries() {
+        return 2 * slots;
+    }
+
     long nextMillis() {
         return all.isEmpty() ? Arrival.FOR_EVER : nextReviewMillis;
     }
 
     /** As in RabbitMQ, a waiting letter counts toward its old queue's limit, which so pushes back on publishers. */
     void onDeath(Queue source, long place) {
-        source.heldLetters++;
-        source.reserve(1, source.contents.bodyBytes(place));
-        storage.charge(SLOT_BYTES);
+        source.holdLetters(1, source.contents.bodyBytes(place));
+        charge(1);
     }
 
     void onUnrouted(Queue source, long place) {
@@ -98,7 +106,7 @@ final class DeadLetterRetries implements Admission {
     }
 
     void onRoom(WaitingLetters target) {
-        if (!target.owed.isEmpty() && target.queue.hasRoom(0, 0)) {
+        if (!target.owed.isEmpty() && target.queue.hasRoomForLetters(1, 0)) {
             schedule(target);
         }
     }
@@ -133,12 +141,12 @@ final class DeadLetterRetries implements Admission {
 
     @Override
     public boolean offer(Queue target, Arrival arrival) {
-        if (arrivesBehindOthers || DeathRecords.isCycle(arrival.properties, target)) {
+        if (arrivesBehindOthers || !DeadLetterPublisher.isTarget(target, arrival.properties, arrival.message)) {
             return false;
         }
         Queue source = Queue.holding(storage, arriving);
         boolean inLine = target.waitingLetters != null && target.waitingLetters.isOwedAny();
-        if (arrivesAgain || (!inLine && hasRoom(target, source, arrival.message))) {
+        if (arrivesAgain || (!inLine && target.hasRoomForLetters(1, arrival.message.body.length()))) {
             arrival.isKeptRegardless = true;
             target.accept(arrival);
             arrivingProgress |= TAKEN;
@@ -172,7 +180,7 @@ final class DeadLetterRetries implements Admission {
         int kept = 0;
         for (int i = 0; i < all.size(); i++) {
             WaitingLetters letters = all.get(i);
-            letters.unrouted.retryIfStale(routing);
+            letters.unrouted.retryIfStale(routing, clock.millis(), hasRoute);
             if (letters.unrouted.hasNext(routing) || (routing != reviewedRouting && !letters.owed.isEmpty())) {
                 schedule(letters);
             }
@@ -251,7 +259,7 @@ final class DeadLetterRetries implements Admission {
         }
         boolean stillRouted =
                 message != Message.LOST && route(source, place, message).contains(target);
-        if (stillRouted && !hasRoom(target, source, message)) {
+        if (stillRouted && !target.hasRoomForLetters(1, message.body.length())) {
             warn("dead letters wait in their old queues until {0} has room", target);
             return false;
         }
@@ -268,21 +276,33 @@ final class DeadLetterRetries implements Admission {
         return true;
     }
 
+    /** Answers yes for a letter that cannot be read just now, which leaves it to the retry. */
+    private boolean hasRoute(long place) {
+        Queue source = Queue.holding(storage, place);
+        if (source.deadLetterExchange() == null) {
+            return false;
+        }
+        Message message = source.contents.load(place);
+        return message == null
+                || message == Message.LOST
+                || !route(source, place, message).isEmpty();
+    }
+
+    private void charge(int moreSlots) {
+        slots += moreSlots;
+        storage.charge((long) moreSlots * SLOT_BYTES);
+    }
+
     private List<Queue> route(Queue source, long place, Message message) {
         return publisher.route(source, message, Death.ofCode(source.contents.death(place)))
                 ? publisher.targets()
                 : List.of();
     }
 
-    /** A letter that goes back to the queue that it died in has its room there already. */
-    private static boolean hasRoom(Queue target, Queue source, Message message) {
-        return target.equals(source) ? target.hasRoom(0, 0) : target.hasRoom(1, message.body.length());
-    }
-
     private void owe(Queue target, long place) {
         WaitingLetters letters = lettersOf(target);
         letters.owed.addLong(place);
-        storage.charge(SLOT_BYTES);
+        charge(1);
         if (letters.owed.size() == 1) {
             schedule(letters);
         }
@@ -291,7 +311,7 @@ final class DeadLetterRetries implements Admission {
     /** Ends what a letter owes to one queue, which has taken it or is no longer its target. */
     private void settle(long place, boolean taken) {
         long before = progress.remove(place);
-        storage.charge(before == OWED_TO_ONE ? -SLOT_BYTES : -3 * SLOT_BYTES);
+        charge(before == OWED_TO_ONE ? -1 : -3);
         setProgress(place, (before - OWED_TO_ONE) | (taken ? TAKEN : 0));
     }
 
@@ -302,15 +322,14 @@ final class DeadLetterRetries implements Admission {
             remove(place);
         } else if (value != OWED_TO_ONE) {
             progress.put(place, value);
-            storage.charge(2 * SLOT_BYTES);
+            charge(2);
         }
     }
 
-    private void remove(long place) {
+    void remove(long place) {
         Queue source = Queue.holding(storage, place);
-        source.heldLetters--;
-        source.reserve(-1, -source.contents.bodyBytes(place));
-        storage.charge(-SLOT_BYTES);
+        source.holdLetters(-1, -source.contents.bodyBytes(place));
+        charge(-1);
         source.remove(place);
     }
 

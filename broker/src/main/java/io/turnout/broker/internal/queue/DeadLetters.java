@@ -82,6 +82,19 @@ public final class DeadLetters {
         return false;
     }
 
+    /** Gives up the {@code at-least-once} letters of a queue that has been purged or deleted, but for any in the ring. */
+    void onPurged(Queue source) {
+        retries.onPurged(source);
+        for (int count = source.heldLetters == 0 ? 0 : waiting.size(); count > 0; count--) {
+            long letter = waiting.pollLong();
+            if (Queue.holding(storage, letter >>> REASON_BITS).equals(source)) {
+                retries.remove(letter >>> REASON_BITS);
+            } else {
+                waiting.addLong(letter);
+            }
+        }
+    }
+
     /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
     void onArrival() {
         arrived++;
@@ -94,8 +107,7 @@ public final class DeadLetters {
 
     /** Returns how many entries reading the ring would help to free, since they are held until they come round. */
     long awaitingRing() {
-        long inRing = heldInRing + retries.inRing();
-        return inRing == 0 ? 0 : waiting.size() + inRing;
+        return heldInRing + retries.inRing() == 0 ? 0 : waiting.size() + heldInRing + retries.memoryInEntries();
     }
 
     public boolean hasWork() {

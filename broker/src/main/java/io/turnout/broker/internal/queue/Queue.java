@@ -66,7 +66,9 @@ public final class Queue extends Resource implements Bounded {
     private boolean deleted;
     private long leaseEndMillis = Arrival.FOR_EVER;
 
-    // Room under the limits that is kept for dead letters.
+    private long heldLetterBytes;
+
+    // Room under the limits that is kept for dead letters on their way here.
     private long reservedMessages;
     private long reservedBytes;
 
@@ -127,6 +129,11 @@ public final class Queue extends Resource implements Bounded {
 
     @Override
     public boolean hasRoom(int messages, long bodyBytes) {
+        return hasRoomForLetters(heldLetters + messages, heldLetterBytes + bodyBytes);
+    }
+
+    /** This queue's own waiting letters do not count here, or queues that dead-letter into each other could wait for ever. */
+    boolean hasRoomForLetters(long messages, long bodyBytes) {
         return !settings.refusesOverflow || !exceedsLimits(reservedMessages + messages, reservedBytes + bodyBytes);
     }
 
@@ -134,6 +141,11 @@ public final class Queue extends Resource implements Bounded {
     @Override
     public boolean couldEverHold(long bodyBytes) {
         return !settings.refusesOverflow || (settings.maxLength > 0 && bodyBytes <= settings.maxBytes);
+    }
+
+    void holdLetters(int letters, long bodyBytes) {
+        heldLetters += letters;
+        heldLetterBytes += bodyBytes;
     }
 
     /** Keeps room under the limits, or with negative numbers gives it back. */
@@ -343,7 +355,7 @@ public final class Queue extends Resource implements Bounded {
     public int purge() {
         int count = readyCount();
         contents.purge();
-        deadLetters.retries.onPurged(this);
+        deadLetters.onPurged(this);
         offerRoom();
         return count;
     }

@@ -9,6 +9,7 @@ import io.turnout.broker.internal.model.QueueSettings;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
+import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.RingReader;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ public final class Queues {
     private final Lifecycle lifecycle;
     private final Quota quota;
     private final Map<Host, QueueTable> tables = new LinkedHashMap<>();
+    private boolean keepsDurableBindings;
 
     public Queues(
             RingReader reader,
@@ -59,9 +61,21 @@ public final class Queues {
         tables.remove(host);
     }
 
+    /** Has {@link #close} leave the durable queues' bindings in the engine, and returns what removes them. */
+    public Runnable keepDurableBindings() {
+        keepsDurableBindings = true;
+        List<Destination> kept = all().stream()
+                .filter(Queue::isKept)
+                .map(queue -> queue.destination)
+                .toList();
+        return () -> kept.forEach(Destination::close);
+    }
+
     /** Takes the queues' bindings out of the engine. What the journal holds of them stays. */
     public void close() {
-        all().forEach(queue -> queue.destination.close());
+        all().stream()
+                .filter(queue -> !(keepsDurableBindings && queue.isKept()))
+                .forEach(queue -> queue.destination.close());
         tables.clear();
     }
 

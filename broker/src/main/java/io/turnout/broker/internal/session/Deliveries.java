@@ -24,6 +24,8 @@ public final class Deliveries {
     /** The consumer of a delivery that was fetched with a get. */
     private static final int NO_CONSUMER = -1;
 
+    private static final String DELIVERY_COUNT = "x-delivery-count";
+
     /** What becomes of a delivery. */
     enum Verdict {
         ACK,
@@ -76,8 +78,9 @@ public final class Deliveries {
         tally.onDelivered(again);
         queue.tally.onDelivered(again);
         meter.tally.onDelivered(again);
-        if (again && queue.settings.quorum) {
-            addHeader(envelope, "x-delivery-count", queue.contents.deliveryCount(place));
+        // A count that a publisher sent along must not pass for this queue's.
+        if (queue.settings.quorum && (again || headerAdder.hasHeader(envelope.properties(), DELIVERY_COUNT))) {
+            addHeader(envelope, DELIVERY_COUNT, again ? queue.contents.deliveryCount(place) : 0);
         }
     }
 

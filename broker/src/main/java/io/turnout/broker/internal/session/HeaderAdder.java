@@ -17,4 +17,8 @@ final class HeaderAdder {
         builder = next;
         return builder.from(properties.wrap(encoded)).header(header, value).encoded();
     }
+
+    boolean hasHeader(Slice encoded, String header) {
+        return properties.wrap(encoded).headers().get(header) != null;
+    }
 }

@@ -11,6 +11,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the broker's durable state in the engine's journal. */
@@ -178,6 +179,11 @@ public final class JournalPersistence implements Persistence {
             return Arrival.FOR_EVER;
         }
         return snapshot != null && records.hasRoom() ? 0 : reclaimer.nextMillis();
+    }
+
+    @Override
+    public long closeQueues(LongSupplier lastSequence, Runnable removeBindings) {
+        return records.closeQueues(lastSequence, removeBindings);
     }
 
     @Override

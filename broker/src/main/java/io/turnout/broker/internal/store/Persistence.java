@@ -8,6 +8,7 @@ import io.turnout.engine.spi.Matches;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker asks of its journal. These defaults are the answers of a broker that has none. */
@@ -78,6 +79,11 @@ public interface Persistence {
     /** Returns when upkeep is next due, in milliseconds since 1970. */
     default long nextUpkeepMillis() {
         return Arrival.FOR_EVER;
+    }
+
+    /** As {@link RecordLog#closeQueues}. */
+    default long closeQueues(LongSupplier lastSequence, Runnable removeBindings) {
+        return lastSequence.getAsLong();
     }
 
     /** Closes without a checkpoint, and fails those who wait for events to be in their queues. */

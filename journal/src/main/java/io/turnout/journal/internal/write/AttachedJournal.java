@@ -170,6 +170,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
             throw new IllegalStateException(
                     closer.hasBegun() ? "the journal is closed" : "the journal already has a broker");
         }
+        writer.shared.commit().closedQueues.onRecovering();
         recordLog = new BrokerLog(writer, new RecordFilter(options.patterns()), wake);
         return recordLog;
     }

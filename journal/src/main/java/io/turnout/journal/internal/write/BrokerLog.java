@@ -10,6 +10,7 @@ import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
 import java.util.Comparator;
 import java.util.Objects;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +132,11 @@ final class BrokerLog implements RecordLog {
     @Override
     public long committedSequence() {
         return shared.commit().sequence();
+    }
+
+    @Override
+    public long closeQueues(LongSupplier lastSequence, Runnable removeBindings) {
+        return shared.commit().closedQueues.onClosing(lastSequence, removeBindings);
     }
 
     @Override

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class CommitPosition {
     private static final long NO_BROKER = Long.MAX_VALUE;
 
+    final ClosedQueues closedQueues;
+
     private final Watermarks marks;
     /** The last event that the broker has read, and the last record that it had appended by then. */
     private final Level queued = new Level();
@@ -28,13 +30,15 @@ final class CommitPosition {
     private long pendingTicket;
     private long placesSynced = -1;
 
-    CommitPosition(Watermarks marks) {
+    CommitPosition(Watermarks marks, boolean journalHasQueues) {
+        closedQueues = new ClosedQueues(journalHasQueues);
         this.marks = marks;
     }
 
     void onBrokerStarted(long lastSequence) {
         brokerThread = null;
         brokerStart = lastSequence;
+        closedQueues.onOpened(lastSequence);
         brokerFailure = null;
     }
 

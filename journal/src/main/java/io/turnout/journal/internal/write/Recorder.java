@@ -31,6 +31,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
     private final RingReader ring;
     private final int ringSize;
     private final RecordFilter filter;
+    private final ClosedQueues closedQueues;
     private final RecordQueue records;
     private final BatchBuilder batch;
     private final Roller roller;
@@ -47,6 +48,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
         this.engine = engine;
         this.roller = roller;
         records = shared.records();
+        closedQueues = shared.commit().closedQueues;
         lease = shared.lease();
         disk = shared.disk();
         filter = new RecordFilter(options.patterns());
@@ -90,6 +92,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
 
     @Override
     public void onEvent(EventView event, Matches matches) {
+        closedQueues.onEvent(event, matches);
         if (filter.accepts(event, matches)) {
             if (matches.isExchangeDeleted()) {
                 event.stamp(

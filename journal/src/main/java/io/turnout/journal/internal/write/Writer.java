@@ -59,7 +59,7 @@ final class Writer {
                 catalog,
                 state,
                 marks,
-                new CommitPosition(marks),
+                new CommitPosition(marks, end.lastTicket > 0 && !state.hasNoQueues),
                 new RecordQueue(end.lastTicket),
                 new Holds(state),
                 disk,
@@ -145,6 +145,7 @@ final class Writer {
         if (committed) {
             shared.commit().onPlacesSynced(sequence);
         }
+        shared.commit().closedQueues.check(sequence);
         return committed || shared.commit().sequence() >= sequence;
     }
 

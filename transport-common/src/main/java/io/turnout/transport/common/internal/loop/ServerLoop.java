@@ -150,7 +150,7 @@ public final class ServerLoop {
         } catch (RejectedExecutionException stoppedAlready) {
             // A loop that has stopped publishes nothing.
         } catch (ExecutionException | TimeoutException e) {
-            LOG.log(WARNING, "the engine is closing while the event loop may still publish", e);
+            LOG.log(WARNING, "the server or its engine is closing while the event loop may still publish", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
