@@ -8,11 +8,11 @@ enum Phase {
     /** Any moment under load. */
     LOAD,
     ROLL("write.Roller.roll"),
-    RECOVERY("write.Writer.<init>", "JournalLedger.recover"),
+    RECOVERY("write.Writer.<init>", "assembly.Recovery.run"),
     RETENTION("write.Retention.apply"),
     SYNC("write.Syncer.sync"),
     COPYING("store.CopyForward.visit"),
-    CHECKPOINT("JournalLedger.beginCheckpoint", "JournalLedger.endCheckpoint");
+    CHECKPOINT("JournalPersistence.beginCheckpoint", "JournalPersistence.endCheckpoint");
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of
     private final List<String> methods;
