@@ -81,8 +81,11 @@ final class Intake {
                 noteTaken(refusals);
             }
         } catch (JournalException e) {
-            journalEnded = true;
-            complaints.report("takes in no more", e);
+            // A server that closed meanwhile may start again, and the messages wait upstream until it has.
+            if (unsynced.isEmpty() || local.areQueuesOpenSince(unsynced.firstKey())) {
+                journalEnded = true;
+                complaints.report("takes in no more", e);
+            }
         } finally {
             local.publishing().unlock();
             unsynced.clear();
