@@ -12,7 +12,6 @@ import java.util.concurrent.TimeUnit;
 
 /** A journal's options. Start at {@link Journal#builder}. */
 public final class JournalBuilder {
-    private static final int FILES_IN_HISTORY = 8;
     private static final int FEWEST_FILES_IN_HISTORY = 4;
 
     private final Path directory;
@@ -30,7 +29,7 @@ public final class JournalBuilder {
 
     /**
      * Deletes the oldest files to stay within this size, at least 4 MiB, but never what a durable queue or named cursor
-     * needs. By default there is no limit.
+     * needs. A journal with a limit also deletes to keep its disk's floor free. By default there is no limit.
      */
     public JournalBuilder retainBytes(long bytes) {
         if (bytes < (long) FEWEST_FILES_IN_HISTORY * Options.MIN_FILE_BYTES) {
@@ -91,9 +90,7 @@ public final class JournalBuilder {
             throw new IllegalArgumentException(
                     "the journal's size limit must be at least four times the size of a file");
         }
-        long fitting =
-                Math.max(Options.MIN_FILE_BYTES, Math.min(Options.MAX_FILE_BYTES, retainBytes / FILES_IN_HISTORY));
-        int size = (int) (fileBytes == 0 ? fitting : fileBytes);
+        int size = fileBytes == 0 ? Options.fileBytesWithin(retainBytes) : (int) fileBytes;
         return AttachedJournal.attach(
                 engine,
                 new Options(

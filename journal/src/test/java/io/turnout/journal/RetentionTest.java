@@ -143,12 +143,13 @@ class RetentionTest {
             log.requestWrite(RecordLog.NONE, 1);
             await(() -> log.writtenTicket() == 1);
             long last = Samples.publish(engine, 2000, 4000);
-            await(() -> log.reclaimableBelowSequence() > 1000 && log.checkpointDue());
+            await(() ->
+                    log.heldFiles().stream().anyMatch(files -> files.belowSequence() > 1000) && log.checkpointDue());
             assertThat(firstSequence(journal)).isZero();
 
             long copy = log.append(RecordKind.MESSAGE, last, new byte[1], 0, 1);
             log.hold(Long.MAX_VALUE, copy);
-            await(() -> log.reclaimableBelowSequence() == RecordLog.NONE);
+            await(() -> log.heldFiles().isEmpty());
             assertThat(firstSequence(journal))
                     .as("the topology is in no checkpoint yet")
                     .isZero();
@@ -159,7 +160,7 @@ class RetentionTest {
             await(() -> firstSequence(journal) > 1000);
 
             Samples.publish(engine, 2000, 4000);
-            await(() -> log.reclaimableBelowTicket() > copy);
+            await(() -> log.heldFiles().stream().anyMatch(files -> files.belowTicket() > copy));
             assertThat(firstSequence(journal)).isLessThanOrEqualTo(last + 1);
         }
     }

@@ -78,6 +78,15 @@ public interface JournalAccess {
     /** Returns the lowest sequence that retention has not deleted. */
     long firstSequence();
 
+    /**
+     * Returns the sequence below which retention would delete, now or soon, if nothing were needed. Those events are
+     * synced. The owner of a cursor that is behind it may keep what it needs elsewhere, and move on.
+     */
+    long wantedBelowSequence();
+
+    /** Returns how much the disk has room for, under its floor too, for copies that let older files go. */
+    long spareBytes();
+
     /** Returns the sequence up to which cursors find every recorded event. */
     long writtenSequence();
 }

@@ -4,6 +4,7 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.JournalException;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -102,13 +103,16 @@ public interface RecordLog extends AutoCloseable {
     void hold(long sequence, long ticket);
 
     /**
-     * Returns the sequence below which retention would delete but for the hold, or {@link #NONE}. Copying the messages
-     * below it forward, and moving the hold, frees that space.
+     * Returns what retention would delete, now or soon, but for the hold. Each element is a run of the oldest files,
+     * and has one more file than the element before it.
      */
-    long reclaimableBelowSequence();
+    List<HeldFiles> heldFiles();
 
-    /** As {@link #reclaimableBelowSequence}, for the tickets of messages that were copied before. */
-    long reclaimableBelowTicket();
+    /**
+     * Counts the times that retention has asked for the hold to be brought up to date: when a file is finished, and when
+     * {@link #heldFiles} changes. A journal with no limit never asks.
+     */
+    long holdRequests();
 
     /** Tells whether free space is under the floor. While it is, take no more publishes. */
     boolean isDiskShort();

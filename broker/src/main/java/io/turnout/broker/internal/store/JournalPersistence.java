@@ -46,7 +46,7 @@ public final class JournalPersistence implements Persistence {
         this.records = records;
         entries = storage.log();
         definitions = new Definitions(records);
-        reclaimer = new Reclaimer(storage, queues, records);
+        reclaimer = new Reclaimer(storage, queues, journal, records);
     }
 
     /** Reads what the last broker left. The caller restores it, and then calls {@link #start}. */

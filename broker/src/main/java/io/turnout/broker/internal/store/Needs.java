@@ -1,22 +1,27 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.journal.spi.HeldFiles;
+import java.util.List;
+
 /** Finds what queues still need of the journal. Its answers hold once the walk is over. */
 public final class Needs extends Walk {
-    private final long countBelowSequence;
+    /** Opening a lane takes about as long as visiting this many entries. */
+    private static final int ENTRIES_PER_LANE = 8;
+
+    final CopyCosts costs;
     private long firstSequence;
     private long firstTicket;
     private long entries;
-    private long oldEntries;
 
     /**
      * Starts to look. Events from {@code unreadSequence} on have yet to reach the queues, and copies from
      * {@code unwrittenTicket} on may be made meanwhile, so both count as needed.
      */
-    public Needs(Iterable<Contents> queues, long unreadSequence, long unwrittenTicket, long countBelowSequence) {
+    public Needs(Iterable<Contents> queues, long unreadSequence, long unwrittenTicket, List<HeldFiles> held) {
         super(queues);
         firstSequence = unreadSequence;
         firstTicket = unwrittenTicket;
-        this.countBelowSequence = countBelowSequence;
+        costs = new CopyCosts(held);
     }
 
     /** Tells whether an entry's message is read from the journal now, or will be after a restart. */
@@ -34,14 +39,9 @@ public final class Needs extends Walk {
         return firstTicket;
     }
 
-    /** Returns how many entries were looked at. */
+    /** Returns how much work the walk was, counted in entries. */
     public long entries() {
         return entries;
-    }
-
-    /** Returns how many entries need an event below the sequence that was given. */
-    public long oldEntries() {
-        return oldEntries;
     }
 
     @Override
@@ -53,6 +53,11 @@ public final class Needs extends Walk {
         return true;
     }
 
+    @Override
+    void endLane(Lane lane, long end) {
+        entries += ENTRIES_PER_LANE;
+    }
+
     private void note(Page page, int slot) {
         long location = page.lane().contents.storage.inJournal(page.locations[slot]);
         long number = Location.number(location);
@@ -60,7 +65,7 @@ public final class Needs extends Walk {
             firstTicket = Math.min(firstTicket, number);
         } else {
             firstSequence = Math.min(firstSequence, number);
-            oldEntries += number < countBelowSequence ? 1 : 0;
         }
+        costs.add(location, Location.blockCount(page.locations[slot]));
     }
 }

@@ -1,46 +1,62 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.journal.spi.HeldFiles;
+import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells retention what the queues still need, and moves old messages out of its way. Copying is paid for by new traffic,
- * so that a backlog which never drains cannot keep the disk busy by itself.
+ * Tells retention what the queues still need, and moves old messages out of its way. A round surveys the queues and moves
+ * the hold, estimates what copying would cost, and may copy and then survey again. Copying is paid for by new traffic, so
+ * that a backlog which never drains cannot keep the disk busy by itself.
  */
 final class Reclaimer {
-    /** Old messages are worth copying when they are at most this share of the events that they hold up. */
-    private static final int SPARSE_ONE_IN = 4;
-
-    private static final int FEW_ENTRIES = 64;
     private static final long FIRST_CREDIT_BYTES = 64L << 20;
     private static final long MOST_CREDIT_BYTES = 1L << 30;
-    private static final long SHORTEST_PAUSE_MILLIS = 250;
+    private static final long HELD_PAUSE_MILLIS = 250;
     private static final long ENTRIES_PER_PAUSE_MILLI = 2000;
+    private static final long SAMPLED_BYTES_PER_PAUSE_MILLI = 16 << 10;
+    /** An estimate that nothing has outdated is made again after this long, in case its samples were unlucky. */
+    private static final long ESTIMATE_LIFE_MILLIS = 10_000;
 
     private final Storage storage;
     private final QueueSource queues;
+    private final JournalAccess journal;
     private final RecordLog records;
-    // A round looks at what is needed, may then copy, and after copying looks again.
     private @Nullable Needs survey;
+    private @Nullable CopyCosts estimate;
     private @Nullable CopyForward pass;
     private boolean hasCopied;
-    private long belowSequence;
-    private long belowTicket;
+    private long answeredRequests;
     private long creditBytes = FIRST_CREDIT_BYTES;
+    private long surveyPauseMillis;
     private long notBeforeMillis;
+    // The last estimate that read messages and found nothing worth copying.
+    private long refusedRequests;
+    private long refusedEntries;
+    private long refusedUntilMillis;
 
-    Reclaimer(Storage storage, QueueSource queues, RecordLog records) {
+    Reclaimer(Storage storage, QueueSource queues, JournalAccess journal, RecordLog records) {
         this.storage = storage;
         this.queues = queues;
+        this.journal = journal;
         this.records = records;
     }
 
     void onTraffic(int bytes) {
-        creditBytes = Math.min(MOST_CREDIT_BYTES, creditBytes + bytes / SPARSE_ONE_IN);
+        creditBytes = Math.min(MOST_CREDIT_BYTES, creditBytes + bytes / CopyCosts.SPARSE_ONE_IN);
     }
 
     long nextMillis() {
-        return survey != null || pass != null || hasCopied || isHeldUp() ? notBeforeMillis : Arrival.FOR_EVER;
+        if (survey != null
+                || estimate != null
+                || pass != null
+                || hasCopied
+                || records.holdRequests() != answeredRequests) {
+            return notBeforeMillis;
+        }
+        return records.heldFiles().isEmpty() ? Arrival.FOR_EVER : notBeforeMillis + HELD_PAUSE_MILLIS;
     }
 
     void step() {
@@ -49,18 +65,10 @@ final class Reclaimer {
         }
         if (pass != null) {
             copy(pass);
-            return;
-        }
-        if (survey == null) {
-            belowSequence = records.reclaimableBelowSequence();
-            belowTicket = records.reclaimableBelowTicket();
-            survey = new Needs(queues.contents(), queues.position() + 1, records.writtenTicket() + 1, belowSequence);
-        }
-        if (survey.step()) {
-            Needs needs = survey;
-            survey = null;
-            hold(needs);
-            decide(needs);
+        } else if (estimate != null) {
+            estimate(estimate);
+        } else {
+            survey();
         }
     }
 
@@ -71,10 +79,33 @@ final class Reclaimer {
      */
     void holdNow(boolean running) {
         Needs needs = running
-                ? new Needs(queues.contents(), queues.position() + 1, records.writtenTicket() + 1, RecordLog.NONE)
-                : new Needs(queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, RecordLog.NONE);
+                ? needsOfRunningQueues(List.of())
+                : new Needs(queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, List.of());
         needs.finish();
         hold(needs);
+    }
+
+    private Needs needsOfRunningQueues(List<HeldFiles> held) {
+        return new Needs(queues.contents(), queues.position() + 1, records.writtenTicket() + 1, held);
+    }
+
+    private void survey() {
+        if (survey == null) {
+            answeredRequests = records.holdRequests();
+            survey = needsOfRunningQueues(records.heldFiles());
+        }
+        Needs needs = survey;
+        if (!needs.step()) {
+            return;
+        }
+        survey = null;
+        hold(needs);
+        surveyPauseMillis = needs.entries() / ENTRIES_PER_PAUSE_MILLI;
+        if (hasCopied || needs.costs.entries() == 0 || wasRefused(needs.costs)) {
+            endRound();
+        } else {
+            estimate = needs.costs;
+        }
     }
 
     private void hold(Needs needs) {
@@ -83,34 +114,45 @@ final class Reclaimer {
         storage.close(); // its cursors may have files open that are about to go
     }
 
-    private void decide(Needs needs) {
-        boolean oldEvents = needs.oldEntries() > 0;
-        boolean sparse =
-                needs.oldEntries() <= Math.max(FEW_ENTRIES, (belowSequence - needs.firstSequence()) / SPARSE_ONE_IN);
-        if (!hasCopied && creditBytes > 0 && (oldEvents ? sparse : needs.firstTicket() < belowTicket)) {
+    private boolean wasRefused(CopyCosts costs) {
+        boolean same = answeredRequests == refusedRequests && costs.entries() == refusedEntries;
+        return storage.clock.millis() < refusedUntilMillis + (same ? ESTIMATE_LIFE_MILLIS : 0);
+    }
 
-            pass = new CopyForward(storage, queues.contents(), belowSequence, belowTicket);
-        } else {
-            hasCopied = false;
-            notBeforeMillis =
-                    storage.clock.millis() + SHORTEST_PAUSE_MILLIS + needs.entries() / ENTRIES_PER_PAUSE_MILLI;
+    private void estimate(CopyCosts costs) {
+        // On a short disk copying may be the only way to make room, and blocked publishers bring no credit.
+        long budgetBytes = Math.min(records.isDiskShort() ? MOST_CREDIT_BYTES : creditBytes, journal.spareBytes() / 2);
+        if (costs.readSample(storage, budgetBytes)) {
+            return;
         }
+        estimate = null;
+        HeldFiles files = costs.choose(budgetBytes);
+        if (files != null) {
+            pass = new CopyForward(storage, queues.contents(), files, budgetBytes);
+            return;
+        }
+        if (costs.bytesRead() > 0) {
+            refusedRequests = answeredRequests;
+            refusedEntries = costs.entries();
+            refusedUntilMillis = storage.clock.millis() + costs.bytesRead() / SAMPLED_BYTES_PER_PAUSE_MILLI;
+        }
+        endRound();
     }
 
     private void copy(CopyForward copying) {
-        boolean affordable = creditBytes > 0 && !records.isDiskShort();
+        boolean affordable = !copying.isOverBudget() && journal.spareBytes() > 0;
         if (affordable && !records.hasRoom()) {
             notBeforeMillis = storage.clock.millis() + 1;
         } else if (!affordable || copying.step()) {
             copying.abandon();
+            creditBytes = Math.max(0, creditBytes - copying.writtenBytes());
             pass = null;
             hasCopied = true;
         }
-        creditBytes -= copying.takeWritten();
     }
 
-    private boolean isHeldUp() {
-        return records.reclaimableBelowSequence() != RecordLog.NONE
-                || records.reclaimableBelowTicket() != RecordLog.NONE;
+    private void endRound() {
+        hasCopied = false;
+        notBeforeMillis = storage.clock.millis() + surveyPauseMillis;
     }
 }

@@ -222,6 +222,16 @@ public final class AttachedJournal implements Journal, JournalAccess {
     }
 
     @Override
+    public long wantedBelowSequence() {
+        return writer.shared.holds().wantedBelowSequence;
+    }
+
+    @Override
+    public long spareBytes() {
+        return writer.shared.disk().spareBytes();
+    }
+
+    @Override
     public long firstSequence() {
         return catalog.firstSequence();
     }

@@ -6,9 +6,11 @@ import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.read.SeekingRecordCursor;
+import io.turnout.journal.spi.HeldFiles;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -89,6 +91,7 @@ final class BrokerLog implements RecordLog {
         }
         inCheckpoint = false;
         long ticket = add(Format.END_CHECKPOINT, NONE, NO_PAYLOAD, 0, 0);
+        shared.holds().checkpointBytes = checkpointBytes;
         shared.holds().checkpointed(checkpointTicket, ticket);
         requestSync(NONE, ticket);
         return ticket;
@@ -162,16 +165,19 @@ final class BrokerLog implements RecordLog {
     @Override
     public void hold(long sequence, long ticket) {
         shared.holds().hold(sequence, ticket, shared.records().lastTicket());
+        if (shared.holds().isHoldingUp()) {
+            writer.hastenHold();
+        }
     }
 
     @Override
-    public long reclaimableBelowSequence() {
-        return shared.holds().reclaimableBelowSequence;
+    public List<HeldFiles> heldFiles() {
+        return shared.holds().heldFiles;
     }
 
     @Override
-    public long reclaimableBelowTicket() {
-        return shared.holds().reclaimableBelowTicket;
+    public long holdRequests() {
+        return shared.holds().requests;
     }
 
     @Override

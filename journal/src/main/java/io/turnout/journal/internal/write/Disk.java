@@ -18,6 +18,9 @@ final class Disk {
     /** A page of a mapped file that finds no room kills the JVM, and the system may claim 2 MiB for one page. */
     private static final long UNTOUCHED_BYTES = 4 << 20;
 
+    /** A short disk stays short until this part of the floor is free above it. */
+    private static final int RESUME_PART = 8;
+
     private static final long RETRY_NANOS = 20_000_000;
 
     private final File directory;
@@ -46,6 +49,17 @@ final class Disk {
         return stuck || (patient && freeBytes < floorBytes / 2);
     }
 
+    /** Returns the free bytes above the level at which blocked publishers go on, which is negative below it. */
+    long bytesAboveFloor() {
+        long floor = Math.min(floorBytes, Long.MAX_VALUE / 4); // so that sums cannot overflow
+        return freeBytes - floor - floor / RESUME_PART;
+    }
+
+    /** Returns how much can be written, under the floor too, with room left for acknowledgements. */
+    long spareBytes() {
+        return stuck ? 0 : Math.max(0, freeBytes - 2 * UNTOUCHED_BYTES);
+    }
+
     void floor(long bytes) {
         floorBytes = bytes;
         measure();
@@ -58,7 +72,7 @@ final class Disk {
 
     synchronized void measure() {
         freeBytes = directory.getUsableSpace();
-        boolean nowShort = stuck || freeBytes - (isShort ? floorBytes / 8 : 0) < floorBytes;
+        boolean nowShort = stuck || freeBytes - (isShort ? floorBytes / RESUME_PART : 0) < floorBytes;
         if (nowShort != isShort) {
             isShort = nowShort;
             if (!nowShort) {

@@ -1,7 +1,10 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.State;
+import io.turnout.journal.spi.HeldFiles;
 import io.turnout.journal.spi.RecordLog;
+import java.util.List;
 
 /**
  * What the broker needs kept, and what retention would like of it in turn. A need ends only when the records that ended
@@ -15,8 +18,13 @@ final class Holds {
         long afterTicket;
     }
 
-    volatile long reclaimableBelowSequence = RecordLog.NONE;
-    volatile long reclaimableBelowTicket = RecordLog.NONE;
+    /** Retention wants the events below this sequence gone, or is about to. */
+    volatile long wantedBelowSequence;
+
+    volatile List<HeldFiles> heldFiles = List.of();
+    volatile long requests;
+    /** The size of the latest checkpoint. */
+    volatile long checkpointBytes;
     /** Retention is held up, or soon will be, unless a checkpoint starts after this ticket. */
     volatile long checkpointWantedAfter = RecordLog.NONE;
 
@@ -50,6 +58,20 @@ final class Holds {
         }
     }
 
+    synchronized void request(List<HeldFiles> files) {
+        heldFiles = files;
+        requests++;
+    }
+
+    /** Tells whether the hold that is in force covers any of this file. */
+    boolean keeps(Span file) {
+        return (file.events > 0 && file.lastSequence >= state.holdSequence) || hasRecordsFrom(file, state.holdTicket);
+    }
+
+    static boolean hasRecordsFrom(Span file, long ticket) {
+        return file.records > 0 && file.lastTicket >= ticket;
+    }
+
     synchronized void checkpointed(long beginTicket, long endTicket) {
         checkpointBegin = beginTicket;
         checkpointEnd = endTicket;
@@ -76,6 +98,6 @@ final class Holds {
     }
 
     boolean isHoldingUp() {
-        return reclaimableBelowSequence != RecordLog.NONE || reclaimableBelowTicket != RecordLog.NONE;
+        return !heldFiles.isEmpty();
     }
 }

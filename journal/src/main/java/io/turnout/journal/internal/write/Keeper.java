@@ -18,12 +18,12 @@ final class Keeper extends Worker {
     private long storedSequence;
     private long storedTicket;
 
-    Keeper(Options options, Shared shared, Cursors cursors, Appender appender) {
+    Keeper(Options options, Shared shared, Cursors cursors, Retention retention, Appender appender) {
         super("turnout-journal-keeper", options.directory(), shared.marks());
         this.shared = shared;
         this.cursors = cursors;
         syncIntervalNanos = options.syncIntervalNanos();
-        retention = new Retention(options, shared, cursors);
+        this.retention = retention;
         syncer = new Syncer(shared, appender.current(), this::wake);
         roller = new Roller(options, appender, marks, syncer, retention);
     }
@@ -45,10 +45,10 @@ final class Keeper extends Worker {
             lastSyncNanos = System.nanoTime();
             syncRegularly();
         }
-        if (roller.isOld()) {
+        finish();
+        if (roller.isDue()) {
             wakeRecorder.run();
         }
-        finish();
         LockSupport.parkNanos(Math.min(TICK_NANOS, syncIntervalNanos));
     }
 

@@ -26,6 +26,18 @@ public record Options(
     public static final int MIN_FILE_BYTES = 1 << 20;
     public static final long LOWEST_FLOOR_BYTES = 16 << 20;
 
+    private static final int FILES_IN_HISTORY = 8;
+
+    /** Returns the size of file that suits a journal of this size. */
+    public static int fileBytesWithin(long journalBytes) {
+        return (int) Math.max(MIN_FILE_BYTES, Math.min(MAX_FILE_BYTES, journalBytes / FILES_IN_HISTORY));
+    }
+
+    /** Tells whether retention may delete anything at all. */
+    boolean hasLimit() {
+        return retainBytes != Long.MAX_VALUE || retainMillis != Long.MAX_VALUE;
+    }
+
     public static long checkFloor(long bytes) {
         if (bytes < LOWEST_FLOOR_BYTES) {
             throw new IllegalArgumentException(

@@ -119,7 +119,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
         if (isCommitDue(read)) {
             commit();
         }
-        roller.rollIfOld();
+        roller.rollIfDue();
         if (heldBack) {
             LockSupport.parkNanos(HELD_BACK_NAP_NANOS);
         } else {

@@ -6,7 +6,6 @@ import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.internal.store.TimeRanges;
-import io.turnout.journal.spi.RecordLog;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 
@@ -18,9 +17,12 @@ final class Retention {
     private final Catalog catalog;
     private final State state;
     private final Holds holds;
-    private final Watermarks marks;
+    private final Disk disk;
+    private final ReleaseRequests requests;
     private final Cursors cursors;
+    final Limits limits;
     private volatile long seenId;
+    private boolean hasGivenWay;
     private boolean warned;
     private long keptSequence = -1;
     private long warnAtMillis;
@@ -31,7 +33,9 @@ final class Retention {
         catalog = shared.catalog();
         state = shared.state();
         holds = shared.holds();
-        marks = shared.marks();
+        disk = shared.disk();
+        limits = new Limits(options, disk);
+        requests = new ReleaseRequests(shared, cursors, limits);
     }
 
     /** Tells whether the limits have been applied since this segment was finished. Safe for any thread. */
@@ -41,7 +45,7 @@ final class Retention {
 
     /** Applies the limits to the segments up to this id, which are finished and on disk. */
     void apply(long finishedId) throws IOException {
-        if (options.retainBytes() != Long.MAX_VALUE || options.retainMillis() != Long.MAX_VALUE) {
+        if (options.hasLimit()) {
             try {
                 deleteWhatIsOver(finishedId);
             } catch (JournalException e) {
@@ -55,33 +59,40 @@ final class Retention {
     }
 
     private void deleteWhatIsOver(long finishedId) throws IOException {
-        // The file being written, and one finished since this pass, must fit too.
-        long excess = catalog.bytesBefore(finishedId + 1) - (options.retainBytes() - 2L * options.fileBytes());
-        long expiry = options.clock().millis() - options.retainMillis();
-        boolean blocked = false;
-        long heldSequence = RecordLog.NONE;
-        long heldTicket = RecordLog.NONE;
-        long checkpointAfter = RecordLog.NONE;
+        long finishedBytes = catalog.bytesBefore(finishedId + 1);
+        disk.measure();
+        limits.fitToDisk(finishedBytes);
+        long overSize = limits.overSize(finishedBytes);
+        long excess = Math.max(overSize, limits.overDisk());
+        long freed = 0;
         for (Segment segment : catalog.segments()) {
             if (segment.id() > finishedId) {
                 break;
             }
             Span span = segment.finalSummary();
-            boolean over =
-                    excess > 0 || span.writtenMillis <= expiry || segment.millisFinished() >= options.retainMillis();
-            // Asked for a file early, the checkpoint is there in time.
-            if (holdsRecords(span, state.checkpointTicket) && (over || excess + options.fileBytes() > 0)) {
-                checkpointAfter = span.lastTicket;
-            }
-            if (!over) {
+            boolean overLimit = freed < overSize || limits.isOverAge(segment, span);
+            if (!(overLimit || freed < excess) || !deleteUnlessNeeded(segment, span)) {
                 break;
             }
-            heldSequence = holdsEvents(span, state.holdSequence) ? span.lastSequence + 1 : heldSequence;
-            heldTicket = holdsRecords(span, state.holdTicket) ? span.lastTicket + 1 : heldTicket;
-            blocked = blocked || !deleteUnlessNeeded(segment, span);
-            excess -= span.end;
+            freed += span.end;
+            if (!overLimit) {
+                reportGivingWay();
+            }
         }
-        tellBroker(heldSequence, heldTicket, checkpointAfter);
+        if (freed > 0) {
+            disk.measure();
+        }
+        requests.update(finishedId, excess - freed);
+    }
+
+    private void reportGivingWay() {
+        if (!hasGivenWay) {
+            hasGivenWay = true;
+            Log.LOG.log(
+                    Level.WARNING,
+                    "the journal in " + catalog.directory()
+                            + " keeps less history than its limits allow, since its disk has no room for more");
+        }
     }
 
     private boolean deleteUnlessNeeded(Segment segment, Span span) throws IOException {
@@ -116,9 +127,7 @@ final class Retention {
     }
 
     private boolean isNeeded(Span span) {
-        return isKeptForACursor(span)
-                || holdsEvents(span, state.holdSequence)
-                || holdsRecords(span, Math.min(state.holdTicket, state.checkpointTicket));
+        return isKeptForACursor(span) || holds.keeps(span) || Holds.hasRecordsFrom(span, state.checkpointTicket);
     }
 
     private void warn(String what, Exception cause) {
@@ -141,24 +150,5 @@ final class Retention {
                             + "' has yet to reach sequence " + span.lastSequence);
         }
         return name != null;
-    }
-
-    private void tellBroker(long heldSequence, long heldTicket, long checkpointAfter) {
-        if (heldSequence != holds.reclaimableBelowSequence
-                || heldTicket != holds.reclaimableBelowTicket
-                || checkpointAfter != holds.checkpointWantedAfter) {
-            holds.reclaimableBelowSequence = heldSequence;
-            holds.reclaimableBelowTicket = heldTicket;
-            holds.checkpointWantedAfter = checkpointAfter;
-            marks.announce();
-        }
-    }
-
-    private static boolean holdsEvents(Span span, long fromSequence) {
-        return span.events > 0 && span.lastSequence >= fromSequence;
-    }
-
-    private static boolean holdsRecords(Span span, long fromTicket) {
-        return span.records > 0 && span.lastTicket >= fromTicket;
     }
 }

@@ -17,6 +17,7 @@ final class Roller {
     private final Syncer syncer;
     private final Retention retention;
     private volatile long firstWriteMillis = Long.MAX_VALUE;
+    private volatile int writtenBytes;
     private long lastFinishedId;
 
     Roller(Options options, Appender appender, Watermarks marks, Syncer syncer, Retention retention) {
@@ -33,10 +34,11 @@ final class Roller {
     }
 
     void append(BatchBuilder batch) throws IOException {
-        if (appender.isTooFullFor(batch)) {
+        if (appender.isTooFullFor(batch) || retention.limits.isTooLargeForDisk(writtenBytes)) {
             roll();
         }
         appender.append(batch);
+        writtenBytes = written().end;
         if (firstWriteMillis == Long.MAX_VALUE) {
             firstWriteMillis = batch.span().writtenMillis;
         }
@@ -54,28 +56,34 @@ final class Roller {
         }
     }
 
-    /** Tells whether the current file should be finished, so that it can expire, even if the clock is set back. Safe for any thread. */
-    boolean isOld() {
+    /** Tells whether the current file should be finished now, so that retention can take it. Safe for any thread. */
+    boolean isDue() {
+        return isOld() || retention.limits.isTooLargeForDisk(writtenBytes);
+    }
+
+    /** A file ages even if the clock is set back. */
+    private boolean isOld() {
         long since = firstWriteMillis;
         return options.retainMillis() != Long.MAX_VALUE
                 && since != Long.MAX_VALUE
                 && Math.abs(options.clock().millis() - since) >= options.retainMillis() / FILES_IN_AGE_LIMIT;
     }
 
-    void rollIfOld() throws IOException {
-        if (isOld()) {
+    void rollIfDue() throws IOException {
+        if (isDue()) {
             roll();
             reached(marks.written.sequence());
         }
     }
 
     private void roll() throws IOException {
-        // The size limit leaves room for two files, so writing must not get further than that ahead of deleting.
-        while (options.retainBytes() != Long.MAX_VALUE && !retention.hasSeen(lastFinishedId) && !marks.hasEnded()) {
+        // Retention leaves room for two files, so writing must not get further than that ahead of deleting.
+        while (options.hasLimit() && !retention.hasSeen(lastFinishedId) && !marks.hasEnded()) {
             LockSupport.parkNanos(RETENTION_WAIT_NANOS);
         }
         OpenSegment finished = appender.roll();
         firstWriteMillis = Long.MAX_VALUE;
+        writtenBytes = 0;
         lastFinishedId = finished.segment.id();
         syncer.finished(finished, appender.current());
     }

@@ -66,6 +66,11 @@ final class Writer {
                 new SequenceLease(state, engine));
         cursors = new Cursors(shared, engine::lastSequence);
         resources.push(cursors);
+        Retention retention = new Retention(options, shared, cursors);
+        disk.measure();
+        if (disk.isShort()) { // or history that may go could keep the journal from opening
+            retention.apply(end.segmentId - 1);
+        }
         disk.awaitRoom(0);
 
         long first = state.nextSequence;
@@ -85,7 +90,7 @@ final class Writer {
         Span start = new Span().startAfter(end.lastSequence, end.lastTicket);
         appender = new Appender(catalog, run, disk, options.clock(), options.fileBytes(), start);
         resources.push(appender);
-        keeper = new Keeper(options, shared, cursors, appender);
+        keeper = new Keeper(options, shared, cursors, retention, appender);
         resources.push(keeper.syncer::closeFinished);
         recorder = new Recorder(engine, options, shared, keeper.roller);
         if (engine.lastSequence() >= first) { // the recorder came too late for it, and would report it as synced
@@ -147,6 +152,12 @@ final class Writer {
         }
         shared.commit().closedQueues.check(sequence);
         return committed || shared.commit().sequence() >= sequence;
+    }
+
+    /** Has a hold that retention waits for take effect as soon as it can. */
+    void hastenHold() {
+        requestSync(-1, shared.records().lastTicket());
+        keeper.wake();
     }
 
     void recordAdded() {

@@ -1,0 +1,136 @@
+package io.turnout.broker.internal.store;
+
+import io.turnout.journal.spi.HeldFiles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates how many bytes must be copied to free the oldest files, and chooses how many files are worth that. The index
+ * does not hold the size of a message that is in the journal alone, so a few of those are read, chosen at random.
+ */
+final class CopyCosts {
+    /** Old messages are worth copying when they take at most this share of the bytes that they hold up. */
+    static final int SPARSE_ONE_IN = 4;
+
+    /** So little is worth copying however small its files are, as those that are finished for their age may be. */
+    private static final long FEW_BYTES = 256 << 10;
+
+    private static final int SAMPLES = 16;
+    private static final long MOST_SAMPLED_BYTES = 4 << 20;
+
+    /** The entries that keep some files, other than those of the groups before. */
+    private static final class Group {
+        final HeldFiles files;
+        final long[] samples = new long[SAMPLES];
+        long residentBytes;
+        long journalEntries;
+        int samplesRead;
+        long sampledBytes;
+
+        Group(HeldFiles files) {
+            this.files = files;
+        }
+
+        boolean wantsSample() {
+            return samplesRead < Math.min(SAMPLES, journalEntries) && sampledBytes < MOST_SAMPLED_BYTES;
+        }
+
+        /** Until a sample has been read, this is the least that it can be. */
+        long bytes() {
+            return residentBytes
+                    + journalEntries * Math.max(Message.FIXED_BYTES, sampledBytes / Math.max(1, samplesRead));
+        }
+    }
+
+    private final List<Group> groups = new ArrayList<>();
+    private long entries;
+    private long bytesRead;
+
+    /** Each group has as many files as all before it, so that there are few groups however many files are held. */
+    CopyCosts(List<HeldFiles> held) {
+        for (int count = 1; count < held.size(); count *= 2) {
+            groups.add(new Group(held.get(count - 1)));
+        }
+        if (!held.isEmpty()) {
+            groups.add(new Group(held.get(held.size() - 1)));
+        }
+    }
+
+    /** Tells whether a location in the journal lies in these files or before them. */
+    static boolean isWithin(HeldFiles files, long location) {
+        return Location.number(location) < (Location.isCopy(location) ? files.belowTicket() : files.belowSequence());
+    }
+
+    /** Counts an entry that needs this location in the journal, and has so many blocks in memory. */
+    void add(long location, int residentBlocks) {
+        for (int i = 0; i < groups.size(); i++) {
+            if (isWithin(groups.get(i).files, location)) {
+                add(groups.get(i), location, residentBlocks);
+                return;
+            }
+        }
+    }
+
+    /** Returns how many entries lie in the held files. */
+    long entries() {
+        return entries;
+    }
+
+    long bytesRead() {
+        return bytesRead;
+    }
+
+    /** Reads one message, or returns false if no other would affect the choice. */
+    boolean readSample(Storage storage, long budgetBytes) {
+        int last = lastWorthCopying(budgetBytes);
+        for (int i = 0; i <= last; i++) {
+            Group group = groups.get(i);
+            if (group.wantsSample()) {
+                Message message = storage.load(group.samples[group.samplesRead++]);
+                int bytes = message == null || message == Message.LOST ? 0 : message.flatBytes();
+                group.sampledBytes += bytes;
+                bytesRead += bytes;
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns the longest run of files that is worth copying out of, or null. */
+    @Nullable
+    HeldFiles choose(long budgetBytes) {
+        int last = lastWorthCopying(budgetBytes);
+        return last < 0 ? null : groups.get(last).files;
+    }
+
+    private void add(Group group, long location, int residentBlocks) {
+        entries++;
+        if (residentBlocks > 0) {
+            group.residentBytes += (long) residentBlocks * Blocks.BLOCK_BYTES - Blocks.BLOCK_BYTES / 2;
+            return;
+        }
+        // Reservoir sampling that also shuffles, since reading may end after the first few.
+        long seen = group.journalEntries++;
+        long slot = ThreadLocalRandom.current().nextLong(seen + 1);
+        if (slot < SAMPLES) {
+            if (seen < SAMPLES) {
+                group.samples[(int) seen] = group.samples[(int) slot];
+            }
+            group.samples[(int) slot] = location;
+        }
+    }
+
+    private int lastWorthCopying(long budgetBytes) {
+        int last = -1;
+        long bytes = 0;
+        for (int i = 0; i < groups.size(); i++) {
+            Group group = groups.get(i);
+            bytes += group.bytes();
+            long worth = Math.max(FEW_BYTES, group.files.bytes() / SPARSE_ONE_IN);
+            last = bytes > 0 && bytes <= Math.min(worth, budgetBytes) ? i : last;
+        }
+        return last;
+    }
+}
