@@ -92,6 +92,8 @@ public final class Bridge implements AutoCloseable {
     private void run() {
         CompletableFuture<Void> offering =
                 CompletableFuture.runAsync(() -> inbound.offerRefusedAgain(closing), Threads.POOL);
+        CompletableFuture<Void> spooling =
+                outbound == null ? CompletableFuture.completedFuture(null) : outbound.startSpooling();
         try (BrokerConnection remote = connect()) {
             if (remote != null) {
                 connection.complete(remote);
@@ -104,10 +106,19 @@ public final class Bridge implements AutoCloseable {
         } catch (InterruptedException | RuntimeException e) {
             route.remote().report(Failures.of("the bridge " + route.name() + " has stopped", e));
         } finally {
-            var unused = offering.whenComplete((result, failure) -> {
-                RUNNING.remove(place);
-                stopped.complete(null);
-            });
+            closing.countDown(); // in case a failure has stopped it
+            var unused = CompletableFuture.allOf(offering, spooling).whenComplete((result, failure) -> release());
+        }
+    }
+
+    private void release() {
+        try {
+            if (outbound != null) {
+                outbound.close();
+            }
+        } finally {
+            RUNNING.remove(place);
+            stopped.complete(null);
         }
     }
 

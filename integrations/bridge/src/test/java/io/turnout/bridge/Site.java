@@ -8,6 +8,7 @@ import io.turnout.bus.BusException;
 import io.turnout.bus.BusSettings;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
+import io.turnout.journal.JournalBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,8 +36,12 @@ final class Site implements AutoCloseable {
     }
 
     Site(Path directory, Engine engine) {
+        this(Journal.builder(directory), engine);
+    }
+
+    Site(JournalBuilder options, Engine engine) {
         this.engine = engine;
-        journal = Journal.attach(engine, directory);
+        journal = options.attach(engine);
         engine.subscribe("n.#", event -> {
             String body = event.body().toString();
             idsByBody
