@@ -30,6 +30,7 @@ class QueueStateAfterCrashTest {
                 Rig.MEMORY)) {
             Peer peer = rig.connect().queue("s", Map.of("x-queue-type", "stream"));
             Inbox reader = peer.consumeFrom("s", "first");
+            peer.sync();
             peer.send("s", "shown");
             rig.until(() -> !reader.items.isEmpty());
             assertThat(rig.journal.syncedSequence()).isZero();
