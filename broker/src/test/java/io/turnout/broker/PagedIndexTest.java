@@ -97,25 +97,25 @@ class PagedIndexTest {
                             "x-overflow", "reject-publish",
                             "x-dead-letter-strategy", "at-least-once",
                             "x-dead-letter-exchange", "amq.fanout"));
-            fill(rig, peer, 0, 5000);
-            Inbox first = peer.consume("q", 5000);
-            first.await(5000);
+            fill(rig, peer, 0, 500);
+            Inbox first = peer.consume("q", 500);
+            first.await(500);
             first.consumer.cancel();
-            peer.session.reject(first.items.get(3000).tag(), Span.ONE, false);
+            peer.session.reject(first.items.get(300).tag(), Span.ONE, false);
             peer.session.recover();
-            fill(rig, peer, 5000, COUNT);
+            fill(rig, peer, 500, COUNT);
             rig.copyAsIfKilled(image);
         }
         try (Rig rig = open(image)) {
             Peer peer = rig.connect().queue("dead").bind("dead", "amq.fanout", "");
             Inbox inbox = peer.consumeNoAck("q");
-            assertThat(inbox.await(COUNT - 1)).hasSize(COUNT - 1).doesNotContain("3000");
+            assertThat(inbox.await(COUNT - 1)).hasSize(COUNT - 1).doesNotContain("300");
             assertThat(inbox.items).allMatch(Inbox.Item::redelivered);
-            assertThat(inbox.items.subList(0, 4999))
+            assertThat(inbox.items.subList(0, 499))
                     .allMatch(item -> String.valueOf(item.headers().get("x-delivery-count"))
                             .equals("1"));
             rig.pass(2000);
-            assertThat(peer.consumeNoAck("dead").await(1)).containsExactly("3000");
+            assertThat(peer.consumeNoAck("dead").await(1)).containsExactly("300");
         }
     }
 

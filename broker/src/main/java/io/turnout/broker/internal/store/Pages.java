@@ -17,7 +17,7 @@ final class Pages {
     private final Registry<Page> byId = new Registry<>();
     private final ArrayDeque<Page> spares = new ArrayDeque<>();
     private final @Nullable PageFile file;
-    private final long cacheBytes;
+    private long cacheBytes;
     private long pageBytes;
     private long otherBytes;
 
@@ -98,11 +98,12 @@ final class Pages {
         file().free(extent.number);
     }
 
-    /** Evicts some pages that could not go when others were taken, and shortens the file. Tells whether it did either. */
-    boolean trim() {
+    /** Sets the cache's size, evicts some of what is over it, and shortens the file. Tells whether anything was freed. */
+    boolean trim(long newCacheBytes) {
         if (file == null) {
             return false;
         }
+        cacheBytes = newCacheBytes;
         boolean evicted = evict(LOOKS_PER_TURN);
         return file.shrink() || evicted;
     }

@@ -19,7 +19,7 @@ public final class Storage implements AutoCloseable {
     private static final int PAGES_FREED_PER_TURN = 128;
     private static final int MOST_INDEX_BYTES_PER_ENTRY = 28;
 
-    /** The index stays on the heap up to this share of the memory limit. */
+    /** The index stays on the heap up to this share of its account's limit, which falls as other accounts fill. */
     private static final int INDEX_CACHE_ONE_IN = 8;
 
     /** Resident messages stop at half of it, which leaves this share for what is read ahead. */
@@ -61,7 +61,7 @@ public final class Storage implements AutoCloseable {
             long limitBytes, MemoryBudget.Account heap, SteadyClock clock, JournalAccess journal, RecordLog records) {
         this.clock = clock;
         this.limitBytes = limitBytes;
-        pages = new Pages(new PageFile(journal.directory()), limitBytes / INDEX_CACHE_ONE_IN);
+        pages = new Pages(new PageFile(journal.directory()), heap.limitBytes() / INDEX_CACHE_ONE_IN);
         this.heap = heap;
         readBack = new ReadBack(journal, records);
         readAhead = new ReadAhead(readBack, limitBytes / READ_AHEAD_ONE_IN);
@@ -103,7 +103,7 @@ public final class Storage implements AutoCloseable {
     /** Gives up memory that has not been needed for a while. */
     public void trim() {
         blocks.trim(clock.millis());
-        trimming = pages.trim();
+        trimming = pages.trim(heap.limitBytes() / INDEX_CACHE_ONE_IN);
     }
 
     /** Tells whether {@link #freePurged} or {@link #trim} has more to do. */
