@@ -9,6 +9,9 @@ package io.turnout.engine;
  * beyond either throws {@link IllegalStateException}, and discards all that was held. {@code tryPublish} and
  * {@code tryCommit} add an event only if the ring has room for the whole batch now.
  *
+ * <p>Events stay with the thread that added them, which must flush them. {@link #close} throws
+ * {@link IllegalStateException} if it finds that another thread still holds some.
+ *
  * <p>An open batch is also sent when its thread has ended, drains the engine, syncs its journal, or closes the engine or
  * one of its subscriptions, journals, followers or servers.
  */

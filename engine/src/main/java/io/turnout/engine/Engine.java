@@ -93,7 +93,8 @@ public interface Engine extends AutoCloseable {
 
     /**
      * Refuses new events, delivers all that were published and all that handlers publish in turn, closes what is
-     * attached, and ends the engine's threads. Called from a handler, it starts this and returns.
+     * attached, and ends the engine's threads. Called from a handler, or under a lock that a handler needs, it starts
+     * this and returns. Handlers that publish in turn for more than 64 generations and five seconds are then refused.
      */
     @Override
     void close();

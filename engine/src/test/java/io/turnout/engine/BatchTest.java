@@ -14,6 +14,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
@@ -162,6 +164,24 @@ class BatchTest {
 
         assertThat(logged).anyMatch(line -> line.startsWith("3 events were not published"));
         assertThatThrownBy(holder::join).hasMessageContaining("the engine is closed");
+    }
+
+    @Test
+    void closingThrowsWhileAnotherThreadHoldsItsEvents() throws Exception {
+        ExecutorService pool = Executors.newSingleThreadExecutor();
+        try (Engine engine = Engine.start()) {
+            engine.subscribe("#", got);
+            Publisher publisher = engine.publisher();
+            Batch batch = publisher.batch();
+            pool.submit(() -> batch.publish("k", number(0))).get();
+            assertThatThrownBy(batch::close).hasMessageContaining("another thread");
+            pool.submit(batch::flush).get();
+            pool.submit(() -> publisher.batch().publish("k", number(1))).get();
+            batch.close(); // that thread's own batch is no concern of this one
+        } finally {
+            pool.shutdown();
+        }
+        assertThat(got.numbers()).startsWith(0);
     }
 
     private static void publishBesideAnother(Engine engine, int count, int bodyBytes) {

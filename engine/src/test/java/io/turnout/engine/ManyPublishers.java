@@ -38,6 +38,7 @@ final class ManyPublishers {
         long events = switch (arguments[0]) {
             case "busy" -> run.busy(1_000, VIRTUAL ? 2_000 : 400);
             case "waiting" -> run.waiting(VIRTUAL ? 10_000 : 2_000);
+            case "batches" -> run.batches(2_000);
             default -> run.ended(VIRTUAL ? 20_000 : 1_000);
         };
         await(() -> run.reader.delivered() == events);
@@ -73,6 +74,24 @@ final class ManyPublishers {
         reading.complete(null);
         join(started);
         return 2_000 + (threads - 1) * 5L;
+    }
+
+    /** All fill a batch while the ring is full. Together these are larger than the heap. */
+    private long batches(int threads) throws Exception {
+        List<Thread> started = start(0, threads, thread -> {
+            byte[] body = Arrays.copyOf(Fixtures.number(thread), 4_000);
+            try (Batch batch = publisher.batch()) {
+                for (int number = 0; number < 50; number++) {
+                    Slice.of(body).putInt(4, number);
+                    batch.publish("k", body);
+                }
+            }
+        });
+        await(() -> started.stream().noneMatch(thread -> thread.getState() == Thread.State.RUNNABLE));
+        assertThat(usedHeap() - atStart).isLessThan(128 * MIB);
+        reading.complete(null);
+        join(started);
+        return threads * 50L;
     }
 
     private long ended(int threads) throws Exception {

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What shows only in a small heap, or with assertions off. */
 class OwnJvmTest {
     @ParameterizedTest
-    @ValueSource(strings = {"busy", "waiting", "ended"})
+    @ValueSource(strings = {"busy", "waiting", "ended", "batches"})
     void manyPublishingThreadsCostBoundedMemory(String scenario) throws Exception {
         run(ManyPublishers.class, scenario);
     }

@@ -41,6 +41,20 @@ class PublishingTest {
     }
 
     @Test
+    void aCancelledClaimNeverWorksAgain() {
+        try (Engine own = Engine.start()) {
+            Claim cancelled = own.publisher().claim("old", 4);
+            Slice body = cancelled.body();
+            for (int i = 0; i < 100; i++) {
+                Claim later = own.publisher().claim("new", 4);
+                assertThatThrownBy(cancelled::commit).hasMessageContaining("cancelled");
+                assertThatThrownBy(() -> body.putInt(0, 1)).isInstanceOf(RuntimeException.class);
+                later.commit();
+            }
+        }
+    }
+
+    @Test
     void everyKindOfBodyArrivesWithConsecutiveSequences() {
         byte[] bytes = "..body..".getBytes(UTF_8);
         ByteBuffer direct = ByteBuffer.allocateDirect(8).put(bytes).position(2).limit(6);

@@ -20,6 +20,7 @@ import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Chores;
 import io.turnout.engine.spi.DiskWaits;
 import io.turnout.engine.spi.EngineAccess;
+import io.turnout.engine.spi.Followers;
 import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
@@ -60,8 +61,8 @@ public final class RunningEngine implements Engine, EngineAccess {
         dispatcher.beforeEachClose(senders::sendOpenBatches);
         RequestTimer requestTimer = new RequestTimer(ring.handlers());
         requests = new Requests(this, senders, requestTimer.timer());
-        shutdown = new Shutdown(ring, dispatcher);
         drain = new Drain(ring, dispatcher);
+        shutdown = new Shutdown(ring, dispatcher, drain);
         shutdown.attach(senders::reportOpenBatches);
         shutdown.attach(new Chores("turnout-chores")
                 .every(Duration.ofSeconds(1), wallClock::follow)
@@ -108,7 +109,8 @@ public final class RunningEngine implements Engine, EngineAccess {
         if (isWaitingForThisThread()) {
             throw new IllegalStateException("a handler cannot drain its engine, since it would wait for itself");
         }
-        if (!drain(() -> false)) {
+        senders.sendOpenBatches();
+        if (!drain.awaitHandled(() -> false, false)) {
             throw new IllegalStateException(
                     Thread.currentThread().isInterrupted()
                             ? "interrupted while waiting for events to be handled"
@@ -122,7 +124,7 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public boolean drain(BooleanSupplier ringIsHeldUp) {
         senders.sendOpenBatches();
-        return drain.awaitHandled(ringIsHeldUp);
+        return drain.awaitHandled(ringIsHeldUp, true);
     }
 
     @Override
@@ -133,6 +135,17 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public boolean awaitSequenced(BooleanSupplier giveUp) {
         return drain.awaitSequenced(giveUp);
+    }
+
+    @Override
+    public HandlerScope noteFollowers(Followers followers) {
+        drain.noteFollowers(followers);
+        return ring.followers();
+    }
+
+    @Override
+    public boolean isWaitingForCallersLock() {
+        return dispatcher.isAnyHandlerLockedOut();
     }
 
     @Override

@@ -46,6 +46,9 @@ public interface EngineAccess {
 
     void noteJournal(DiskWaits waits);
 
+    /** Has closing wait for these. Returns the scope for them to enter, in which a publish counts as a handler's. */
+    HandlerScope noteFollowers(Followers followers);
+
     /** Returns the highest sequence given out so far, or the one before the first. */
     long lastSequence();
 
@@ -87,7 +90,8 @@ public interface EngineAccess {
     void beforeClosingInlets(LongConsumer step);
 
     /**
-     * As {@code Engine.drain}, but returns false where that throws.
+     * As {@code Engine.drain}, for a caller that is closing something. It waits for followers too, and returns false
+     * where that throws, or when handlers go on publishing in turn without end.
      *
      * @param ringIsHeldUp whether a reader has stopped for long, so that neither events in the spill nor a handler
      *     that waits for a full disk are to be waited for
@@ -104,6 +108,9 @@ public interface EngineAccess {
 
     /** Tells whether this thread is in a handler of this engine, or of one for which this engine's handlers wait. */
     boolean isWaitingForThisThread();
+
+    /** Tells whether a handler needs a lock that this thread holds. It is slow, so ask only after a drain has failed. */
+    boolean isWaitingForCallersLock();
 
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */
     void closeWithEngine(AutoCloseable attachment);

@@ -101,6 +101,15 @@ public final class Dispatcher {
         return hasHandled(ring.lastSequence()) || isAnyHandlerHeldUp();
     }
 
+    /** Tells whether any handler on the engine's threads is waiting for a lock that this thread holds. */
+    public synchronized boolean isAnyHandlerLockedOut() {
+        return workers.stream().anyMatch(Worker::waitsForCallersLock);
+    }
+
+    public LockWatch newLockWatch() {
+        return new LockWatch(this::isAnyHandlerLockedOut);
+    }
+
     boolean isHeldUp(Worker worker) {
         DiskWaits waits = disk;
         return waits != null && worker.isHeldUpBy(waits);
@@ -199,7 +208,10 @@ public final class Dispatcher {
 
     /** A handler may still subscribe while the engine drains. */
     private void checkOpen() {
-        if (stopped || (ring.isClosing() && !ring.handlers().isInside())) {
+        if (stopped
+                || (ring.isClosing()
+                        && !ring.handlers().isInside()
+                        && !ring.followers().isInside())) {
             throw new IllegalStateException("the engine is closed");
         }
     }

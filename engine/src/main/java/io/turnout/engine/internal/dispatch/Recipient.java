@@ -100,13 +100,16 @@ abstract class Recipient implements Subscription {
         dispatcher.sendOpenBatches();
         beginClosing();
         Standstill standstill = new Standstill(dispatcher.ring::lastSequence);
-        dispatcher.ring.handlers().await(() -> advanceClosing() || givesUp(standstill));
+        // A lane that is locked out also holds up, through a full ring, the events of those with their own threads.
+        LockWatch locks = new LockWatch(() -> isLockedOut() || (waitsForSpill() && dispatcher.isAnyHandlerLockedOut()));
+        dispatcher.ring.handlers().await(() -> advanceClosing() || givesUp(standstill) || locks.isDeadlocked());
     }
 
     @Override
     public final void discard() {
         detach();
-        dispatcher.ring.handlers().await(() -> !isRunning() || waitsForDisk());
+        LockWatch locks = new LockWatch(this::isLockedOut);
+        dispatcher.ring.handlers().await(() -> !isRunning() || waitsForDisk() || locks.isDeadlocked());
     }
 
     @Override
@@ -150,6 +153,11 @@ abstract class Recipient implements Subscription {
                     null);
         }
         return heldUp;
+    }
+
+    private boolean isLockedOut() {
+        Worker worker = worker();
+        return worker != null && worker.waitsForCallersLock();
     }
 
     private boolean waitsForDisk() {

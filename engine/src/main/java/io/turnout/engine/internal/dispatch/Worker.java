@@ -90,6 +90,11 @@ final class Worker {
         return running != null && disk.holdsUp(running);
     }
 
+    boolean waitsForCallersLock() {
+        Thread running = thread;
+        return running != null && LockWatch.waitsForCallersLock(running);
+    }
+
     boolean hasEnded() {
         Thread running = thread;
         return running != null && !running.isAlive();

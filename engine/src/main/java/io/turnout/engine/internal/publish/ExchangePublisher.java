@@ -15,9 +15,9 @@ class ExchangePublisher implements Publisher {
     private final Senders senders;
     private final ExchangeNode exchange;
     private final boolean batched;
-    // Threads may race on these two. Each checks that the sender is its own, and any batch will do.
+    // Threads may race on these two. Each checks that what it finds is its own.
     private @Nullable Sender lastSender;
-    private @Nullable Batch batch;
+    private @Nullable Batching batch;
 
     ExchangePublisher(Senders senders, ExchangeNode exchange) {
         this.senders = senders;
@@ -68,9 +68,9 @@ class ExchangePublisher implements Publisher {
 
     @Override
     public final Batch batch() {
-        Batch known = batch;
-        if (known == null) {
-            known = new Batching(senders, exchange);
+        Batching known = batch;
+        if (known == null || !known.isOwn()) {
+            known = ownBatch();
             batch = known;
         }
         return known;
@@ -80,6 +80,7 @@ class ExchangePublisher implements Publisher {
         Sender sender = lastSender;
         if (sender == null || !Thread.currentThread().equals(sender.thread)) {
             sender = senders.current();
+            onSenderFound(sender);
             if (!sender.pooled) {
                 lastSender = sender;
             }
@@ -87,14 +88,71 @@ class ExchangePublisher implements Publisher {
         return sender;
     }
 
-    private static final class Batching extends ExchangePublisher implements Batch {
-        Batching(Senders senders, ExchangeNode exchange) {
+    void onSenderFound(Sender sender) {}
+
+    final void forgetSender() {
+        lastSender = null;
+    }
+
+    private Batching ownBatch() {
+        Sender sender = senders.findDedicated();
+        Batching own = sender == null ? null : sender.ownBatch;
+        if (own == null || !exchange.equals(((ExchangePublisher) own).exchange)) {
+            own = new Batching(senders, exchange);
+        }
+        if (sender != null) {
+            sender.ownBatch = own;
+        }
+        return own;
+    }
+
+    /** Events stay with the thread that added them, so each thread has a batch of its own, and closing notices a stray. */
+    static final class Batching extends ExchangePublisher implements Batch {
+        private final Senders senders;
+        private final Thread owner = Thread.currentThread();
+        private volatile boolean shared;
+
+        private Batching(Senders senders, ExchangeNode exchange) {
             super(senders, exchange);
+            this.senders = senders;
         }
 
         @Override
         public long flush() {
-            return sender().flush();
+            Sender sender = sender();
+            if (!isOwn()) {
+                sender.batchInUse = null;
+                forgetSender();
+            }
+            return sender.flush();
+        }
+
+        @Override
+        public void close() {
+            // A thread that closes its own part of a shared batch leaves the others to do the same.
+            boolean speaksForAll = isOwn() || sender().heldEvents() == 0;
+            flush();
+            if (shared && speaksForAll && senders.holdsEventsOf(this)) {
+                senders.sweep(); // which sends those of threads that have ended
+                if (senders.holdsEventsOf(this)) {
+                    throw new IllegalStateException("another thread added events to this batch and has not sent them:"
+                            + " only the thread that adds events can flush them");
+                }
+            }
+        }
+
+        @Override
+        void onSenderFound(Sender sender) {
+            if (sender.heldEvents() == 0 || !isOwn()) {
+                sender.batchInUse = this;
+            }
+            if (!shared && !isOwn()) {
+                shared = true;
+            }
+        }
+
+        private boolean isOwn() {
+            return Thread.currentThread().equals(owner);
         }
     }
 }

@@ -138,6 +138,9 @@ final class PendingEvent implements Draft, Claim {
         expect(Step.CLAIMED);
         try {
             sender.endDraft();
+            if (sender.pooled && inBatch) {
+                sender.awaitBatchRoom();
+            }
             return sender.commit(inBatch);
         } finally {
             sender.finishCall();
@@ -207,7 +210,7 @@ final class PendingEvent implements Draft, Claim {
 
     private boolean tryCommitStaged() {
         if (inBatch) {
-            if (!writer.hasRoomForBatchAndStaged()) {
+            if (!writer.hasRoomForBatchAndStaged() || !sender.hasBatchRoom()) {
                 return false;
             }
             step = Step.CLAIMED;

@@ -1,7 +1,9 @@
 package io.turnout.engine.internal.publish;
 
+import io.turnout.engine.Batch;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.Slice;
+import io.turnout.engine.internal.ring.BatchBudget;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.ExchangeNode;
 import io.turnout.engine.internal.route.Topology;
@@ -10,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** All that one thread needs to publish to one engine, whichever publishers it uses. */
 final class Sender {
-    /** Drafts take turns, so that one which a later draft cancelled throws, rather than standing for that one. */
+    /** Drafts take turns, so that one which was published throws, rather than standing for the next. */
     private static final int DRAFTS = 8;
 
     final Topology topology;
@@ -19,6 +21,15 @@ final class Sender {
     /** Other threads read this without a lock, only to see that it is not theirs. */
     @Nullable
     Thread thread = Thread.currentThread();
+
+    /** The batch through which this thread last began to add events. Others read it once they know the thread is done. */
+    @Nullable
+    Batch batchInUse;
+    /** The batch that this thread last asked for. */
+    ExchangePublisher.@Nullable Batching ownBatch;
+
+    /** Null unless this is pooled. */
+    private final BatchBudget.@Nullable Share share;
 
     private final SenderPool pool;
     /** Null where the pool's serves. */
@@ -29,27 +40,28 @@ final class Sender {
     private int newest;
     private boolean hasDraft;
 
-    private Sender(Topology topology, RingWriter writer, SenderPool pool, boolean pooled) {
+    private Sender(Topology topology, RingWriter writer, SenderPool pool, BatchBudget.@Nullable Share share) {
         this.topology = topology;
         this.writer = writer;
         this.pool = pool;
-        this.pooled = pooled;
+        this.share = share;
+        pooled = share != null;
     }
 
     static Sender dedicated(Topology topology, RingWriter writer, SenderPool pool, @Nullable Staging own) {
-        Sender sender = new Sender(topology, writer, pool, false);
+        Sender sender = new Sender(topology, writer, pool, null);
         sender.staging = own;
         return sender;
     }
 
-    static Sender pooled(Topology topology, RingWriter writer, SenderPool pool) {
-        return new Sender(topology, writer, pool, true);
+    static Sender pooled(Topology topology, RingWriter writer, SenderPool pool, BatchBudget budget) {
+        return new Sender(topology, writer, pool, budget.newShare(writer));
     }
 
     long publish(ExchangeNode to, CharSequence key, byte[] body, int offset, int length, boolean batched) {
         try {
             Objects.checkFromIndexSize(offset, length, body.length);
-            endDraft();
+            cancelDraft();
             prepareToWait(batched);
             writer.describe(0, 0, 0);
             int bodyAt = stage(to, key, length);
@@ -62,7 +74,7 @@ final class Sender {
 
     PendingEvent draft(ExchangeNode to, CharSequence key, boolean batched) {
         try {
-            endDraft();
+            cancelDraft();
             content().start(to, key);
             return nextDraft(batched);
         } finally {
@@ -72,7 +84,7 @@ final class Sender {
 
     PendingEvent draft(ExchangeNode to, Slice key, boolean batched) {
         try {
-            endDraft();
+            cancelDraft();
             content().start(to, key);
             return nextDraft(batched);
         } finally {
@@ -82,19 +94,33 @@ final class Sender {
 
     long flush() {
         try {
-            endDraft();
+            cancelDraft();
             return writer.send();
         } finally {
             finishCall();
         }
     }
 
-    /** Comes before staging an event that will be sent at once, so that the threads that wait hold no copies. */
+    /** Comes before staging an event, so that the threads that wait hold no copies. */
     void prepareToWait(boolean batched) {
-        if (pooled && !batched) {
-            writer.waiter.takeTurn();
+        if (pooled) {
+            if (batched) {
+                awaitBatchRoom();
+            } else {
+                writer.waiter.takeTurn();
+            }
         }
         makeWayFor(batched);
+    }
+
+    void awaitBatchRoom() {
+        if (share != null) {
+            share.awaitRoom();
+        }
+    }
+
+    boolean hasBatchRoom() {
+        return share == null || share.mayGrow();
     }
 
     /** An event that joins no batch goes with the open one, if there is room for both. */
@@ -130,10 +156,19 @@ final class Sender {
         }
     }
 
+    /** Ends a draft that its caller may still hold. It is never reused, so it throws for good. */
+    private void cancelDraft() {
+        if (hasDraft) {
+            endDraft();
+            drafts[newest] = null;
+        }
+    }
+
     /** Ends each call from a publisher or a draft. After it, a pooled sender may be another thread's. */
     void finishCall() {
         if (pooled) {
             writer.waiter.endTurn();
+            updateShare();
             if (!hasDraft && heldEvents() == 0) {
                 pool.giveBack(this);
             }
@@ -142,12 +177,16 @@ final class Sender {
 
     /** Sends an open batch without waiting. Returns false if the engine has closed, and it is still held. */
     boolean sendAbandoned() {
-        endDraft();
+        cancelDraft();
         return writer.sendWithoutWaiting();
     }
 
     int heldEvents() {
         return writer.heldCount();
+    }
+
+    boolean holdsEventsOf(Batch batch) {
+        return heldEvents() > 0 && batch.equals(batchInUse);
     }
 
     boolean hasOwnStaging() {
@@ -157,6 +196,9 @@ final class Sender {
     /** Gives up the memory, since a publisher or a spent draft may still refer to this. */
     void release() {
         writer.release();
+        updateShare();
+        batchInUse = null;
+        ownBatch = null;
         thread = null;
         staging = null;
         content = null;
@@ -167,6 +209,12 @@ final class Sender {
             content = new DraftContent();
         }
         return content;
+    }
+
+    private void updateShare() {
+        if (share != null) {
+            share.update();
+        }
     }
 
     private int stage(ExchangeNode to, CharSequence key, int bodyLength) {

@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.publish;
 
+import io.turnout.engine.Batch;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.ring.RingWriter;
 import io.turnout.engine.internal.route.Topology;
@@ -42,7 +43,9 @@ final class SenderPool {
             if (lent.size() >= nextSweep) {
                 takeBackFromEndedThreads();
             }
-            sender = idle.isEmpty() ? Sender.pooled(topology, RingWriter.pooled(ring), this) : idle.pop();
+            sender = idle.isEmpty()
+                    ? Sender.pooled(topology, RingWriter.pooled(ring), this, ring.batchBudget())
+                    : idle.pop();
             sender.thread = thread;
             lent.put(thread, sender);
             noteUser();
@@ -90,6 +93,15 @@ final class SenderPool {
             held += sender.heldEvents();
         }
         return held;
+    }
+
+    synchronized boolean holdsEventsOf(Batch batch) {
+        for (Sender sender : lent.values()) {
+            if (sender.holdsEventsOf(batch)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private void noteUser() {

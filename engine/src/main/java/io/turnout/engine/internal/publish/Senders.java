@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.publish;
 
+import io.turnout.engine.Batch;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.internal.ring.Ring;
@@ -103,6 +104,24 @@ public final class Senders {
             System.getLogger("io.turnout.engine")
                     .log(Level.WARNING, held + " events were not published: their batches were open at the close");
         }
+    }
+
+    /** Tells whether any thread holds events that it added through this batch. */
+    synchronized boolean holdsEventsOf(Batch batch) {
+        boolean held = false;
+        for (int i = 0; i < dedicated.size(); i++) {
+            held |= dedicated.get(i).holdsEventsOf(batch);
+        }
+        for (SenderPool pool : pools) {
+            held |= pool.holdsEventsOf(batch);
+        }
+        return held;
+    }
+
+    /** Returns this thread's sender, unless it has to borrow one. */
+    @Nullable
+    Sender findDedicated() {
+        return byThread.get(Thread.currentThread());
     }
 
     Topology topology() {

@@ -51,7 +51,7 @@ public final class Causes {
 
     /** For the publisher's thread, before any reader can see the events. */
     void onSequenced(long lastSequence, int count) {
-        long cause = ring.handlers().sequenceBeingHandled();
+        long cause = cause();
         if (cause != HandlerScope.NO_EVENT) {
             synchronized (ring) {
                 for (int i = 0; i < traces.size(); i++) {
@@ -69,7 +69,7 @@ public final class Causes {
         lastSpilledByThread.get()[0] = ++spilled;
         for (int i = 0; i < traces.size(); i++) {
             Trace trace = traces.get(i);
-            if (trace.covers(ring.handlers().sequenceBeingHandled())) {
+            if (trace.covers(cause())) {
                 trace.causedInSpill.addLong(spilled);
                 trace.lastSpillNumber = spilled;
             }
@@ -89,6 +89,11 @@ public final class Causes {
             }
         }
         unspilled = number;
+    }
+
+    private long cause() {
+        long live = ring.handlers().sequenceBeingHandled();
+        return live != HandlerScope.NO_EVENT ? live : ring.followers().sequenceBeingHandled();
     }
 
     /** The events that were published before some moment, and all that their handlers have published in turn. */

@@ -38,6 +38,10 @@ public final class Ring {
     final ChunkPool chunks;
     final LongSupplier clock;
     private final HandlerScope handlers = new HandlerScope();
+    /** Replays of this engine's journal. They publish as handlers do, but wait for room, since the ring never waits for them. */
+    private final HandlerScope followers = new HandlerScope();
+
+    private final BatchBudget batchBudget = new BatchBudget(this);
     private final int[] slots;
     /** What all readers had passed when last asked. It alone gates writers, so readers come and go safely. */
     final Sequence floor = new Sequence();
@@ -64,6 +68,14 @@ public final class Ring {
 
     public HandlerScope handlers() {
         return handlers;
+    }
+
+    public HandlerScope followers() {
+        return followers;
+    }
+
+    public BatchBudget batchBudget() {
+        return batchBudget;
     }
 
     public Causes causes() {
@@ -99,6 +111,10 @@ public final class Ring {
     public void close() {
         signals.set(CLOSING | CLOSED, true);
         VarHandle.fullFence();
+    }
+
+    public boolean isClosed() {
+        return signals.any(CLOSED);
     }
 
     public boolean isClosing() {
@@ -303,7 +319,11 @@ public final class Ring {
     }
 
     private boolean refuses(int raised, boolean untilClosed) {
-        return (raised & CLOSING) != 0 && ((raised & CLOSED) != 0 || !(untilClosed || handlers.isInside()));
+        return (raised & CLOSING) != 0 && ((raised & CLOSED) != 0 || !(untilClosed || isInHandler()));
+    }
+
+    private boolean isInHandler() {
+        return handlers.isInside() || followers.isInside();
     }
 
     private static IllegalStateException closed() {

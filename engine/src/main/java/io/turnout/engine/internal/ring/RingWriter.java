@@ -131,6 +131,16 @@ public final class RingWriter {
         return committedCount >= batchLimit;
     }
 
+    long heldBytes() {
+        return heldCount == 0 ? 0 : filledBytes + bytes.length;
+    }
+
+    void dropBatch() {
+        if (committedCount > 0) {
+            dropCommitted();
+        }
+    }
+
     public int heldCount() {
         return heldCount;
     }

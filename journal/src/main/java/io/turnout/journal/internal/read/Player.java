@@ -10,6 +10,7 @@ import io.turnout.journal.internal.format.EventSink;
 import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.store.Catalog;
 import java.nio.channels.ClosedByInterruptException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,12 @@ final class Player {
     private volatile boolean finishing;
     /** Why it was stopped short of its end, if that was not its owner's wish. */
     private volatile @Nullable String cutShort;
+
+    private final AtomicLong lastCalled = new AtomicLong(-1);
+    /** Every event up to here has been handled, or is not for this replay. */
+    private volatile long passed = -1;
+
+    private volatile boolean cursorHeld;
 
     private boolean hasEnd;
     private boolean pastEndTime;
@@ -80,6 +87,7 @@ final class Player {
                     }
                     passBatch(batches);
                 }
+                pass(written);
                 easeOffWithoutAWriter(batches);
             } while (follow
                     && isRunning()
@@ -128,6 +136,27 @@ final class Player {
     boolean finish() {
         finishing = follow && isFlatOut();
         return finishing;
+    }
+
+    /** Leaves the cursor where it is, since what the handler publishes from here on may not be kept. */
+    void holdCursor() {
+        cursorHeld = true;
+    }
+
+    boolean hasCursor() {
+        return cursor != null;
+    }
+
+    boolean follows() {
+        return follow;
+    }
+
+    long lastCalled() {
+        return lastCalled.getOpaque();
+    }
+
+    long passed() {
+        return passed;
     }
 
     long fromSequence() {
@@ -207,6 +236,7 @@ final class Player {
             return false;
         }
         long sequence = event.sequence();
+        lastCalled.setOpaque(sequence);
         try {
             handler.onEvent(event);
         } catch (RuntimeException | InterruptedException e) {
@@ -217,17 +247,24 @@ final class Player {
             event.expire();
         }
         handled++;
-        if (cursor != null) {
+        if (cursor != null && !cursorHeld) {
             cursor.advanceTo(sequence);
         }
         return true;
     }
 
     private void passBatch(BatchReader batches) {
-        if (cursor != null && !pastEndTime && !stopped) {
+        if (cursor != null && !pastEndTime && !stopped && !cursorHeld) {
             cursor.advanceTo(Math.min(batches.lastSequence(), selection.toSequence));
         }
+        pass(batches.lastSequence());
         odometer.pass(batches);
+    }
+
+    private void pass(long sequence) {
+        if (isRunning() && sequence > passed) {
+            passed = sequence;
+        }
     }
 
     private void awaitTimeOf(EventView event) throws InterruptedException {

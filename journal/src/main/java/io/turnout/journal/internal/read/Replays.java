@@ -21,11 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class Replays {
     private static final System.Logger LOG = System.getLogger("io.turnout.journal");
     /** How long a replay is given to reach the end, when it or its journal is closed. */
-    private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final Catalog catalog;
     private final Tail tail;
     private final @Nullable Engine recorded;
+    private final @Nullable AwaitedReplays awaited;
     private final StartCheck startCheck;
     private final HandlerScope handlers = new HandlerScope();
     private final Set<Player> players = ConcurrentHashMap.newKeySet();
@@ -37,6 +38,7 @@ public final class Replays {
         this.catalog = catalog;
         this.tail = tail;
         this.recorded = recorded;
+        awaited = recorded == null ? null : new AwaitedReplays(EngineAccess.of(recorded), tail);
         startCheck = new StartCheck(catalog, tail);
     }
 
@@ -44,12 +46,25 @@ public final class Replays {
         return new ReplayPlan(this);
     }
 
+    /** Tells whether this thread is in a replay that closing waits for before it stops recording. */
+    public boolean isInsideAwaited() {
+        return awaited != null && awaited.isInside();
+    }
+
+    /** Ends the replays that advance a cursor, while what they have published can still be recorded. */
+    public void endCursorReplays(long dueSequence) {
+        if (awaited != null) {
+            awaited.endCursorReplays(dueSequence, PATIENCE_NANOS);
+        }
+    }
+
     /** Gives the replays that run flat out time to reach the end of a closed journal, and stops the rest. */
     public void finish() {
         players.stream().filter(player -> !player.isFlatOut()).forEach(Player::stopWithJournal);
         long deadline = System.nanoTime() + PATIENCE_NANOS;
         for (Background background : backgrounds) {
-            if (!background.awaitEnd(deadline)) {
+            boolean overdue = awaited != null && awaited.isOverdue(background.player);
+            if (!background.awaitEnd(overdue ? System.nanoTime() : deadline)) {
                 background.thread.interrupt();
             }
         }
@@ -80,13 +95,16 @@ public final class Replays {
         Player player = new Player(catalog, tail, plan, handler, spare.getAndSet(null));
         startCheck.check(player.fromSequence(), plan.cursor);
         players.add(player);
+        if (awaited != null) {
+            awaited.add(player);
+        }
         return player;
     }
 
     private long play(Player player) {
         HandlerScope.Depth depth = handlers.enter();
         try {
-            return player.play();
+            return awaited == null ? player.play() : awaited.play(player);
         } finally {
             depth.leave();
             players.remove(player);

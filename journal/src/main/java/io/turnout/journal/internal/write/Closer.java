@@ -43,8 +43,8 @@ final class Closer {
 
     void close() {
         engine.sendOpenBatches(); // here, since a handler leaves the rest to another thread
-        if (engine.isWaitingForThisThread()) {
-            Thread background = new Thread(this::runAndLog, "turnout-journal-closer");
+        if (engine.isWaitingForThisThread() || replays.isInsideAwaited()) {
+            Thread background = newBackground();
             if (thread.compareAndSet(null, background)) {
                 background.start();
             }
@@ -67,9 +67,19 @@ final class Closer {
     private void run() {
         Standstill standstill = new Standstill(engine::lastSequence);
         BooleanSupplier ringIsHeldUp = () -> waiters.holdsUpRing() || standstill.hasLasted();
+        long dueSequence = engine.lastSequence();
+        boolean handedOver = false;
         try {
             writer.shared.disk().patient(false); // first, since a handler may be waiting for a sync
-            engine.drain(ringIsHeldUp); // while a server can still put what handlers publish in its queues
+            // While a server can still put what handlers publish in its queues.
+            if (!engine.drain(ringIsHeldUp) && engine.isWaitingForCallersLock()) {
+                Thread background = newBackground();
+                thread.set(background);
+                background.start();
+                handedOver = true;
+                return;
+            }
+            replays.endCursorReplays(dueSequence);
             stopServer.run();
             engine.drain(ringIsHeldUp); // for what its clients published meanwhile
             writer.drain();
@@ -78,8 +88,14 @@ final class Closer {
             written.complete(true);
             writer.close();
         } finally {
-            finished.complete(true);
+            if (!handedOver) {
+                finished.complete(true);
+            }
         }
+    }
+
+    private Thread newBackground() {
+        return new Thread(this::runAndLog, "turnout-journal-closer");
     }
 
     private void runAndLog() {
