@@ -90,6 +90,7 @@ class ClosingBesideHandlersTest {
             synchronized (lock) {
                 publishOrders(engine);
                 journal.close();
+                journal.close();
             }
         }
         assertThat(recorded("fill")).isEqualTo(ORDERS);

@@ -109,7 +109,7 @@ public interface EngineAccess {
     /** Tells whether this thread is in a handler of this engine, or of one for which this engine's handlers wait. */
     boolean isWaitingForThisThread();
 
-    /** Tells whether a handler needs a lock that this thread holds. It is slow, so ask only after a drain has failed. */
+    /** Tells whether a handler needs a lock that this thread holds. It is slow, so ask only after a wait has failed. */
     boolean isWaitingForCallersLock();
 
     /** Has the engine close this once its readers have seen every event. The last attached is closed first. */

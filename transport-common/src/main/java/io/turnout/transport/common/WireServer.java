@@ -96,13 +96,17 @@ public final class WireServer implements AutoCloseable {
     /**
      * Stops reading from clients, waits for the handlers of what has been published, sends the confirms that are due, says goodbye
      * to each client and saves the queues. It returns when all that is done. Closing its engine or journal does this too.
+     * Under a lock that a handler needs, it leaves this to another thread.
      */
     @Override
     public void close() {
         if (loop.isRunningElsewhere() && !engine.isClosing()) {
             // Handlers may still publish events for the queues, so no client may give them more to do.
             loop.endIntake(END_INTAKE_NANOS);
-            engine.drain(this::mayHoldUpRing);
+            if (!engine.drain(this::mayHoldUpRing) && engine.isWaitingForCallersLock()) {
+                new Thread(this::close, "turnout-server-closer").start();
+                return;
+            }
         }
         loop.stop();
     }

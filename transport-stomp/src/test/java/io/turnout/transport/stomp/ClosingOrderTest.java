@@ -80,6 +80,28 @@ class ClosingOrderTest extends ServerFixture {
         assertThat(storedAfterARestart()).isEqualTo(handled.get()).isGreaterThanOrEqualTo(confirmed.get());
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"server", "journal", "engine"})
+    void whatAFollowerPublishesDoesToo(String closedFirst) throws IOException {
+        client().subscribe("1", "fills").call("DISCONNECT");
+        Publisher fills = engine.publisher(engine.exchange(""));
+        PropertiesBuilder persistent = new PropertiesBuilder().persistent(true);
+        journal.replay()
+                .from(journal.cursor("orders"))
+                .patterns("order")
+                .follow()
+                .start(order -> {
+                    LockSupport.parkNanos(1_000_000);
+                    fills.draft("fills").properties(persistent).publish(order.body());
+                });
+        for (int order = 0; order < ORDERS; order++) {
+            engine.publisher().publish("order", new byte[1]);
+        }
+
+        close(closedFirst);
+        assertThat(storedAfterARestart()).isEqualTo(ORDERS);
+    }
+
     @Test
     void anEventForTheQueueOfAClosedServerIsNotSaidToBeSafe() throws Exception {
         client().subscribe("1", "fills").call("DISCONNECT");

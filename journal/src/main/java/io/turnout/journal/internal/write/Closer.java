@@ -6,6 +6,7 @@ import io.turnout.engine.spi.Standstill;
 import io.turnout.journal.internal.read.Replays;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,7 @@ final class Closer {
         } else if (thread.compareAndSet(null, Thread.currentThread())) {
             run();
         } else if (!HandlerScope.isInsideAny() && !Thread.currentThread().equals(thread.get())) {
-            finished.join(); // a replay does not, since closing waits for it
+            awaitOtherCloser(); // a replay does not, since closing waits for it
         }
     }
 
@@ -90,6 +91,14 @@ final class Closer {
         } finally {
             if (!handedOver) {
                 finished.complete(true);
+            }
+        }
+    }
+
+    private void awaitOtherCloser() {
+        while (!finished.copy().completeOnTimeout(false, 1, TimeUnit.SECONDS).join()) {
+            if (engine.isWaitingForCallersLock()) {
+                return;
             }
         }
     }
