@@ -4,15 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.turnout.engine.EventHandler;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.journal.Journal;
 import io.turnout.journal.JournalException;
+import io.turnout.journal.Replay;
 import io.turnout.transport.common.WireServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,19 +38,7 @@ class ClosingOrderTest extends ServerFixture {
     @ParameterizedTest
     @ValueSource(strings = {"server", "journal", "engine"})
     void whatHandlersPublishReachesItsDurableQueue(String closedFirst) throws IOException {
-        client().subscribe("1", "fills").call("DISCONNECT");
-        Publisher fills = engine.publisher(engine.exchange(""));
-        PropertiesBuilder persistent = new PropertiesBuilder().persistent(true);
-        engine.subscribe("order", order -> {
-            LockSupport.parkNanos(200_000);
-            fills.draft("fills").properties(persistent).publish(order.body());
-        });
-        for (int order = 0; order < ORDERS; order++) {
-            engine.publisher().publish("order", new byte[1]);
-        }
-
-        close(closedFirst);
-        assertThat(storedAfterARestart()).isEqualTo(ORDERS);
+        assertEachFillIsStored(closedFirst, handler -> engine.subscribe("order", handler));
     }
 
     @ParameterizedTest
@@ -64,12 +55,14 @@ class ClosingOrderTest extends ServerFixture {
         });
         Peer trader = client();
         AtomicInteger confirmed = new AtomicInteger();
-        Thread trading = new Thread(() -> catchThrowable(() -> {
-            while (confirmed.get() < 5000) {
-                trader.send("/topic/order", "a");
-                confirmed.incrementAndGet();
-            }
-        }));
+        Thread trading = new Thread(() -> {
+            var unused = catchThrowable(() -> {
+                while (confirmed.get() < 5000) {
+                    trader.send("/topic/order", "a");
+                    confirmed.incrementAndGet();
+                }
+            });
+        });
         trading.start();
         while (confirmed.get() < 200) {
             LockSupport.parkNanos(100_000);
@@ -83,23 +76,8 @@ class ClosingOrderTest extends ServerFixture {
     @ParameterizedTest
     @ValueSource(strings = {"server", "journal", "engine"})
     void whatAFollowerPublishesDoesToo(String closedFirst) throws IOException {
-        client().subscribe("1", "fills").call("DISCONNECT");
-        Publisher fills = engine.publisher(engine.exchange(""));
-        PropertiesBuilder persistent = new PropertiesBuilder().persistent(true);
-        journal.replay()
-                .from(journal.cursor("orders"))
-                .patterns("order")
-                .follow()
-                .start(order -> {
-                    LockSupport.parkNanos(1_000_000);
-                    fills.draft("fills").properties(persistent).publish(order.body());
-                });
-        for (int order = 0; order < ORDERS; order++) {
-            engine.publisher().publish("order", new byte[1]);
-        }
-
-        close(closedFirst);
-        assertThat(storedAfterARestart()).isEqualTo(ORDERS);
+        Replay orders = journal.replay().from(journal.cursor("orders")).patterns("order");
+        assertEachFillIsStored(closedFirst, orders.follow()::start);
     }
 
     @Test
@@ -116,6 +94,22 @@ class ClosingOrderTest extends ServerFixture {
         server = WireServer.builder(engine).journal(journal).start();
         journal.awaitSynced(publisher.publish("fills", new byte[1]));
         assertThat(engine.exchange("").explain("fills")).hasSize(1);
+    }
+
+    private void assertEachFillIsStored(String closedFirst, Consumer<EventHandler> attach) throws IOException {
+        client().subscribe("1", "fills").call("DISCONNECT");
+        Publisher fills = engine.publisher(engine.exchange(""));
+        PropertiesBuilder persistent = new PropertiesBuilder().persistent(true);
+        attach.accept(order -> {
+            LockSupport.parkNanos(200_000);
+            fills.draft("fills").properties(persistent).publish(order.body());
+        });
+        for (int order = 0; order < ORDERS; order++) {
+            engine.publisher().publish("order", new byte[1]);
+        }
+
+        close(closedFirst);
+        assertThat(storedAfterARestart()).isEqualTo(ORDERS);
     }
 
     private void close(String what) {
