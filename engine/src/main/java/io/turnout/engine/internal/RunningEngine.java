@@ -25,6 +25,7 @@ import io.turnout.engine.spi.HandlerScope;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.engine.spi.SubscriptionStatus;
+import io.turnout.engine.spi.ViewRotation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -168,7 +169,7 @@ public final class RunningEngine implements Engine, EngineAccess {
     @Override
     public RingReader openReader(String name, Runnable wake) {
         checkOpen();
-        return new RoutedReader(ring, topology, name, wake);
+        return new RoutedReader(ring, topology, name, ViewRotation.single(), wake);
     }
 
     @Override

@@ -10,14 +10,24 @@ public final class ViewRotation {
     /** Primes, which are unlikely to fall in step with the traffic. Few enough to stay in the cache, but for tests. */
     public static final int VIEWS = ViewRotation.class.desiredAssertionStatus() ? 127 : 7;
 
-    private final EventView[] views = new EventView[VIEWS];
+    private final EventView[] views;
     private int current;
 
     public ViewRotation() {
+        this(VIEWS);
+    }
+
+    private ViewRotation(int count) {
+        views = new EventView[count];
         Arrays.setAll(views, i -> new EventView());
-        for (int i = 0; i < VIEWS; i++) {
-            views[i].following = views[(i + 1) % VIEWS];
+        for (int i = 0; i < count; i++) {
+            views[i].following = views[(i + 1) % count];
         }
+    }
+
+    /** Returns one view, for Turnout's own readers, which keep no event. Each view costs a little at every new chunk. */
+    public static ViewRotation single() {
+        return new ViewRotation(1);
     }
 
     public EventView next() {
@@ -43,7 +53,7 @@ public final class ViewRotation {
 
     /** Counts so many views as taken. */
     public void skip(int count) {
-        current = (current + count) % VIEWS;
+        current = (current + count) % views.length;
     }
 
     public void expire() {
@@ -51,6 +61,6 @@ public final class ViewRotation {
     }
 
     private int following() {
-        return current == VIEWS - 1 ? 0 : current + 1;
+        return current == views.length - 1 ? 0 : current + 1;
     }
 }

@@ -127,7 +127,7 @@ public final class Arrivals implements RingReader.Visitor {
         boolean accepted = enqueue(event, matches, PUBLISHED);
         if (kind != OwnEvents.Kind.UNAWAITED) {
             PublishOutcomes session = own.sessionOf(next);
-            if (arrival.storedDurably || arrival.properties.isPersistent()) {
+            if (arrival.storedDurably || arrival.properties().isPersistent()) {
                 session.onRoutedNeedingSync();
             }
             session.onRouted(kind == OwnEvents.Kind.NUMBERED_PUBLISH, accepted);

@@ -141,7 +141,7 @@ final class DeadLetterRetries implements Admission {
 
     @Override
     public boolean offer(Queue target, Arrival arrival) {
-        if (arrivesBehindOthers || !DeadLetterPublisher.isTarget(target, arrival.properties, arrival.message)) {
+        if (arrivesBehindOthers || !DeadLetterPublisher.isTarget(target, arrival.properties(), arrival.message)) {
             return false;
         }
         Queue source = Queue.holding(storage, arriving);

@@ -219,11 +219,11 @@ public final class Queue extends Resource implements Bounded {
         hasDeadlines |= ttl != Arrival.FOR_EVER;
         return contents.add(
                 arrival,
-                Math.min(arrival.properties.priority(), settings.maxPriority),
+                Math.min(arrival.properties().priority(), settings.maxPriority),
                 isKept()
                         && (settings.keepsEverything()
                                 || arrival.isKeptRegardless
-                                || arrival.properties.isPersistent()),
+                                || arrival.properties().isPersistent()),
                 ttl == Arrival.FOR_EVER ? ttl : timer.nowMillis() + ttl);
     }
 

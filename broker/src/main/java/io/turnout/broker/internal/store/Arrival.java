@@ -17,7 +17,6 @@ public final class Arrival {
     static final long NO_COPY = 0;
 
     public final Message message = new Message();
-    public final EventProperties properties = new EventProperties();
 
     /** Whether a queue has stored this message to outlast a restart. */
     public boolean storedDurably;
@@ -38,6 +37,8 @@ public final class Arrival {
     long copy = NO_COPY;
 
     private final Memo memo = new Memo();
+    private final EventProperties properties = new EventProperties();
+    private boolean propertiesInUse;
 
     /** Returns the milliseconds that an expiration property stands for, or a negative number if it is not valid. */
     public static long parseExpiration(Slice text) {
@@ -60,7 +61,16 @@ public final class Arrival {
         isKeptRegardless = false;
         hasKeysApartFromEvent = false;
         copy = NO_COPY;
-        properties.wrap(message.properties);
+        propertiesInUse = false;
+    }
+
+    /** A message that goes straight to a consumer needs none of this, so the view is pointed on demand. */
+    public EventProperties properties() {
+        if (!propertiesInUse) {
+            propertiesInUse = true;
+            properties.wrap(message.properties);
+        }
+        return properties;
     }
 
     /** Gives the message back the {@code BCC} header that was kept out of its event. */
@@ -71,7 +81,7 @@ public final class Arrival {
 
     /** Returns the message's own time to live. One that is not valid can come only from in process, and is ignored. */
     public long ttlMillis() {
-        Slice expiration = properties.expiration();
+        Slice expiration = properties().expiration();
         long millis = expiration == null ? -1 : parseExpiration(expiration);
         return millis < 0 ? FOR_EVER : millis;
     }

@@ -6,6 +6,7 @@ import io.turnout.engine.properties.EventProperties;
 import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.properties.Property;
+import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.bytes.Slices;
 import io.turnout.engine.spi.bytes.Utf8;
@@ -74,7 +75,9 @@ public final class Message {
         point(key, event.key());
         point(properties, event.encodedProperties());
         hasBlindCopies = false;
-        hideBlindCopies();
+        if ((event.flags() & EventFlags.FROM_BROKER) == 0) { // a client's header is gone before the ring
+            hideBlindCopies();
+        }
         point(body, event.body());
         sequence = event.sequence();
         recordedTimeNanos = event.recordedTimeNanos();

@@ -11,7 +11,7 @@ import java.util.function.LongSupplier;
 public abstract class RingScanner {
     private final Ring ring;
     private final Cursor cursor;
-    private final ViewRotation views = new ViewRotation();
+    private final ViewRotation views;
     private final LongSupplier currentSequence = this::currentSequence;
     private long index;
     private long batchEnd;
@@ -21,8 +21,9 @@ public abstract class RingScanner {
     private int offset;
     private long counts;
 
-    protected RingScanner(Ring ring, Runnable wake) {
+    protected RingScanner(Ring ring, ViewRotation views, Runnable wake) {
         this.ring = ring;
+        this.views = views;
         cursor = ring.openCursor(wake);
         index = cursor.passed.get();
     }

@@ -7,6 +7,7 @@ import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
+import io.turnout.engine.spi.ViewRotation;
 import org.jspecify.annotations.Nullable;
 
 /** A ring reader that turns the ids in each event into its own destinations. */
@@ -18,8 +19,12 @@ public class RoutedReader extends RingScanner implements RingReader, Matches {
     private @Nullable Router router;
     private long notedUntil = -1;
 
-    public RoutedReader(Ring ring, Topology topology, String name, Runnable wake) {
-        super(ring, wake);
+    protected RoutedReader(Ring ring, Topology topology, String name, Runnable wake) {
+        this(ring, topology, name, new ViewRotation(), wake);
+    }
+
+    public RoutedReader(Ring ring, Topology topology, String name, ViewRotation views, Runnable wake) {
+        super(ring, views, wake);
         this.topology = topology;
         this.name = name;
     }

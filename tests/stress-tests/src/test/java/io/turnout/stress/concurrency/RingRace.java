@@ -7,6 +7,7 @@ import io.turnout.engine.internal.ring.Origin;
 import io.turnout.engine.internal.ring.Ring;
 import io.turnout.engine.internal.ring.RingScanner;
 import io.turnout.engine.internal.ring.RingWriter;
+import io.turnout.engine.spi.ViewRotation;
 
 /** A ring of two slots, whose events are letters. */
 abstract class RingRace extends Race {
@@ -32,7 +33,7 @@ abstract class RingRace extends Race {
         private String letters = "";
 
         Reader(Ring ring, Runnable wake) {
-            super(ring, wake);
+            super(ring, ViewRotation.single(), wake);
         }
 
         @Override
