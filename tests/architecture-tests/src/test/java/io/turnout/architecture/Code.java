@@ -1,6 +1,6 @@
 package io.turnout.architecture;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -13,8 +13,9 @@ final class Code {
             .withImportOption(location -> !location.contains("jmh_generated"))
             .importPackages("io.turnout");
 
-    /** Without the benchmarks, which may use anything. */
-    static final JavaClasses PRODUCT = ALL.that(resideOutsideOfPackage("io.turnout.benchmarks.."));
+    /** Without the benchmarks, which may use anything, and the test support that they bring. */
+    static final JavaClasses PRODUCT =
+            ALL.that(resideOutsideOfPackages("io.turnout.benchmarks..", "io.turnout.testsupport.."));
 
     private Code() {}
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class HeapSizes {
     public static final int CHANNEL = 2000;
 
-    private static final int QUEUE = 1250;
+    private static final int QUEUE = 1150;
     private static final int EXCHANGE = 4600;
     private static final int BINDING = 900;
     private static final int CONSUMER = 700;

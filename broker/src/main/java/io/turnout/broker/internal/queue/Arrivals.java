@@ -14,13 +14,13 @@ import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.spi.RecordLog;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the ring into the queues, and tells those who wait for an event what has become of it. */
 public final class Arrivals implements RingReader.Visitor {
     private static final System.Logger LOG = System.getLogger(Arrivals.class.getName());
     private static final int EVENTS_PER_POLL = 512;
     private static final long LAST_READ_NANOS = 1_000_000_000;
-    private static final Admission PUBLISHED = Queue::offer;
 
     public final Watchers watchers = new Watchers();
 
@@ -113,7 +113,7 @@ public final class Arrivals implements RingReader.Visitor {
         persistence.onTraffic(event.size());
         watchers.show(event);
         if (matches.tag() != own.tag) {
-            enqueue(event, matches, PUBLISHED);
+            enqueue(event, matches, null);
             return;
         }
         concernedClients |= own.reachConfirmPoints();
@@ -124,7 +124,7 @@ public final class Arrivals implements RingReader.Visitor {
             deadLetters.endArrival(enqueue(event, matches, letter) && matches.count() > 0);
             return;
         }
-        boolean accepted = enqueue(event, matches, PUBLISHED);
+        boolean accepted = enqueue(event, matches, null);
         if (kind != OwnEvents.Kind.UNAWAITED) {
             PublishOutcomes session = own.sessionOf(next);
             if (arrival.storedDurably || arrival.properties().isPersistent()) {
@@ -134,7 +134,8 @@ public final class Arrivals implements RingReader.Visitor {
         }
     }
 
-    private boolean enqueue(EventView event, Matches matches, Admission admission) {
+    /** A dead letter has its own rule of admission. Calls from here to the socket are few, so that the JIT inlines them all. */
+    private boolean enqueue(EventView event, Matches matches, @Nullable Admission letter) {
         boolean accepted = true;
         boolean wrapped = false;
         boolean blind = (event.flags() & EventFlags.BLIND_COPIES) != 0 && matches.tag() == own.tag;
@@ -150,9 +151,9 @@ public final class Arrivals implements RingReader.Visitor {
                         wrapped = true;
                         concernedClients = true;
                     }
-                    if (!admission.offer(queue, arrival)) {
+                    if (!(letter == null ? queue.offer(arrival, false) : letter.offer(queue, arrival))) {
                         accepted = false;
-                        counters.refused += admission.equals(PUBLISHED) ? 1 : 0;
+                        counters.refused += letter == null ? 1 : 0;
                         onRefused(event, queue);
                     }
                 }

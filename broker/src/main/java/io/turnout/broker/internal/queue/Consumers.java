@@ -138,7 +138,8 @@ public final class Consumers {
             return link.consumer.options().dropsFiltered();
         }
         turns.rotate(link);
-        link.deliver(arrival.message, link.consumer.options().noAck() ? Contents.NONE : queue.store(arrival), false);
+        link.consumer.deliver(
+                link, arrival.message, link.consumer.options().noAck() ? Contents.NONE : queue.store(arrival), false);
         return true;
     }
 

@@ -148,7 +148,7 @@ final class DeadLetterRetries implements Admission {
         boolean inLine = target.waitingLetters != null && target.waitingLetters.isOwedAny();
         if (arrivesAgain || (!inLine && target.hasRoomForLetters(1, arrival.message.body.length()))) {
             arrival.isKeptRegardless = true;
-            target.accept(arrival);
+            target.offer(arrival, true);
             arrivingProgress |= TAKEN;
             return true;
         }

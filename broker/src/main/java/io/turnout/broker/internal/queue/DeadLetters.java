@@ -19,7 +19,7 @@ public final class DeadLetters {
     private static final int LETTERS_PER_TURN = 1024;
     private static final int MOST_EXPIRED_WAITING = 32 * LETTERS_PER_TURN;
     private static final Admission AT_MOST_ONCE =
-            (queue, arrival) -> !DeathRecords.isCycle(arrival.properties(), queue) && queue.offer(arrival);
+            (queue, arrival) -> !DeathRecords.isCycle(arrival.properties(), queue) && queue.offer(arrival, false);
 
     final DeadLetterRetries retries;
 

@@ -48,7 +48,7 @@ public interface Feed {
         boolean lost = message == Message.LOST;
         if (!lost && link.accepts(message, redelivered)) {
             queue.contents.take(place);
-            link.deliver(message, place, redelivered);
+            link.consumer.deliver(link, message, place, redelivered);
             return Outcome.DELIVERED;
         }
         if (lost || link.consumer.options().dropsFiltered()) {

@@ -1,6 +1,5 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.Delivery;
 import java.util.function.Predicate;
@@ -49,11 +48,6 @@ public final class Link {
             consumer.fail(e);
             return false;
         }
-    }
-
-    /** Delivers a held entry, or with {@link Contents#NONE} a message that the queue does not hold. */
-    public void deliver(Message message, long place, boolean redelivered) {
-        consumer.deliver(this, message, place, redelivered);
     }
 
     /** Tells whether messages come from the journal's history, and not yet from the queue. */

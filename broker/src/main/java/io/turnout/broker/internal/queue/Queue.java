@@ -178,39 +178,27 @@ public final class Queue extends Resource implements Bounded {
         }
     }
 
-    /** Takes a message from the ring. Returns false if the queue is full and refuses it. */
-    boolean offer(Arrival arrival) {
-        if (hasRoom(1, arrival.message.body.length())) {
-            accept(arrival);
-            return true;
+    /**
+     * Takes a message from the ring. Returns false if the queue is full and refuses it.
+     *
+     * @param roomIsAssured whether the caller has seen to the room, as for a dead letter that has waited for it
+     */
+    boolean offer(Arrival arrival, boolean roomIsAssured) {
+        if (!roomIsAssured && !hasRoom(1, arrival.message.body.length())) {
+            boolean wanted = selects(arrival);
+            if (wanted) {
+                refuse(arrival);
+            }
+            return !wanted;
         }
-        if (!selects(arrival)) {
-            return true;
-        }
-
-        if (settings.deadLettersRefused) {
-            deadLetters.onArrival();
-            discard(store(arrival), Death.MAXLEN);
-        }
-        return false;
-    }
-
-    /** Takes a message from the ring that there is room for. */
-    void accept(Arrival arrival) {
         if (settings.deadLetterExchange != null) {
             deadLetters.onArrival();
         }
         tally.published++;
-        if ((contents.readyCount() == 0 && !settings.stream && consumers.handOver(arrival)) || !selects(arrival)) {
-            return;
+        if ((contents.readyCount() > 0 || settings.stream || !consumers.handOver(arrival)) && selects(arrival)) {
+            enqueue(arrival);
         }
-        long place = store(arrival);
-        contents.makeReady(place, false);
-        consumers.onArrival();
-        dropOverflow();
-        if (hasDeadlines) {
-            expire();
-        }
+        return true;
     }
 
     /** Adds a held entry, and returns its place. */
@@ -399,6 +387,22 @@ public final class Queue extends Resource implements Bounded {
     private void wakeBy(long millis) {
         if (!deleted) {
             timer.fireBy(millis);
+        }
+    }
+
+    private void enqueue(Arrival arrival) {
+        contents.makeReady(store(arrival), false);
+        consumers.onArrival();
+        dropOverflow();
+        if (hasDeadlines) {
+            expire();
+        }
+    }
+
+    private void refuse(Arrival arrival) {
+        if (settings.deadLettersRefused) {
+            deadLetters.onArrival();
+            discard(store(arrival), Death.MAXLEN);
         }
     }
 

@@ -168,7 +168,7 @@ final class ReplayFeed implements Feed {
         if (!link.accepts(message, false)) {
             return Outcome.SKIPPED;
         }
-        link.deliver(message, Contents.NONE, false);
+        link.consumer.deliver(link, message, Contents.NONE, false);
         return Outcome.DELIVERED;
     }
 }

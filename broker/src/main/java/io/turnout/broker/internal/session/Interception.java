@@ -103,8 +103,11 @@ final class Interception implements Publication {
     public boolean replyPrivately(String queue, Slice replyProperties, Slice replyBody) {
         Link link = ownLinkTo(queue);
         if (link != null) {
-            link.deliver(
-                    reply.wrap(NAMELESS, link.queue.key.bytes(), replyProperties, replyBody), Contents.NONE, false);
+            link.consumer.deliver(
+                    link,
+                    reply.wrap(NAMELESS, link.queue.key.bytes(), replyProperties, replyBody),
+                    Contents.NONE,
+                    false);
         }
         return link != null;
     }
