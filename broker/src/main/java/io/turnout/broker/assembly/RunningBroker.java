@@ -5,6 +5,7 @@ import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.Quotas;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.loop.Turn;
@@ -76,6 +77,7 @@ public final class RunningBroker implements BrokerRuntime {
         MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory(), memoryBytes);
         Inlet inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
+        Scheduler scheduler = new Scheduler();
         Timers timers = new Timers(clock);
         Quotas quotas = Quotas.of(settings, budget.topology);
         Counters counters = new Counters();
@@ -124,6 +126,7 @@ public final class RunningBroker implements BrokerRuntime {
         inspector = new Inspector(hosts, queues, clients, storage, persistence, counters, turn);
         turns = new Turns(
                 clock,
+                scheduler,
                 timers,
                 storage,
                 persistence,

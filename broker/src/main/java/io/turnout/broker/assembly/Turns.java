@@ -1,5 +1,6 @@
 package io.turnout.broker.assembly;
 
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.model.Hosts;
@@ -26,6 +27,7 @@ final class Turns {
     private static final long LONGEST_SLEEP_MILLIS = 1000;
 
     private final SteadyClock clock;
+    private final Scheduler scheduler;
     private final Timers timers;
     private final Storage storage;
     private final Persistence persistence;
@@ -43,6 +45,7 @@ final class Turns {
 
     Turns(
             SteadyClock clock,
+            Scheduler scheduler,
             Timers timers,
             Storage storage,
             Persistence persistence,
@@ -57,6 +60,7 @@ final class Turns {
             DeliveryMeter deliveries) {
         this.deliveries = deliveries;
         this.clock = clock;
+        this.scheduler = scheduler;
         this.timers = timers;
         this.storage = storage;
         this.persistence = persistence;
@@ -76,6 +80,7 @@ final class Turns {
             dispatcher.retryUnwritten();
         }
         boolean worked = round();
+        worked |= scheduler.run();
         worked |= dispatcher.dispatchBacklogs();
         worked |= deliveries.endTurn();
         worked |= storage.freePurged();
@@ -90,7 +95,8 @@ final class Turns {
 
     /** Arranges to be woken, and returns the longest that the loop may sleep, in nanoseconds. */
     long prepareToSleep() {
-        if (dispatcher.hasWork()
+        if (scheduler.hasWork()
+                || dispatcher.hasWork()
                 || deadLetters.hasWork()
                 || hosts.hasWork()
                 || storage.hasWork()

@@ -1,0 +1,51 @@
+package io.turnout.broker.internal.loop;
+
+/**
+ * The work that a task may still do before it gives way, in steps. A step is about what it takes to move one small message in
+ * memory. Work is counted and not timed, so that it costs no reading of the clock, and repeats exactly in a test.
+ */
+public final class Slice {
+    private static final int BYTES_PER_STEP = 512;
+
+    private long steps;
+
+    Slice() {}
+
+    /** Returns a slice that never ends, for when no client is waiting, as in recovery. */
+    public static Slice unlimited() {
+        Slice slice = new Slice();
+        slice.steps = Long.MAX_VALUE;
+        return slice;
+    }
+
+    /** Returns what it costs to copy so many bytes. */
+    public static long stepsFor(long bytes) {
+        return bytes / BYTES_PER_STEP;
+    }
+
+    /** Spends one step, unless none is left. */
+    public boolean take() {
+        if (steps <= 0) {
+            return false;
+        }
+        steps--;
+        return true;
+    }
+
+    /** Counts work that has been done. It may be more than was left: the task then sits out until that is made up. */
+    public void spend(long cost) {
+        steps -= cost;
+    }
+
+    public boolean isSpent() {
+        return steps <= 0;
+    }
+
+    long left() {
+        return steps;
+    }
+
+    void reset(long allowed) {
+        steps = allowed;
+    }
+}
