@@ -13,7 +13,7 @@ public final class Scheduler {
     private static final int TURN_STEPS = 16 * QUANTUM;
 
     private final ArrayDeque<Task> awake = new ArrayDeque<>();
-    private final Slice slice = new Slice();
+    private final TimeSlice slice = new TimeSlice();
 
     public Task newTask(Work work) {
         return new Task(work);

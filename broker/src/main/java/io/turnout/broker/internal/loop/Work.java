@@ -4,5 +4,5 @@ package io.turnout.broker.internal.loop;
 @FunctionalInterface
 public interface Work {
     /** Works until the slice is spent or nothing more can be done. Returns true to be run again without being woken. */
-    boolean run(Slice slice);
+    boolean run(TimeSlice slice);
 }

@@ -4,16 +4,16 @@ package io.turnout.broker.internal.loop;
  * The work that a task may still do before it gives way, in steps. A step is about what it takes to move one small message in
  * memory. Work is counted and not timed, so that it costs no reading of the clock, and repeats exactly in a test.
  */
-public final class Slice {
+public final class TimeSlice {
     private static final int BYTES_PER_STEP = 512;
 
     private long steps;
 
-    Slice() {}
+    TimeSlice() {}
 
     /** Returns a slice that never ends, for when no client is waiting, as in recovery. */
-    public static Slice unlimited() {
-        Slice slice = new Slice();
+    public static TimeSlice unlimited() {
+        TimeSlice slice = new TimeSlice();
         slice.steps = Long.MAX_VALUE;
         return slice;
     }
