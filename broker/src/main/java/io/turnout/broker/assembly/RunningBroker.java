@@ -98,7 +98,7 @@ public final class RunningBroker implements BrokerRuntime {
 
         reader = engine.openReader("wire server", wake);
         own = new OwnEvents(inlet, reader);
-        Dispatcher dispatcher = new Dispatcher();
+        Dispatcher dispatcher = new Dispatcher(storage);
         DeadLetters deadLetters = new DeadLetters(own, storage, lifecycle, counters, clock, budget.backlogs);
         queues = new Queues(reader, storage, persistence, timers, dispatcher, deadLetters, lifecycle, quotas.queues());
         arrivals = new Arrivals(engine, reader, own, storage, persistence, deadLetters, counters);

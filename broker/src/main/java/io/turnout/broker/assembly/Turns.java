@@ -76,9 +76,7 @@ final class Turns {
 
     /** Returns whether any of the turn's work concerned a client. */
     boolean run(boolean journalMoved) {
-        if (journalMoved || storage.takeRetry()) {
-            dispatcher.retryUnwritten();
-        }
+        storage.poll(journalMoved);
         boolean worked = round();
         worked |= scheduler.run();
         worked |= dispatcher.dispatchBacklogs();

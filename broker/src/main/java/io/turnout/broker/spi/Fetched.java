@@ -5,6 +5,6 @@ public enum Fetched {
     DELIVERED,
     /** The queue has no message ready. */
     EMPTY,
-    /** The journal has yet to write the next message. Ask again shortly. */
+    /** The next message has yet to be written or read back. Ask again shortly. */
     NOT_YET
 }

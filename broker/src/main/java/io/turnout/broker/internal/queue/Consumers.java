@@ -95,6 +95,11 @@ public final class Consumers {
         dispatcher.dispatchSoon(queue);
     }
 
+    /** Has the queue dispatched once what it has asked of the disk may be there. */
+    void dispatchWhenReady() {
+        dispatcher.dispatchWhenWritten(queue);
+    }
+
     private void onMoreReady() {
         wakeIdle();
         if (!turns.isEmpty()) {

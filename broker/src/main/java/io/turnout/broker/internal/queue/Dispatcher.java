@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.queue;
 
+import io.turnout.broker.internal.store.Storage;
 import java.util.ArrayDeque;
 
 /** The queues that have messages to hand out at the next safe point of the turn, each listed once. */
@@ -13,7 +14,13 @@ public final class Dispatcher {
     private final Backlogs backlogs = new Backlogs();
     private final ArrayDeque<Queue> unwritten = new ArrayDeque<>();
 
+    private final Runnable retry = this::retryUnwritten;
+    private final Storage storage;
     private long backlogNanos = BACKLOG_NANOS;
+
+    public Dispatcher(Storage storage) {
+        this.storage = storage;
+    }
 
     void dispatchSoon(Queue queue) {
         if (!queue.awaitsDispatch) {
@@ -33,6 +40,9 @@ public final class Dispatcher {
     void dispatchWhenWritten(Queue queue) {
         if (!queue.awaitsJournal) {
             queue.awaitsJournal = true;
+            if (unwritten.isEmpty()) {
+                storage.whenReady(retry);
+            }
             unwritten.add(queue);
         }
     }
@@ -42,7 +52,7 @@ public final class Dispatcher {
     }
 
     /** Has the queues that waited for the journal try again. */
-    public void retryUnwritten() {
+    private void retryUnwritten() {
         for (Queue queue = unwritten.poll(); queue != null; queue = unwritten.poll()) {
             queue.awaitsJournal = false;
             queue.consumers.wakeIdle();

@@ -11,7 +11,7 @@ public interface Feed {
         SKIPPED,
         /** Nothing is left for this consumer. */
         EMPTY,
-        /** The journal has yet to write or sync the next message, or cannot open its file just now. */
+        /** The next message has yet to be written, synced or read back. */
         UNWRITTEN,
         /** The consumer cannot go on without a gap. */
         BROKEN
@@ -33,6 +33,9 @@ public interface Feed {
      * queue.
      */
     static Outcome serveEntry(Link link, long place) {
+        if (place == Contents.NOT_YET) {
+            return Outcome.UNWRITTEN;
+        }
         Queue queue = link.queue;
         if (queue.expireIfDue(place)) {
             return Outcome.SKIPPED;

@@ -286,10 +286,12 @@ public final class Queue extends Resource implements Bounded {
         int budget = EXPIRIES_PER_TURN;
         for (int priority = 0; hasDeadlines && priority < contents.laneCount(); priority++) {
             long head = contents.head(priority);
-            while (head != Contents.NONE && budget-- > 0 && expireIfDue(head)) {
+            while (head >= 0 && budget-- > 0 && expireIfDue(head)) {
                 head = contents.head(priority);
             }
-            if (head != Contents.NONE && !(awaitsDeadLetters && isOverdue(head))) {
+            if (head == Contents.NOT_YET) {
+                consumers.dispatchWhenReady();
+            } else if (head != Contents.NONE && !(awaitsDeadLetters && isOverdue(head))) {
                 wakeBy(contents.deadline(head));
             }
         }
@@ -406,9 +408,14 @@ public final class Queue extends Resource implements Bounded {
         }
     }
 
-    private void dropOverflow() {
+    /** Discards from the front what exceeds the limits, as far as the index is in memory. */
+    public void dropOverflow() {
         while (!settings.refusesOverflow && exceedsLimits(0, 0)) {
             long head = contents.head();
+            if (head == Contents.NOT_YET) {
+                consumers.dispatchWhenReady();
+                return;
+            }
             contents.take(head);
             discard(head, Death.MAXLEN);
         }

@@ -20,9 +20,13 @@ final class Fetch {
             throw new BrokerException(NOT_IMPLEMENTED, "basic.get not supported by stream " + queue);
         }
         queue.renewLease();
+        queue.dropOverflow();
         Contents contents = queue.contents;
 
         for (long head = contents.head(); head != Contents.NONE; head = contents.head()) {
+            if (head == Contents.NOT_YET) {
+                return Fetched.NOT_YET;
+            }
             if (queue.expireIfDue(head)) {
                 continue;
             }

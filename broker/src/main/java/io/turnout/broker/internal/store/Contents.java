@@ -12,6 +12,9 @@ public final class Contents {
     /** Stands for no place. */
     public static final long NONE = -1;
 
+    /** Stands for a place in a part of the index that is being read from disk. See {@link Storage#whenReady}. */
+    public static final long NOT_YET = -2;
+
     private static final long DENSE_SEQUENCES = 32;
     private static final Lane[] NO_LANES = {};
 
@@ -107,7 +110,7 @@ public final class Contents {
         return page.place(slot);
     }
 
-    /** Returns the place of the ready entry that is next to go, or {@link #NONE}. */
+    /** Returns the place of the ready entry that is next to go, {@link #NONE} or {@link #NOT_YET}. */
     public long head() {
         for (int priority = lanes.length - 1; priority >= 0; priority--) {
             if (lanes[priority].readyCount > 0) {
@@ -117,7 +120,7 @@ public final class Contents {
         return NONE;
     }
 
-    /** Returns the place of the oldest ready entry of a priority below {@link #laneCount}, or {@link #NONE}. */
+    /** As {@link #head()}, for one priority below {@link #laneCount}. */
     public long head(int priority) {
         return lanes[priority].readyCount > 0 ? lanes[priority].head.peek() : NONE;
     }

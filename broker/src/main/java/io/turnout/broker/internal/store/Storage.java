@@ -36,6 +36,7 @@ public final class Storage implements AutoCloseable {
     final ArrayDeque<Extent> purgedExtents = new ArrayDeque<>();
 
     final SteadyClock clock;
+    private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
     private final Blocks blocks = new Blocks();
     private final Message loaded = new Message();
     private final long limitBytes;
@@ -115,14 +116,26 @@ public final class Storage implements AutoCloseable {
         return !purged.isEmpty() || !purgedExtents.isEmpty();
     }
 
-    /** Asks for {@link #takeRetry} on behalf of another reader of the journal. */
+    /** Asks for a retry on behalf of another reader of the journal. */
     public void putOff(JournalException cause) {
         Objects.requireNonNull(readBack).putOff(cause);
     }
 
-    /** Tells, once for each pause, that messages whose file could not be opened are worth another try. */
-    public boolean takeRetry() {
-        return readBack != null && readBack.takeRetry();
+    /**
+     * Runs a task once, in a later {@link #poll}, when something that was not ready is worth asking for again. The task should
+     * only schedule the asking, which may fail again.
+     */
+    public void whenReady(Runnable task) {
+        waiting.add(task);
+    }
+
+    /** Takes in what has been read. Tells whether anybody was waiting for it. */
+    public boolean poll(boolean journalMoved) {
+        int woken = journalMoved || (readBack != null && readBack.takeRetry()) ? waiting.size() : 0;
+        for (int i = 0; i < woken; i++) {
+            waiting.remove().run();
+        }
+        return woken > 0;
     }
 
     /** Tells whether network publishers must be blocked. Once they are, that lasts until a tenth has been freed. */
