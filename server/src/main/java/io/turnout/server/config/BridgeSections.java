@@ -2,7 +2,7 @@ package io.turnout.server.config;
 
 import io.turnout.bridge.Bridge;
 import io.turnout.bridge.BridgeBuilder;
-import io.turnout.bus.BusException;
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.engine.ExchangeType;
 import io.turnout.journal.Journal;
 import io.turnout.server.ServerSettings;
@@ -15,9 +15,9 @@ import java.util.Set;
 final class BridgeSections {
     private BridgeSections() {}
 
-    static void apply(Section root, ServerSettings settings) {
+    static void apply(ConfigTable root, ServerSettings settings) {
         Set<String> names = new HashSet<>();
-        for (Section section : root.sections(
+        for (ConfigTable section : root.sections(
                 "bridge",
                 "name",
                 "address",
@@ -46,14 +46,9 @@ final class BridgeSections {
         }
     }
 
-    private static BridgeBuilder read(Section section, List<String> recorded) {
-        BridgeBuilder bridge;
-        try {
-            bridge = section.value("address", Bridge::to)
-                    .orElseThrow(() -> section.fault("address", "this key is missing"));
-        } catch (BusException e) {
-            throw section.fault("address", String.valueOf(e.getMessage()));
-        }
+    private static BridgeBuilder read(ConfigTable section, List<String> recorded) {
+        BridgeBuilder bridge =
+                section.value("address", Bridge::to).orElseThrow(() -> section.fault("address", "this key is missing"));
         section.value("name", bridge::name);
         section.value("local-exchange", bridge::localExchange);
         section.value("remote-exchange", bridge::remoteExchange);
@@ -67,7 +62,7 @@ final class BridgeSections {
         return bridge;
     }
 
-    private static String[] patterns(Section section, String key) {
+    private static String[] patterns(ConfigTable section, String key) {
         return section.texts(key).orElse(List.of()).toArray(String[]::new);
     }
 }

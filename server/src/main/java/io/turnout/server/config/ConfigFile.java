@@ -1,5 +1,6 @@
 package io.turnout.server.config;
 
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.notation.Addresses;
@@ -22,21 +23,21 @@ public final class ConfigFile {
 
     /** As {@link #read(Path)}, but changes and returns these settings. */
     public static ServerSettings read(Path file, ServerSettings settings) throws IOException {
-        Section root = Section.read(
-                file,
-                "data",
-                "memory",
-                "virtual-hosts",
-                "definitions",
-                "gridappsd",
-                "journal",
-                "amqp",
-                "stomp",
-                "http",
-                "tls",
-                "limits",
-                "user",
-                "bridge");
+        ConfigTable root = TomlFile.read(file)
+                .allowOnly(
+                        "data",
+                        "memory",
+                        "virtual-hosts",
+                        "definitions",
+                        "gridappsd",
+                        "journal",
+                        "amqp",
+                        "stomp",
+                        "http",
+                        "tls",
+                        "limits",
+                        "user",
+                        "bridge");
         storage(root, settings);
         root.values("virtual-hosts", settings::virtualHosts);
         root.path("definitions").ifPresent(settings::definitions);
@@ -66,7 +67,7 @@ public final class ConfigFile {
         return settings;
     }
 
-    private static void storage(Section root, ServerSettings settings) {
+    private static void storage(ConfigTable root, ServerSettings settings) {
         if (root.flag("memory").orElse(false)) {
             if (root.has("data") || root.has("journal")) {
                 throw root.fault("memory", "a server in memory has no journal, so remove data and [journal]");
@@ -86,7 +87,7 @@ public final class ConfigFile {
                 });
     }
 
-    private static void stomp(Section stomp, ServerSettings settings) {
+    private static void stomp(ConfigTable stomp, ServerSettings settings) {
         listener(stomp, "listen", Endpoint.STOMP, settings);
         listener(stomp, "listen-tls", Endpoint.STOMPS, settings);
         listener(stomp, "websocket", Endpoint.STOMP_WEBSOCKET, settings);
@@ -95,7 +96,7 @@ public final class ConfigFile {
         stomp.value("default-virtual-host", settings::stompVirtualHost);
     }
 
-    private static void listener(Section section, String key, Endpoint endpoint, ServerSettings settings) {
+    private static void listener(ConfigTable section, String key, Endpoint endpoint, ServerSettings settings) {
         section.value(
                 key,
                 address -> settings.listen(endpoint, Addresses.parse(address).orElse(null)));

@@ -1,6 +1,7 @@
 package io.turnout.server.config;
 
 import io.turnout.broker.Limit;
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.notation.Quantities;
 
@@ -8,7 +9,7 @@ import io.turnout.server.notation.Quantities;
 final class LimitsSection {
     private LimitsSection() {}
 
-    static void apply(Section root, ServerSettings settings) {
+    static void apply(ConfigTable root, ServerSettings settings) {
         root.section(
                         "limits",
                         "connections",
@@ -26,7 +27,7 @@ final class LimitsSection {
                 .ifPresent(limits -> read(limits, settings));
     }
 
-    private static void read(Section limits, ServerSettings settings) {
+    private static void read(ConfigTable limits, ServerSettings settings) {
         limits.number("connections", settings::maxConnections);
         limits.number("pending-logins", settings::maxPendingLogins);
         limits.value("handshake-time", time -> settings.handshakeTimeout(Quantities.duration(time)));

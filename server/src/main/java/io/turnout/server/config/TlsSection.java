@@ -1,5 +1,6 @@
 package io.turnout.server.config;
 
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.server.ServerSettings;
 import io.turnout.transport.common.CertificateName;
 import io.turnout.transport.common.ServerTls;
@@ -10,7 +11,7 @@ import java.util.List;
 final class TlsSection {
     private TlsSection() {}
 
-    static void apply(Section root, ServerSettings settings) {
+    static void apply(ConfigTable root, ServerSettings settings) {
         root.section("tls", "certificate", "key", "client-ca", "client-certificate", "login")
                 .map(TlsSection::read)
                 .ifPresent(tls -> {
@@ -22,7 +23,7 @@ final class TlsSection {
                 });
     }
 
-    private static ServerTls.Builder read(Section section) {
+    private static ServerTls.Builder read(ConfigTable section) {
         ServerTls.Builder tls = ServerTls.builder(file(section, "certificate"), file(section, "key"));
         for (String key : List.of("client-certificate", "login")) {
             if (section.has(key) && !section.has("client-ca")) {
@@ -45,7 +46,7 @@ final class TlsSection {
         return tls;
     }
 
-    private static Path file(Section section, String key) {
+    private static Path file(ConfigTable section, String key) {
         if (section.requiredText(key).contains("-----BEGIN")) { // or "no such file" would print the key
             throw section.fault(key, "expected the path of a PEM file, not its contents");
         }

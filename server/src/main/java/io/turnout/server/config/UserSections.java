@@ -5,6 +5,7 @@ import io.turnout.broker.PermissionExpression;
 import io.turnout.broker.Permissions;
 import io.turnout.broker.TopicPermissions;
 import io.turnout.broker.User;
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.management.accounts.Roster;
 import io.turnout.server.ServerSettings;
 import java.util.HashMap;
@@ -20,9 +21,9 @@ final class UserSections {
 
     private UserSections() {}
 
-    static void apply(Section root, ServerSettings settings) {
+    static void apply(ConfigTable root, ServerSettings settings) {
         Set<String> names = new HashSet<>();
-        for (Section user : root.sections(
+        for (ConfigTable user : root.sections(
                 "user",
                 "name",
                 "password",
@@ -53,7 +54,7 @@ final class UserSections {
         }
     }
 
-    private static @Nullable PasswordHash password(Section user) {
+    private static @Nullable PasswordHash password(ConfigTable user) {
         boolean certificateOnly = user.flag("certificate-only").orElse(false);
         if (Stream.of(user.has("password"), user.has("password-hash"), certificateOnly)
                         .filter(given -> given)
@@ -67,7 +68,7 @@ final class UserSections {
                         .orElseGet(() -> PasswordHash.of(user.requiredText("password")));
     }
 
-    private static List<String> tags(Section user) {
+    private static List<String> tags(ConfigTable user) {
         List<String> tags = user.texts("tags").orElse(List.of());
         if (!User.TAGS.containsAll(tags)) {
             throw user.fault("tags", "the tags are " + String.join(", ", User.TAGS));
@@ -75,7 +76,7 @@ final class UserSections {
         return tags;
     }
 
-    private static Permissions permissions(Section user) {
+    private static Permissions permissions(ConfigTable user) {
         return new Permissions(
                 user.value("configure", PermissionExpression::forNames).orElse(Permissions.ALL.configure()),
                 user.value("write", PermissionExpression::forNames).orElse(Permissions.ALL.write()),
@@ -83,9 +84,9 @@ final class UserSections {
                 user.flag("replay").orElse(false));
     }
 
-    private static Map<String, TopicPermissions> topics(Section user) {
+    private static Map<String, TopicPermissions> topics(ConfigTable user) {
         Map<String, TopicPermissions> byExchange = new HashMap<>();
-        for (Section topic : user.sections("topic", "exchange", "write", "read")) {
+        for (ConfigTable topic : user.sections("topic", "exchange", "write", "read")) {
             String exchange = topic.text("exchange").orElse("amq.topic");
             if (byExchange.containsKey(exchange)) {
                 throw topic.fault("exchange", "this user already has topic permissions on " + exchange);
@@ -96,12 +97,12 @@ final class UserSections {
     }
 
     /** Both are required: allowing all or nothing for a forgotten one would each surprise someone. */
-    private static PermissionExpression keys(Section topic, String key) {
+    private static PermissionExpression keys(ConfigTable topic, String key) {
         return topic.value(key, PermissionExpression::forKeys)
                 .orElseThrow(() -> topic.fault(key, "this key is missing; \".*\" allows every key"));
     }
 
-    private static List<String> virtualHosts(Section user, ServerSettings settings) {
+    private static List<String> virtualHosts(ConfigTable user, ServerSettings settings) {
         List<String> virtualHosts = user.texts("virtual-hosts").orElse(List.of(User.ANY_VIRTUAL_HOST));
         for (String virtualHost : virtualHosts) {
             if (!virtualHost.equals(User.ANY_VIRTUAL_HOST) && !settings.hasVirtualHost(virtualHost)) {

@@ -16,9 +16,9 @@ import io.netty.channel.epoll.EpollServerSocketChannel;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketProtocolFamily;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.turnout.engine.spi.Sockets;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.Inet6Address;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.concurrent.TimeUnit;
@@ -54,10 +54,8 @@ public final class ListeningSocket {
         return String.valueOf(failure.getMessage()).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
     }
 
-    /** A socket of Java's usual kind would take 0.0.0.0 for every IPv6 address too. */
     private static ChannelFactory<ServerChannel> socketsFor(InetSocketAddress address) {
-        SocketProtocolFamily family =
-                address.getAddress() instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
+        SocketProtocolFamily family = SocketProtocolFamily.of(Sockets.familyOf(address));
         return () -> Epoll.isAvailable()
                 ? new EpollServerSocketChannel(family)
                 : new NioServerSocketChannel(SelectorProvider.provider(), family);

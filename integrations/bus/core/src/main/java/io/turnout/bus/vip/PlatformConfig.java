@@ -1,6 +1,7 @@
 package io.turnout.bus.vip;
 
 import io.turnout.bus.BusSettings;
+import io.turnout.bus.config.ConfigTable;
 import io.turnout.bus.internal.Vip;
 import io.turnout.bus.spi.Bus;
 import java.nio.file.Path;
@@ -51,17 +52,19 @@ public record PlatformConfig(
      * @throws io.turnout.bus.BusException that names the line, if one is wrong
      */
     public static PlatformConfig read(Path home) {
-        ConfigSection section = ConfigSection.read(home.resolve("config"), "volttron");
+        ConfigTable section = IniFile.read(home.resolve("config"), "volttron");
+        Set<String> unused = new TreeSet<>(section.keys());
+        unused.removeAll(Set.of("message-bus", "instance-name", "vip-address", "allow-auth"));
         return new PlatformConfig(
                 home,
-                section.take(
-                        "message-bus",
-                        name -> Bus.named(name.toLowerCase(Locale.ROOT)).name(),
-                        "zmq"),
-                section.take("instance-name", Vip::requireInstance, "volttron1"),
-                section.takeAll("vip-address", BusSettings::of),
-                section.take("allow-auth", PlatformConfig::parseBoolean, true),
-                section.untaken());
+                section.value(
+                                "message-bus",
+                                name -> Bus.named(name.toLowerCase(Locale.ROOT)).name())
+                        .orElse("zmq"),
+                section.value("instance-name", Vip::requireInstance).orElse("volttron1"),
+                section.each("vip-address", BusSettings::of),
+                section.value("allow-auth", ConfigTable::parseBoolean).orElse(true),
+                unused);
     }
 
     /** Returns the settings of an agent on this platform. They hold its keys, password or certificate, if the home has them. */
@@ -73,13 +76,5 @@ public record PlatformConfig(
     /** Makes keys for an agent and lets it in, on a bus whose router keeps the keys. Returns what was done. */
     public String enrol(String identity) {
         return Bus.named(bus).enrol(this, Vip.requireIdentity(identity));
-    }
-
-    private static boolean parseBoolean(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "true", "yes", "on", "1" -> true;
-            case "false", "no", "off", "0" -> false;
-            default -> throw new IllegalArgumentException("'" + text + "' is neither True nor False");
-        };
     }
 }

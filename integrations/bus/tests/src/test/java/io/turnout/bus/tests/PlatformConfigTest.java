@@ -45,11 +45,11 @@ class PlatformConfigTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            message-bus = kafka     | line 3: unknown message-bus 'kafka'; the plugins on the class path offer: embedded, nats, rmq, stomp, zmq
-            allow-auth = maybe      | line 3: 'maybe' is neither True nor False
-            instance-name = other   | line 3: instance-name has another value on line 2
-            vip-address = localhost | line 3: a bus address needs a scheme
-            vip-address =           | line 3: vip-address has no value
+            message-bus = kafka     | line 3: message-bus: unknown message-bus 'kafka'; the plugins on the class path offer: embedded, nats, rmq, stomp, zmq
+            allow-auth = maybe      | line 3: allow-auth: 'maybe' is neither True nor False
+            instance-name = other   | line 3: instance-name: it has another value on line 2
+            vip-address = localhost | line 3: vip-address: a bus address needs a scheme
+            vip-address =           | line 3: vip-address: a bus address needs a scheme
             message bus rmq         | line 3: expected 'name = value'
             """)
     void aFaultNamesItsLine(String line, String message) {
@@ -65,15 +65,37 @@ class PlatformConfigTest {
 
     @Test
     void rabbitMqsOwnFileGivesTheAddress() throws IOException {
-        Files.writeString(
-                home.resolve("rabbitmq_config.yml"), "host: broker\nssl: 'false'\namqp-port: 5673\npass: secret\n");
-        BusSettings bus = read("[volttron]\nmessage-bus=rmq\ninstance-name=site\nallow-auth=False")
-                .agent("a")
-                .bus();
+        BusSettings bus = rabbitMq("host: broker\nssl: 'false'\namqp-port: 5673\npass: secret\n");
 
         assertThat(bus).hasToString("amqp://broker:5673/volttron");
         assertThat(bus.user()).isEqualTo("site-admin");
         assertThat(bus.password()).isEqualTo("secret");
+    }
+
+    @Test
+    void aValueInRabbitMqsFileIsTakenAsItIsWritten() throws IOException {
+        BusSettings bus = rabbitMq("ssl: no\nuser:\npass: 0123\nshovel:\n  site: {port: 1}\n");
+
+        assertThat(bus.user()).isEqualTo("site-admin");
+        assertThat(bus.password()).isEqualTo("0123");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            ssl: maybe       | line 2: ssl: 'maybe' is neither True nor False
+            amqp-port: 5,672 | line 2: amqp-port: expected a port
+            host: other      | line 2: host: it has another value on line 1
+            pass: [a]        | line 2: pass: expected a string
+            """)
+    void aFaultInRabbitMqsFileNamesItsKeyAndLine(String line, String message) {
+        assertThatThrownBy(() -> rabbitMq("host: broker\n" + line)).hasMessageContaining(message);
+    }
+
+    private BusSettings rabbitMq(String yaml) throws IOException {
+        Files.writeString(home.resolve("rabbitmq_config.yml"), yaml);
+        return read("message-bus=rmq\ninstance-name=site\nallow-auth=False")
+                .agent("a")
+                .bus();
     }
 
     private PlatformConfig read(String text) throws IOException {

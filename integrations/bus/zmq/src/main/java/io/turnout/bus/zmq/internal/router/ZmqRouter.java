@@ -19,7 +19,7 @@ import io.turnout.bus.spi.Failures;
 import io.turnout.bus.vip.PlatformConfig;
 import io.turnout.bus.vip.Router;
 import io.turnout.bus.zmq.internal.zmtp.Endpoints;
-import java.net.Inet6Address;
+import io.turnout.engine.spi.Sockets;
 import java.net.InetSocketAddress;
 import java.nio.channels.spi.SelectorProvider;
 import java.util.ArrayList;
@@ -66,9 +66,7 @@ public final class ZmqRouter implements Router {
 
     private Channel listen(BusSettings address) {
         InetSocketAddress local = new InetSocketAddress(address.host(), address.port(Endpoints.DEFAULT_PORT));
-        // A socket of Java's usual kind would take 0.0.0.0 for every IPv6 address too.
-        SocketProtocolFamily family =
-                local.getAddress() instanceof Inet6Address ? SocketProtocolFamily.INET6 : SocketProtocolFamily.INET;
+        SocketProtocolFamily family = SocketProtocolFamily.of(Sockets.familyOf(local));
         ChannelFactory<ServerChannel> sockets = () -> new NioServerSocketChannel(SelectorProvider.provider(), family);
         ChannelFuture binding = new ServerBootstrap()
                 .group(loop)
