@@ -47,10 +47,10 @@ class DamageTest {
         }
         Path file = Samples.files(directory, ".cq4").get(0);
         String content = Files.readString(file, StandardCharsets.ISO_8859_1);
-        int firstBatch = content.indexOf("TNJ\1") - Integer.BYTES;
+        int firstBatch = content.indexOf("TNF\2") - Integer.BYTES;
         try (JournalReader reader = JournalReader.open(directory)) {
             for (int offset = firstBatch; offset < content.length() - Integer.BYTES; offset++) {
-                boolean lengthWord = content.indexOf("TNJ\1", offset + 1) - offset <= Integer.BYTES;
+                boolean lengthWord = content.indexOf("TNF\2", offset + 1) - offset <= Integer.BYTES;
                 for (int bit = lengthWord ? 0 : offset % 8; bit < 8; bit += lengthWord ? 1 : 8) {
                     flip(file, offset, bit);
                     List<Long> replayed = new ArrayList<>();

@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.turnout.engine.Engine;
+import io.turnout.engine.Exchange;
+import io.turnout.engine.ExchangeType;
 import io.turnout.engine.properties.EventProperties;
+import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.EventView;
+import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.nio.ByteBuffer;
@@ -85,12 +89,33 @@ class FormatTest {
     void refusesALaterFormat() throws Exception {
         Path directory = fixture();
         byte[] state = Files.readAllBytes(directory.resolve("state"));
-        state[8] = 2;
+        state[8] = 3;
         CRC32C crc = new CRC32C();
         crc.update(state, 0, 508);
         ByteBuffer.wrap(state).order(ByteOrder.LITTLE_ENDIAN).putInt(508, (int) crc.getValue());
         Files.write(directory.resolve("state"), state);
-        assertThatThrownBy(() -> JournalReader.open(directory)).hasMessageContaining("has format 2");
+        assertThatThrownBy(() -> JournalReader.open(directory)).hasMessageContaining("has format 3");
+    }
+
+    @Test
+    void anEventKeepsTheIdOfItsExchange() throws Exception {
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, fixture());
+            for (long id : new long[] {0, 7, Long.MIN_VALUE, 7}) {
+                Exchange exchange = engine.virtualHost("/").declareExchange("orders", ExchangeType.TOPIC);
+                EngineAccess.of(engine).setExchangeId(exchange, id);
+                engine.publisher(exchange).publish("key", new byte[1]);
+                exchange.delete();
+            }
+            journal.sync();
+            List<Long> ids = new ArrayList<>();
+            try (EventCursor cursor = JournalAccess.of(journal).openEventCursor()) {
+                for (EventView event; (event = cursor.next()) != null; ) {
+                    ids.add(event.exchangeId());
+                }
+            }
+            assertThat(ids).containsExactly(0L, 0L, 0L, 0L, 0L, 0L, 7L, Long.MIN_VALUE, 7L);
+        }
     }
 
     @Test
@@ -103,7 +128,7 @@ class FormatTest {
             for (boolean more = true; more; ) {
                 try (DocumentContext excerpt = tailer.readingDocument()) {
                     more = excerpt.isPresent();
-                    events += more ? excerpt.wire().bytes().readSkip(64).readInt() : 0;
+                    events += more ? excerpt.wire().bytes().readSkip(72).readInt() : 0;
                 }
             }
         }

@@ -107,7 +107,7 @@ class RecordingTest {
             assertThat(info.earliestTime()).isBeforeOrEqualTo(info.latestTime());
             assertThat(info)
                     .isEqualTo(new JournalInfo(
-                            1, 3, info.bytes(), 15, 0, 14, info.earliestTime(), info.latestTime(), true, Map.of()));
+                            2, 3, info.bytes(), 15, 0, 14, info.earliestTime(), info.latestTime(), true, Map.of()));
         }
     }
 

@@ -240,6 +240,16 @@ public final class RunningEngine implements Engine, EngineAccess {
     }
 
     @Override
+    public void setExchangeId(Exchange exchange, long id) {
+        topology.own(exchange).origin().setId(id);
+    }
+
+    @Override
+    public long exchangeId(Exchange exchange) {
+        return topology.own(exchange).origin().id();
+    }
+
+    @Override
     public boolean hasRoom(Binding binding, int events, long bodyBytes) {
         return !(topology.attachmentOf(binding) instanceof Bounded bounded) || bounded.hasRoom(events, bodyBytes);
     }

@@ -66,6 +66,15 @@ public interface EngineAccess {
     /** Tells whether the engine has begun to close. It waits for every reader, so one that stands still must ask. */
     boolean isClosing();
 
+    /**
+     * Gives an exchange the id by which the journal tells it from others of the same name. Each event that is read from
+     * the ring after this carries it.
+     */
+    void setExchangeId(Exchange exchange, long id);
+
+    /** Returns the exchange's id, or 0 if it has been given none. */
+    long exchangeId(Exchange exchange);
+
     /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
     void onExchangeDeleted(Consumer<Exchange> listener);
     /** Tells the application's listeners that a queue has refused an event that was published in process. */

@@ -44,6 +44,7 @@ public final class EventView implements Event {
     private int flags;
     private String virtualHost = "";
     private String exchange = "";
+    private long exchangeId;
     private BooleanSupplier endOfBatch = NEVER;
     private boolean valid;
 
@@ -77,8 +78,14 @@ public final class EventView implements Event {
         this.flags = flags;
     }
 
-    @SuppressWarnings("ReferenceEquality") // only to skip the store
+    /** Names an exchange that has no id. */
     public void source(String virtualHost, String exchange) {
+        source(virtualHost, exchange, 0);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // only to skip the store
+    public void source(String virtualHost, String exchange, long exchangeId) {
+        this.exchangeId = exchangeId;
         if (this.virtualHost != virtualHost || this.exchange != exchange) {
             this.virtualHost = virtualHost;
             this.exchange = exchange;
@@ -123,6 +130,11 @@ public final class EventView implements Event {
     /** Returns the {@link EventFlags}. */
     public int flags() {
         return flags;
+    }
+
+    /** Returns the {@linkplain EngineAccess#setExchangeId id} of the event's exchange, or 0 if it had none. */
+    public long exchangeId() {
+        return exchangeId;
     }
 
     /** Returns AMQP's property flags and property list, or no bytes. */
@@ -295,7 +307,7 @@ public final class EventView implements Event {
 
     private void describeAs(EventView other) {
         stamp(other.sequence, other.recordedTimeNanos, other.timeNanos, other.flags);
-        source(other.virtualHost, other.exchange);
+        source(other.virtualHost, other.exchange, other.exchangeId);
     }
 
     private int wordEnd(int start) {

@@ -37,7 +37,7 @@ class DamagedFilesTest {
         fill(false);
         Path newest = Served.files(data).get(Served.files(data).size() - 1);
         String whole = Files.readString(newest, ISO_8859_1).substring(0, endOfExcerpts(newest));
-        Files.writeString(newest, whole + "\0\1\0\0TNJ\1torn", ISO_8859_1); // the first bytes of one more
+        Files.writeString(newest, whole + "\0\1\0\0TNF\2torn", ISO_8859_1); // the first bytes of one more
 
         assertThat(drain(data)).contains("torn end").doesNotContain("SEVERE", "turnout: ");
         assertThat(audit.check()).isEmpty();

@@ -60,6 +60,17 @@ class PackageRulesTest {
         rule.check(Code.ALL);
     }
 
+    @Test
+    void chronicleStandsBehindOnePackage() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.turnout.journal.internal.chronicle")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("net.openhft..")
+                .check(Code.ALL);
+    }
+
     @ParameterizedTest
     @FieldSource("EXEMPTIONS")
     void anExemptionIsStillUsed(Exemption exemption) {

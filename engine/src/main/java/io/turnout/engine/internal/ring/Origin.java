@@ -4,6 +4,7 @@ package io.turnout.engine.internal.ring;
 public final class Origin {
     private final String virtualHost;
     private final String exchange;
+    private volatile long id;
     private volatile boolean deleted;
 
     public Origin(String virtualHost, String exchange) {
@@ -17,6 +18,14 @@ public final class Origin {
 
     public String exchange() {
         return exchange;
+    }
+
+    public long id() {
+        return id;
+    }
+
+    public void setId(long id) {
+        this.id = id;
     }
 
     public boolean isDeleted() {

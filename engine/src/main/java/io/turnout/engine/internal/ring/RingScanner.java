@@ -112,7 +112,7 @@ public abstract class RingScanner {
                 recorded,
                 supplied ? Layout.getLong(bytes, offset + Layout.SUPPLIED_TIME) : recorded,
                 flags & ~Layout.EXTENDED);
-        view.source(origin.virtualHost(), origin.exchange());
+        view.source(origin.virtualHost(), origin.exchange(), origin.id());
         return view;
     }
 

@@ -8,13 +8,14 @@ import io.turnout.engine.spi.ElasticBytes;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.bytes.Slices;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.zip.CRC32C;
 
 /**
  * Encodes one batch after another, for one thread. Events' properties and bodies form its data, and all else about them
  * its table, so that a reader can choose events without touching the data. Records come last.
  */
-public final class BatchBuilder implements BatchEncoder {
+public final class BatchBuilder {
     /** Large enough to spread the cost of an excerpt, and small enough to stay in the processor's cache. */
     public static final int FULL_BYTES = 256 << 10;
 
@@ -26,6 +27,11 @@ public final class BatchBuilder implements BatchEncoder {
 
     private final Span span = new Span();
     private final CRC32C crc = new CRC32C();
+    private final Batch encoded = new Batch();
+
+    /** Tells this builder's key ids from those of any other, whose batch may come to lie just before one of these. */
+    private final int dictionary = ThreadLocalRandom.current().nextInt() | 1;
+
     private final KeyDictionary keys = new KeyDictionary();
     private final long[] lastBatchOfKey = new long[Format.KEY_IDS];
     private final SourceDictionary sources = new SourceDictionary();
@@ -33,7 +39,7 @@ public final class BatchBuilder implements BatchEncoder {
     private byte[] details = new byte[FULL_BYTES + 4 * MAX_DETAIL_BYTES];
     private final ElasticBytes memory = new ElasticBytes(USUAL_BYTES);
     private byte[] bytes = memory.take(USUAL_BYTES);
-    private Source source = sources.find("", "").source;
+    private Source source = sources.find("", "", 0).source;
     private int dataBytes;
     private int detailBytes;
     private int recordBytes;
@@ -114,8 +120,9 @@ public final class BatchBuilder implements BatchEncoder {
         span.lastTicket = lastTicket;
     }
 
-    @Override
-    public byte[] encode(int offset) {
+    /** Returns the finished batch, which is valid until {@link #clear}. */
+    public Batch encode(long writtenMillis) {
+        span.writtenMillis = writtenMillis;
         reserve(length());
         int at = Format.HEADER_BYTES + dataBytes;
         for (int block = 0; block < dataBytes; block += Format.BLOCK_BYTES) {
@@ -125,8 +132,8 @@ public final class BatchBuilder implements BatchEncoder {
         int rowBytes = span.events * Format.ROW_BYTES;
         System.arraycopy(rows, 0, bytes, at, rowBytes);
         System.arraycopy(details, 0, bytes, at + rowBytes, detailBytes);
-        BatchHeader.write(crc, span, offset, bytes, dataBytes, tableBytes(), recordBytes);
-        return bytes;
+        BatchHeader.write(crc, span, dictionary, bytes, dataBytes, tableBytes(), recordBytes);
+        return encoded.wrap(bytes, length());
     }
 
     /** Starts the next batch. */
@@ -164,11 +171,13 @@ public final class BatchBuilder implements BatchEncoder {
     }
 
     private boolean isFromCurrentSource(EventView event) {
-        return source.exchange.equals(event.exchange()) && source.virtualHost.equals(event.virtualHost());
+        return source.exchangeId == event.exchangeId()
+                && source.exchange.equals(event.exchange())
+                && source.virtualHost.equals(event.virtualHost());
     }
 
     private void addSource(EventView event) {
-        SourceDictionary.Entry entry = sources.find(event.virtualHost(), event.exchange());
+        SourceDictionary.Entry entry = sources.find(event.virtualHost(), event.exchange(), event.exchangeId());
         source = entry.source;
         int namesLength = entry.lastBatch == number ? 0 : source.names.length;
         entry.lastBatch = number;

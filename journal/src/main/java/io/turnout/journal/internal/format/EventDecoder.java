@@ -32,8 +32,9 @@ public final class EventDecoder {
     private @Nullable PatternSet patterns;
     private @Nullable StoredBatch batch;
     private @Nullable Source[] sources = new Source[8];
-    private Source source = Source.of("", "");
+    private Source source = Source.of("", "", 0);
     private byte[] bytes = new byte[BatchBuilder.USUAL_BYTES];
+    private int dictionary;
     private int rowsEnd;
     private int dataEnd;
     private int tableEnd;
@@ -70,6 +71,11 @@ public final class EventDecoder {
         clear();
         bytes = stored.readTable(bytes);
         batch = stored;
+        if (stored.dictionary() != dictionary) {
+            dictionary = stored.dictionary();
+            Arrays.fill(verdicts, UNKNOWN);
+            Arrays.fill(sources, null);
+        }
         restart();
     }
 
@@ -195,7 +201,7 @@ public final class EventDecoder {
             view.wrap(in, keyOffset, keyLengthOf(head), atData, propertiesLength, body, (int) head);
             view.stamp(++number, recorded, recorded, 0);
             if (atRow < secondRound) { // from then on each view has these already
-                view.source(source.virtualHost, source.exchange);
+                view.source(source.virtualHost, source.exchange, source.exchangeId);
                 view.endOfBatch(false);
             }
             atData = body + (int) head;
@@ -244,7 +250,7 @@ public final class EventDecoder {
         }
         view.wrap(in, keyOffset, keyLength, start, propertiesLength, start + propertiesLength, (int) head);
         view.stamp(sequence, recordedTimeNanos, time, flags);
-        view.source(source.virtualHost, source.exchange);
+        view.source(source.virtualHost, source.exchange, source.exchangeId);
         return true;
     }
 
@@ -336,7 +342,7 @@ public final class EventDecoder {
         }
         Source known = sources[id];
         if (known == null || (to > from && !Arrays.equals(known.names, 0, known.names.length, bytes, from, to))) {
-            known = Source.read(bytes, from, to);
+            known = Source.read(bytes, from, to, dictionary != 0);
             sources[id] = known;
         }
         source = known;

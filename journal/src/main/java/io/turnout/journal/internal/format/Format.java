@@ -1,22 +1,39 @@
 package io.turnout.journal.internal.format;
 
-/** The constants of format 1. Journals on disk depend on every one of them. */
+/** The constants of formats 1 and 2. Journals on disk depend on every one of them. */
 public final class Format {
-    public static final int VERSION = 1;
+    /** The format that is written. */
+    public static final int VERSION = 2;
 
     /** "TNJ" and the version, with which each batch starts. */
     public static final int BATCH_MAGIC = 'T' | 'N' << 8 | 'J' << 16 | VERSION << 24;
 
+    public static final int FORMAT_1_BATCH_MAGIC = 'T' | 'N' << 8 | 'J' << 16 | 1 << 24;
+
+    /**
+     * "TNF" and the version. A frame is this and its excerpt's offset in the file. It goes before each batch, so that
+     * one inside an event's body never passes for a real one.
+     */
+    public static final int FRAME_MAGIC = 'T' | 'N' << 8 | 'F' << 16 | VERSION << 24;
+
+    public static final int FRAME_BYTES = 8;
+
     // A batch's header. Its checksum covers all of the header after it.
     public static final int HEADER_CHECKSUM = 4;
     public static final int HEADER_SPAN = 8;
-    public static final int HEADER_OFFSET = 72;
+    public static final int HEADER_FEATURES = 72;
     public static final int HEADER_DATA_BYTES = 76;
     public static final int HEADER_TABLE_BYTES = 80;
     public static final int HEADER_TABLE_CHECKSUM = 84;
     public static final int HEADER_RECORD_BYTES = 88;
     public static final int HEADER_RECORD_CHECKSUM = 92;
-    public static final int HEADER_BYTES = 96;
+    public static final int HEADER_TERM = 96;
+    public static final int HEADER_DICTIONARY = 104;
+    public static final int HEADER_BYTES = 108;
+
+    // Format 1 has no frame. Its header is shorter, and has the offset in place of the features.
+    public static final int FORMAT_1_HEADER_OFFSET = 72;
+    public static final int FORMAT_1_HEADER_BYTES = 96;
 
     /** Each block of a batch's data has its own checksum, at the start of the table. */
     public static final int BLOCK_BYTES = 2048;
@@ -28,6 +45,9 @@ public final class Format {
     public static final int RECORD_HEADER_BYTES = 13;
     public static final int BEGIN_CHECKPOINT = 64;
     public static final int END_CHECKPOINT = 65;
+    public static final int TABLE_CHANGE = 66;
+    public static final int TABLE_CHECKPOINT = 67;
+    public static final int SEQUENCE_RESERVATION = 68;
 
     // An event's row: body length, key id, key length and shape, then the recorded time's step.
     static final int ROW_BYTES = 12;

@@ -19,14 +19,14 @@ final class SourceDictionary {
     private final Map<String, Map<String, Entry>> byHost = new HashMap<>();
     private int count;
 
-    Entry find(String virtualHost, String exchange) {
+    Entry find(String virtualHost, String exchange, long exchangeId) {
         Entry entry = byHost.getOrDefault(virtualHost, Map.of()).get(exchange);
-        if (entry == null) {
+        if (entry == null || entry.source.exchangeId != exchangeId) {
             if (count == Format.SOURCE_IDS) {
                 byHost.clear();
                 count = 0;
             }
-            entry = new Entry(Source.of(virtualHost, exchange), count++);
+            entry = new Entry(Source.of(virtualHost, exchange, exchangeId), count++);
             byHost.computeIfAbsent(virtualHost, host -> new HashMap<>()).put(exchange, entry);
         }
         return entry;

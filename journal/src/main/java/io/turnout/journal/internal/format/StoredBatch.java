@@ -6,6 +6,9 @@ import io.turnout.journal.JournalDamagedException;
 public interface StoredBatch {
     Span span();
 
+    /** Returns the number of the dictionary that gave its keys their ids, which is 0 in format 1. */
+    int dictionary();
+
     int dataBytes();
 
     int tableBytes();

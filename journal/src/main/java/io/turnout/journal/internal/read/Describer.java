@@ -4,7 +4,6 @@ import io.turnout.engine.spi.EventView;
 import io.turnout.journal.HistoryGoneException;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.JournalInfo;
-import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.CursorFile;
@@ -41,8 +40,9 @@ public final class Describer {
             }
         }
         try {
+            State state = State.read(catalog.directory());
             return new JournalInfo(
-                    Format.VERSION,
+                    state.format(),
                     segments.length,
                     bytes,
                     events,
@@ -50,7 +50,7 @@ public final class Describer {
                     whole.lastSequence,
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.minTimeNanos),
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.maxTimeNanos),
-                    State.read(catalog.directory()).closedCleanly,
+                    state.closedCleanly,
                     cursors(catalog.directory()));
         } catch (IOException e) {
             throw FileErrors.failure("read the journal in", catalog.directory(), e);

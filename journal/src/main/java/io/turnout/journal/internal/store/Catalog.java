@@ -2,6 +2,7 @@ package io.turnout.journal.internal.store;
 
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.internal.chronicle.QueueFiles;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A journal's segments in order, and how far they are known to reach. Safe for any thread. */
@@ -152,7 +152,7 @@ public final class Catalog {
             Segment first = after(((long) run << 32) - 1);
             if (run > 0 && run < currentRun && (first == null || Segment.runOf(first.id()) != run)) {
                 for (Path file : PrivateFiles.list(runDirectory)) { // a power failure can leave an index by itself
-                    if (file.endsWith(SingleChronicleQueue.QUEUE_METADATA_FILE)
+                    if (file.endsWith(QueueFiles.METADATA_FILE)
                             || file.toString().endsWith(".cq4.index")) {
                         Files.delete(file);
                     }

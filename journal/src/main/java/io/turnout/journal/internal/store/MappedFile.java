@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.store;
 
+import io.turnout.journal.internal.chronicle.ChronicleRuntime;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -8,7 +9,6 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import net.openhft.chronicle.core.io.IOTools;
 
 /**
  * A file that may be growing, mapped for one thread to read. It is unmapped on closing: a mapping keeps a deleted file
@@ -78,7 +78,7 @@ final class MappedFile implements AutoCloseable {
         ByteBuffer old = mapping;
         mapping = NOTHING;
         if (old.isDirect()) {
-            IOTools.clean(old);
+            ChronicleRuntime.unmap(old);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.turnout.journal.internal.store;
 
+import static io.turnout.journal.internal.chronicle.QueueFiles.CYCLE_SECONDS;
+
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
@@ -20,9 +22,6 @@ import org.jspecify.annotations.Nullable;
  * Safe for any thread.
  */
 public final class Segment {
-    /** The length of Chronicle's {@code FIVE_MINUTELY} cycle, which names the files. */
-    public static final long CYCLE_SECONDS = 300;
-
     private static final DateTimeFormatter NAME = DateTimeFormatter.ofPattern("yyyyMMdd-HHmm'V.cq4'", Locale.ROOT);
     private static final Pattern RUN_NAME = Pattern.compile("run-\\d{8}");
 

@@ -4,8 +4,10 @@ import static io.turnout.journal.internal.format.Bytes.getInt;
 
 import io.turnout.journal.Damage;
 import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.internal.chronicle.QueueFiles;
 import io.turnout.journal.internal.format.BatchHeader;
 import io.turnout.journal.internal.format.Bytes;
+import io.turnout.journal.internal.format.Feature;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
@@ -13,7 +15,6 @@ import io.turnout.journal.internal.format.StoredBatch;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
-import net.openhft.chronicle.wire.Wires;
 
 /**
  * Steps through the batches of one segment, for one thread. It walks Chronicle's excerpts itself, trusting no length:
@@ -29,11 +30,6 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         END
     }
 
-    /** Chronicle's mark for the end of a file. */
-    public static final int END_OF_FILE = Wires.END_OF_DATA;
-    /** More than any of Chronicle's index arrays takes. */
-    public static final int MAX_METADATA_BYTES = 6 << 10;
-
     private static final int WORD = Integer.BYTES;
 
     private final Segment segment;
@@ -43,6 +39,10 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
     private final CRC32C crc = new CRC32C();
     /** Where the content of each of the batch's excerpts starts. */
     private int[] parts = new int[1];
+
+    // These differ between the formats.
+    private int frameBytes;
+    private int headerBytes;
 
     private int excerpt;
     private int start;
@@ -81,7 +81,7 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
     public Step next() {
         int word = nextExcerpt(position);
         start = excerpt;
-        if (word == END_OF_FILE) {
+        if (word == QueueFiles.END_OF_FILE) {
             return Step.END;
         }
         if (!isComplete(word)) {
@@ -90,7 +90,10 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         if (!readHeader(start)) {
             throw damage(span.lastSequence, "a batch's header does not match its checksum");
         }
-        long remaining = (long) Format.HEADER_BYTES + dataBytes() + tableBytes() + recordBytes();
+        if (frameBytes > 0) {
+            Feature.checkReadable(getInt(header, Format.HEADER_FEATURES), segment.path());
+        }
+        long remaining = headerBytes + BatchHeader.contentBytes(header);
         int at = start;
         for (int part = 0; remaining > 0; part++) {
             word = nextExcerpt(at);
@@ -99,12 +102,13 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
             if (!isComplete(word)) {
                 return Step.PENDING;
             }
-            if (word != length || !file.reaches((long) at + WORD + length)) {
+            int frame = part == 0 ? frameBytes : 0;
+            if (word != frame + length || !file.reaches((long) at + WORD + word)) {
                 throw damage(span.lastSequence, "a batch is cut short, or has the wrong length");
             }
             parts = part < parts.length ? parts : Arrays.copyOf(parts, 2 * part);
-            parts[part] = at + WORD;
-            at += WORD + aligned(length);
+            parts[part] = at + WORD + frame;
+            at += WORD + aligned(word);
             remaining -= length;
         }
         span.decode(header, Format.HEADER_SPAN);
@@ -117,6 +121,11 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
     public int excerptAfter(int offset) {
         nextExcerpt(offset);
         return excerpt;
+    }
+
+    @Override
+    public int dictionary() {
+        return frameBytes == 0 ? 0 : getInt(header, Format.HEADER_DICTIONARY);
     }
 
     @Override
@@ -160,10 +169,17 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         return target;
     }
 
+    /** Returns a copy of the whole batch as it is stored. Only its header has been checked. */
+    public byte[] readVerbatim() {
+        byte[] batch = new byte[headerBytes + (int) BatchHeader.contentBytes(header)];
+        copy(0, batch, 0, batch.length);
+        return batch;
+    }
+
     /** Moves to before the first intact header after {@link #start}, or returns false if there is none. */
     public boolean findNextBatch() {
-        for (int at = start + WORD; file.reaches((long) at + WORD + Format.HEADER_BYTES); at += WORD) {
-            if (file.getIntAcquire(at + WORD) == Format.BATCH_MAGIC && readHeader(at)) {
+        for (int at = start + WORD; file.reaches((long) at + WORD + Format.FORMAT_1_HEADER_BYTES); at += WORD) {
+            if (startsBatch(file.getIntAcquire(at + WORD)) && readHeader(at)) {
                 position = at;
                 return true;
             }
@@ -185,12 +201,18 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         return (length + WORD - 1) & -WORD;
     }
 
+    /** Reads the header in the excerpt at this offset, and tells whether it is intact and was written there. */
     private boolean readHeader(int at) {
-        if (!file.reaches((long) at + WORD + Format.HEADER_BYTES)) {
+        boolean framed = wordAt(at + WORD) == Format.FRAME_MAGIC;
+        frameBytes = framed ? Format.FRAME_BYTES : 0;
+        headerBytes = framed ? Format.HEADER_BYTES : Format.FORMAT_1_HEADER_BYTES;
+        if (!file.reaches((long) at + WORD + frameBytes + headerBytes)) {
             return false;
         }
-        file.copy(at + WORD, header, 0, Format.HEADER_BYTES);
-        return BatchHeader.isIntact(crc, header, at);
+        file.copy(at + WORD + frameBytes, header, 0, headerBytes);
+        int offset = framed ? wordAt(at + 2 * WORD) : getInt(header, Format.FORMAT_1_HEADER_OFFSET);
+        int magic = framed ? Format.BATCH_MAGIC : Format.FORMAT_1_BATCH_MAGIC;
+        return offset == at && BatchHeader.isIntact(crc, header, magic, headerBytes);
     }
 
     @Override
@@ -200,16 +222,20 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
 
     /** Copies and checks bytes of the batch, counted from the end of its header. */
     private void read(int from, byte[] target, int targetOffset, int length, int checksum, long after, String what) {
+        copy(headerBytes + from, target, targetOffset, length);
+        if (Bytes.checksum(crc, target, targetOffset, length) != checksum) {
+            int offset = offsetOf(headerBytes + from);
+            throw new JournalDamagedException(
+                    new Damage(segment.path(), offset, after, what + " does not match its checksum"));
+        }
+    }
+
+    private void copy(int inBatch, byte[] target, int targetOffset, int length) {
         for (int copied = 0; copied < length; ) {
-            int at = Format.HEADER_BYTES + from + copied;
+            int at = inBatch + copied;
             int count = Math.min(length - copied, Format.MAX_EXCERPT_BYTES - at % Format.MAX_EXCERPT_BYTES);
             file.copy(offsetOf(at), target, targetOffset + copied, count);
             copied += count;
-        }
-        if (Bytes.checksum(crc, target, targetOffset, length) != checksum) {
-            int offset = offsetOf(Format.HEADER_BYTES + from);
-            throw new JournalDamagedException(
-                    new Damage(segment.path(), offset, after, what + " does not match its checksum"));
         }
     }
 
@@ -225,8 +251,10 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         excerpt = from;
         while (true) {
             int word = wordAt(excerpt);
-            int length = aligned(word & Wires.LENGTH_MASK);
-            if (word < Wires.META_DATA || length > MAX_METADATA_BYTES || wordAt(excerpt + WORD) == Format.BATCH_MAGIC) {
+            int length = aligned(word & QueueFiles.LENGTH_MASK);
+            if (word < QueueFiles.METADATA
+                    || length > QueueFiles.MAX_METADATA_BYTES
+                    || startsBatch(wordAt(excerpt + WORD))) {
                 return word;
             }
             excerpt += WORD + length;
@@ -235,6 +263,10 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
 
     private int wordAt(int offset) {
         return file.reaches((long) offset + WORD) ? file.getIntAcquire(offset) : 0;
+    }
+
+    private static boolean startsBatch(int word) {
+        return word == Format.FRAME_MAGIC || word == Format.FORMAT_1_BATCH_MAGIC;
     }
 
     private static boolean isComplete(int word) {

@@ -3,6 +3,7 @@ package io.turnout.journal.internal.store;
 import io.turnout.journal.Damage;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.format.Feature;
 import io.turnout.journal.internal.format.Format;
 import java.io.Closeable;
 import java.io.IOException;
@@ -12,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** What a journal knows beyond its batches. Safe for any thread; changes reach the file with {@link #write}. */
@@ -32,6 +35,17 @@ public final class State implements Closeable {
     /** The first event that was not known to be synced or left out on purpose. A writer may have left it 0. */
     public volatile long firstUnsynced;
 
+    /** Whether a broker has ever appended a record. */
+    public volatile boolean hasBrokerRecords;
+
+    // The tables' latest checkpoint and their last record, or 0. There may be later ones after the synced place.
+    private long tablesCheckpointTicket;
+    private long lastTableTicket;
+
+    private int format = Format.VERSION;
+    private @Nullable UUID identity;
+    private long term;
+    private int features;
     private volatile Gaps gaps = Gaps.NONE;
 
     private final Mark synced = new Mark();
@@ -49,11 +63,12 @@ public final class State implements Closeable {
         ByteBuffer in = SectorFile.read(path(directory));
         byte[] magic = new byte[MAGIC.length];
         int version = in.get(magic).getInt();
-        if (!Arrays.equals(magic, MAGIC) || version != Format.VERSION) {
+        if (!Arrays.equals(magic, MAGIC) || version < 1 || version > Format.VERSION) {
             throw new JournalException("the journal in " + directory + " has format " + version
-                    + ", and this release of Turnout reads format " + Format.VERSION);
+                    + ", and this release of Turnout reads formats up to " + Format.VERSION);
         }
         State state = new State();
+        state.format = version;
         state.closedCleanly = in.getInt() != 0;
         state.nextSequence = in.getLong();
         state.synced.segmentId = in.getLong();
@@ -68,11 +83,20 @@ public final class State implements Closeable {
         long minDeletedTime = in.getLong();
         long maxDeletedTime = in.getLong();
         long lastDeletedId = in.getLong();
-        state.hasNoQueues = in.getLong() != 0;
+        state.hasNoQueues = in.getInt() != 0;
+        state.hasBrokerRecords = in.getInt() != 0 || (version == 1 && state.synced.lastTicket > 0);
         state.firstUnsynced = in.getLong();
         state.gaps = Gaps.read(in);
         TimeRanges times = TimeRanges.read(minDeletedTime, maxDeletedTime, in);
         state.deleted = new Deleted(lastDeletedSequence, lastDeletedTicket, times, lastDeletedId);
+        if (version > 1) {
+            state.identity = new UUID(in.getLong(), in.getLong());
+            state.tablesCheckpointTicket = in.getLong();
+            state.lastTableTicket = in.getLong();
+            state.term = in.getLong();
+            state.features = in.getInt();
+            Feature.checkReadable(state.features, directory);
+        }
         if (state.firstUnsynced == 0) { // so nothing is known of gaps
             state.firstUnsynced = state.closedCleanly ? state.nextSequence : state.synced.lastSequence + 1;
             state.gaps = new Gaps(state.firstUnsynced, List.of());
@@ -85,8 +109,9 @@ public final class State implements Closeable {
         SectorFile.create(path(directory), encode());
     }
 
-    /** Opens the file for {@link #write} and {@link #sync}. */
+    /** Opens the file for {@link #write} and {@link #sync}, which store it in the latest format. */
     public synchronized void open(Path directory) throws IOException {
+        Feature.checkWritable(features, directory);
         file = new SectorFile(path(directory));
     }
 
@@ -97,6 +122,25 @@ public final class State implements Closeable {
 
     public synchronized void synced(Mark mark) {
         synced.set(mark);
+    }
+
+    /** Returns the format that it was read in. */
+    public int format() {
+        return format;
+    }
+
+    public synchronized long tablesCheckpointTicket() {
+        return tablesCheckpointTicket;
+    }
+
+    public synchronized long lastTableTicket() {
+        return lastTableTicket;
+    }
+
+    /** Notes where the tables' records lie. They must be synced. */
+    public synchronized void tables(long checkpointTicket, long lastTicket) {
+        tablesCheckpointTicket = checkpointTicket;
+        lastTableTicket = lastTicket;
     }
 
     public Gaps gaps() {
@@ -156,10 +200,23 @@ public final class State implements Closeable {
                 .putLong(gone.times().min())
                 .putLong(gone.times().max())
                 .putLong(gone.lastSegmentId())
-                .putLong(hasNoQueues ? 1 : 0)
+                .putInt(hasNoQueues ? 1 : 0)
+                .putInt(hasBrokerRecords ? 1 : 0)
                 .putLong(firstUnsynced);
         gaps.write(content);
         gone.times().writeHoles(content);
-        return content;
+        identity = identity == null ? newIdentity() : identity;
+        return content.putLong(identity.getMostSignificantBits())
+                .putLong(identity.getLeastSignificantBits())
+                .putLong(tablesCheckpointTicket)
+                .putLong(lastTableTicket)
+                .putLong(term)
+                .putInt(features);
+    }
+
+    /** It need not be secret, and a secure generator would take long to start. */
+    private static UUID newIdentity() {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new UUID(random.nextLong(), random.nextLong());
     }
 }

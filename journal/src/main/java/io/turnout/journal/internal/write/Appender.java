@@ -1,19 +1,20 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.journal.JournalException;
-import io.turnout.journal.internal.format.BatchBuilder;
-import io.turnout.journal.internal.format.BatchEncoder;
-import io.turnout.journal.internal.format.BatchHeader;
+import io.turnout.journal.internal.chronicle.QueueFiles;
+import io.turnout.journal.internal.chronicle.Run;
+import io.turnout.journal.internal.format.Batch;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Clock;
-import net.openhft.chronicle.bytes.Bytes;
-import net.openhft.chronicle.wire.DocumentContext;
 
 /** Appends batches to a series of files, for one thread. */
 final class Appender implements Closeable {
@@ -29,6 +30,7 @@ final class Appender implements Closeable {
     private ByteBuffer view = ByteBuffer.allocate(0);
     private OpenSegment current;
     private Run run;
+    private int runNumber;
 
     /** Starts a run, whose first file follows this sequence and ticket. */
     Appender(Catalog catalog, int runNumber, Disk disk, Clock clock, int fileBytes, Span start) throws IOException {
@@ -37,9 +39,10 @@ final class Appender implements Closeable {
         this.clock = clock;
         this.fileBytes = fileBytes;
         disk.awaitRoom(FILE_OVERHEAD_BYTES);
-        run = new Run(catalog.directory(), runNumber, fileBytes);
+        this.runNumber = runNumber;
+        run = new Run(runDirectory(), fileBytes);
         try {
-            current = new OpenSegment(run.segment(), zeros);
+            current = new OpenSegment(segment(), zeros);
             begin(start);
         } catch (IOException | RuntimeException e) {
             run.close();
@@ -52,7 +55,7 @@ final class Appender implements Closeable {
     }
 
     /** Tells whether the batch belongs in a new file. One that is larger than a file gets a file to itself. */
-    boolean isTooFullFor(BatchBuilder batch) {
+    boolean isTooFullFor(Batch batch) {
         Span whole = current.index.whole();
         return !whole.isEmpty() && (long) whole.end + batch.length() + FILE_OVERHEAD_BYTES > fileBytes;
     }
@@ -75,9 +78,16 @@ final class Appender implements Closeable {
         return finished;
     }
 
-    void append(BatchBuilder batch) throws IOException {
+    /** Appends a batch as it is, whichever journal has made it. */
+    void append(Batch batch) throws IOException {
+        Span end = current.index.whole();
+        if (!batch.span().follows(end.lastSequence, end.lastTicket)) {
+            throw new JournalException("a batch that comes after sequence " + batch.span().afterSequence
+                    + " and record " + batch.span().afterTicket + " cannot follow sequence " + end.lastSequence
+                    + " and record " + end.lastTicket);
+        }
         disk.awaitRoom(batch.length());
-        write(batch.span(), batch.length(), batch);
+        write(batch);
         catalog.know(batch.span().lastSequence, batch.span().lastTicket);
     }
 
@@ -96,22 +106,40 @@ final class Appender implements Closeable {
 
     /** Chronicle cannot go on once it has failed to open a file, as it does when the process is out of handles. */
     private void goOnInNewRun(OpenSegment finished, Exception cause) throws IOException {
-        int number = run.number + 1;
+        runNumber++;
         for (Exception failure = cause; ; ) {
             close();
             disk.awaitRetry(underlying(failure));
             try {
                 current.segment.delete();
-                Run.discard(catalog.directory(), number);
+                discardRun();
                 Recovery.endFile(finished.segment, finished.index.whole().end);
-                run = new Run(catalog.directory(), number, fileBytes);
-                current = new OpenSegment(run.segment(), zeros);
+                run = new Run(runDirectory(), fileBytes);
+                current = new OpenSegment(segment(), zeros);
                 begin(finished.index.whole());
                 return;
             } catch (Exception e) { // Chronicle throws checked ones that it does not declare
                 failure = e;
             }
         }
+    }
+
+    /**
+     * Deletes what a failed try at starting this run has left. The next try would wait for ever for the write lock in
+     * the metadata, and ten seconds for the header of the empty file.
+     */
+    private void discardRun() throws IOException {
+        Files.deleteIfExists(runDirectory().resolve(QueueFiles.METADATA_FILE));
+        Segment.of(runDirectory(), runNumber, 0).delete();
+    }
+
+    private Path runDirectory() {
+        return Segment.runDirectory(catalog.directory(), runNumber);
+    }
+
+    /** Names the file that the next excerpt goes to. */
+    private Segment segment() {
+        return Segment.of(runDirectory(), runNumber, run.cycle());
     }
 
     /** Chronicle wraps what the system said in words of its own, which do not name the cause. */
@@ -125,35 +153,31 @@ final class Appender implements Closeable {
 
     /** Opens a file with an empty batch, so that even one with no event says what came before it. */
     private void begin(Span before) throws IOException {
-        Span empty = new Span().startAfter(before.lastSequence, before.lastTicket);
-        write(empty, Format.HEADER_BYTES, offset -> BatchHeader.ofEmptyBatch(empty, offset));
+        write(Batch.emptyAfter(before, clock.millis()));
         catalog.add(current.segment);
     }
 
-    private void write(Span span, int length, BatchEncoder encoder) throws IOException {
-        span.writtenMillis = clock.millis();
+    private void write(Batch batch) throws IOException {
+        Span span = batch.span();
+        view = view.array() == batch.bytes() ? view : ByteBuffer.wrap(batch.bytes());
         int lastEnd = current.index.whole().end;
-        for (int done = 0; done < length; done += Format.MAX_EXCERPT_BYTES) {
-            int count = Math.min(length - done, Format.MAX_EXCERPT_BYTES);
-            int offset;
-            DocumentContext excerpt = run.openExcerpt();
+        for (int done = 0; done < batch.length(); done += Format.MAX_EXCERPT_BYTES) {
+            int count = Math.min(batch.length() - done, Format.MAX_EXCERPT_BYTES);
+            int offset = run.open();
             try {
-                Bytes<?> bytes = excerpt.wire().bytes();
-                offset = Math.toIntExact(bytes.writePosition());
                 if (done == 0) {
-                    byte[] batch = encoder.encode(offset - Integer.BYTES);
-                    view = view.array() == batch ? view : ByteBuffer.wrap(batch);
+                    run.writeInt(Format.FRAME_MAGIC);
+                    run.writeInt(offset - Integer.BYTES);
+                    offset += Format.FRAME_BYTES;
                 }
                 fill(view.limit(done + count).position(done), offset);
-                bytes.writeSkip(count);
-                span.end = offset + SegmentReader.aligned(count);
             } catch (IOException | RuntimeException | Error e) {
-                excerpt.rollbackOnClose();
+                run.abort();
                 throw e;
-            } finally {
-                excerpt.close();
             }
-            rewrite(current, lastEnd, offset); // the word that commits the excerpt, and any header or index before it
+            run.commit(count);
+            rewrite(current, lastEnd, offset); // the excerpt's word and frame, and any header or index before them
+            span.end = offset + SegmentReader.aligned(count);
             lastEnd = span.end;
         }
         current.index.add(span);
@@ -186,7 +210,7 @@ final class Appender implements Closeable {
     private OpenSegment createSegment() throws IOException {
         while (true) {
             try {
-                return new OpenSegment(run.segment(), zeros);
+                return new OpenSegment(segment(), zeros);
             } catch (IOException e) {
                 disk.awaitRetry(e);
             }

@@ -4,9 +4,9 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.turnout.engine.spi.PrivateFiles;
+import io.turnout.journal.internal.chronicle.QueueFiles;
 import io.turnout.journal.internal.store.IndexWriter;
 import io.turnout.journal.internal.store.Segment;
-import io.turnout.journal.internal.store.SegmentReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A segment that is being written by one thread and synced by another. */
 final class OpenSegment implements Closeable {
-    /** Room for what Chronicle writes after an excerpt: an index array, and the word that starts the next. */
-    private static final int SLACK_BYTES = SegmentReader.MAX_METADATA_BYTES + 64;
+    /** Room for what Chronicle writes after an excerpt: an index array, and the word and frame that start the next. */
+    private static final int SLACK_BYTES = QueueFiles.MAX_METADATA_BYTES + 64;
 
     private static final int RESERVE_STEP_BYTES = 16 << 10;
 

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.internal.chronicle.QueueFiles;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.IndexWriter;
@@ -55,7 +56,7 @@ final class Recovery {
         }
         ByteBuffer mark = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         try (FileChannel channel = FileChannel.open(segment.path(), WRITE)) {
-            channel.write(mark.putInt(0, SegmentReader.END_OF_FILE), at);
+            channel.write(mark.putInt(0, QueueFiles.END_OF_FILE), at);
             OpenSegment.trim(channel, at + Integer.BYTES, segment.path());
             channel.force(false);
         }

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.internal.format.Batch;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
@@ -33,7 +34,8 @@ final class Roller {
         return appender.current().index.whole();
     }
 
-    void append(BatchBuilder batch) throws IOException {
+    void append(BatchBuilder builder) throws IOException {
+        Batch batch = builder.encode(options.clock().millis());
         if (appender.isTooFullFor(batch) || retention.limits.isTooLargeForDisk(writtenBytes)) {
             roll();
         }

@@ -5,6 +5,7 @@ import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.Progress;
 import io.turnout.journal.Verification;
+import io.turnout.journal.internal.format.Batch;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
@@ -99,13 +100,14 @@ public final class Salvage implements Verifier.Visitor {
 
     private void flush(BatchBuilder copy) throws IOException {
         Appender out = Objects.requireNonNull(appender);
-        if (out.isTooFullFor(copy)) {
+        Batch encoded = copy.encode(System.currentTimeMillis());
+        if (out.isTooFullFor(encoded)) {
             try (OpenSegment finished = out.roll()) {
                 finished.trim();
                 finished.sync();
             }
         }
-        out.append(copy);
+        out.append(encoded);
         copy.clear();
     }
 

@@ -43,7 +43,7 @@ record JournalPart(Kind kind, Path file, int origin, int start, int length) {
                 int data = at + Format.HEADER_BYTES;
                 int table = data + bytes.getInt(at + Format.HEADER_DATA_BYTES);
                 int records = table + bytes.getInt(at + Format.HEADER_TABLE_BYTES);
-                int word = at - Integer.BYTES;
+                int word = at - Format.FRAME_BYTES - Integer.BYTES;
                 parts.add(new JournalPart(Kind.HEADER, file, at, word, data - word));
                 parts.add(new JournalPart(Kind.DATA, file, at, data, table - data));
                 parts.add(new JournalPart(Kind.TABLE, file, at, table, records - table));

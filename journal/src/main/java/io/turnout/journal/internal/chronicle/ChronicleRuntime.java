@@ -1,11 +1,13 @@
-package io.turnout.journal.internal.store;
+package io.turnout.journal.internal.chronicle;
 
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import net.openhft.chronicle.core.io.IOTools;
 import net.openhft.chronicle.queue.ChronicleQueue;
 
-/** What Chronicle needs of the JVM before it loads. */
+/** What Chronicle needs of the JVM before it loads, and what it can do there in turn. */
 public final class ChronicleRuntime {
     private ChronicleRuntime() {}
 
@@ -24,6 +26,11 @@ public final class ChronicleRuntime {
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
         System.getProperties().putIfAbsent("disable.perf.info", "true");
         System.getProperties().putIfAbsent("chronicle.disk.monitor.disable", "true");
+    }
+
+    /** Unmaps a file now, which Java 17 would leave to the garbage collector. */
+    public static void unmap(ByteBuffer mapping) {
+        IOTools.clean(mapping);
     }
 
     /** Tries it, since no property tells whether this JVM denies it by default. */

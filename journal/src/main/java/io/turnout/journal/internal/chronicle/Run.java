@@ -1,11 +1,10 @@
-package io.turnout.journal.internal.write;
+package io.turnout.journal.internal.chronicle;
 
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.internal.format.Format;
-import io.turnout.journal.internal.store.Segment;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import net.openhft.chronicle.bytes.MappedBytes;
 import net.openhft.chronicle.bytes.MappedBytesStore;
 import net.openhft.chronicle.bytes.SyncMode;
@@ -15,26 +14,23 @@ import net.openhft.chronicle.queue.RollCycles;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueue;
 import net.openhft.chronicle.queue.impl.single.SingleChronicleQueueBuilder;
 import net.openhft.chronicle.wire.DocumentContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One Chronicle queue, for one thread. It is always a new one, so Chronicle never meets a dead writer's lock or a torn
  * file; and its clock is a count of files, so that it rolls by size and never goes back.
  */
-final class Run implements AutoCloseable {
-    final int number;
-
-    private final Path directory;
+public final class Run implements AutoCloseable {
     private final SingleChronicleQueue queue;
     private final ExcerptAppender appender;
+    private @Nullable DocumentContext excerpt;
     private int cycle;
 
-    Run(Path journal, int number, int fileBytes) throws IOException {
-        this.number = number;
-        directory = Segment.runDirectory(journal, number);
+    public Run(Path directory, int fileBytes) throws IOException {
         PrivateFiles.createDirectory(directory);
         queue = SingleChronicleQueueBuilder.binary(directory)
                 .rollCycle(RollCycles.FIVE_MINUTELY)
-                .timeProvider(() -> cycle * Segment.CYCLE_SECONDS * 1000)
+                .timeProvider(() -> cycle * QueueFiles.CYCLE_SECONDS * 1000)
                 .forceDirectoryListingRefreshIntervalMs(Long.MAX_VALUE)
                 .blockSize(Math.max(fileBytes, 8 * Format.MAX_EXCERPT_BYTES))
                 .syncMode(SyncMode.NONE)
@@ -55,27 +51,39 @@ final class Run implements AutoCloseable {
         }
     }
 
-    /**
-     * Deletes what a failed try at starting this run has left. The next try would wait for ever for the write lock in
-     * the metadata, and ten seconds for the header of the empty file.
-     */
-    static void discard(Path journal, int number) throws IOException {
-        Path directory = Segment.runDirectory(journal, number);
-        Files.deleteIfExists(directory.resolve(SingleChronicleQueue.QUEUE_METADATA_FILE));
-        Segment.of(directory, number, 0).delete();
+    /** Returns the number of the file that the next excerpt goes to. */
+    public int cycle() {
+        return cycle;
     }
 
-    /** Names the file that the next excerpt goes to. */
-    Segment segment() {
-        return Segment.of(directory, number, cycle);
-    }
-
-    void roll() {
+    public void roll() {
         cycle++;
     }
 
-    DocumentContext openExcerpt() {
-        return appender.writingDocument();
+    /** Opens an excerpt, and returns the offset in the file at which the caller writes its content. */
+    public int open() {
+        excerpt = appender.writingDocument();
+        return Math.toIntExact(excerpt.wire().bytes().writePosition());
+    }
+
+    /** Adds a number to the open excerpt, through the mapping. */
+    public void writeInt(int value) {
+        opened().wire().bytes().writeInt(value);
+    }
+
+    /** Makes the excerpt readable, with so many more bytes that the caller has written to the file. */
+    public void commit(int written) {
+        opened().wire().bytes().writeSkip(written);
+        opened().close();
+    }
+
+    public void abort() {
+        opened().rollbackOnClose();
+        opened().close();
+    }
+
+    private DocumentContext opened() {
+        return Objects.requireNonNull(excerpt);
     }
 
     @Override
