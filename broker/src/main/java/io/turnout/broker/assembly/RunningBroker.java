@@ -38,6 +38,7 @@ import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.LatencySink;
 import io.turnout.broker.spi.Login;
 import io.turnout.engine.Engine;
+import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
@@ -50,6 +51,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts a broker's parts together, giving each those that it needs. The event loop owns it and all of them. */
 public final class RunningBroker implements BrokerRuntime {
+    /** A replica's timers do not run, and it reads the ring only to keep it from filling. */
+    private static final long REPLICA_SLEEP_NANOS = 1_000_000_000;
+
     private final EngineAccess engine;
     private final BrokerSettings settings;
     private final Lifecycle lifecycle = new Lifecycle();
@@ -67,6 +71,9 @@ public final class RunningBroker implements BrokerRuntime {
     private final LatencySampler latencies;
     private final Inspector inspector;
     private final Turns turns;
+    /** Null once this broker is the writer. */
+    private @Nullable DurableState replica;
+
     private volatile boolean journalMoved;
     private @Nullable Error failure;
 
@@ -147,18 +154,55 @@ public final class RunningBroker implements BrokerRuntime {
      * @param wake has the loop call {@link #poll} soon; run on any thread
      */
     public static BrokerRuntime open(Engine engine, BrokerSettings settings, Runnable wake) {
+        RunningBroker broker = openReplica(engine, settings, wake);
+        broker.closeIfFails(broker::takeOver);
+        return broker;
+    }
+
+    /**
+     * As {@link #open}, but the broker changes only by {@link #apply} and serves no client until {@link #takeOver}. One with no
+     * journal has nothing to follow, and serves at once.
+     */
+    public static RunningBroker openReplica(Engine engine, BrokerSettings settings, Runnable wake) {
         Journal journal = settings.journal();
         RunningBroker broker =
                 new RunningBroker(engine, journal == null ? null : accessTo(journal, engine), settings, wake);
-        try {
-            if (broker.persistence instanceof JournalPersistence journalled) {
-                Recovery.run(journalled, broker.hosts, broker.queues, broker.engine);
-            }
-        } catch (RuntimeException e) {
-            broker.close();
-            throw e;
+        if (broker.persistence instanceof JournalPersistence journalled) {
+            broker.replica = new DurableState(journalled, broker.storage, broker.hosts, broker.queues);
+            broker.closeIfFails(broker.replica::recover);
         }
         return broker;
+    }
+
+    /** Applies the writer's next record. */
+    public void apply(Slice record) {
+        if (replica == null) {
+            throw new IllegalStateException("this broker is the writer, and applies no other's records");
+        }
+        replica.apply(record);
+    }
+
+    /** Makes this broker the writer, unless it is. */
+    public void takeOver() {
+        DurableState state = replica;
+        if (state != null) {
+            replica = null;
+            clock.tick();
+            hosts.catchUp();
+            while (!arrivals.skip()) { // they may have followed a binding that a later record removed
+                Thread.onSpinWait();
+            }
+            state.takeOver(arrivals.position());
+        }
+    }
+
+    private void closeIfFails(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
     }
 
     private static JournalAccess accessTo(Journal journal, Engine engine) {
@@ -191,6 +235,9 @@ public final class RunningBroker implements BrokerRuntime {
 
     @Override
     public Client connect(User user, String virtualHost, Runnable abort) {
+        if (replica != null) {
+            throw new IllegalStateException("a replica serves no client");
+        }
         return clients.connect(user, virtualHost, abort, clock.millis());
     }
 
@@ -216,6 +263,10 @@ public final class RunningBroker implements BrokerRuntime {
 
     @Override
     public boolean poll() {
+        if (replica != null) {
+            arrivals.skip();
+            return false;
+        }
         applyUserChanges();
         latencies.onTurn(clock.millis());
         boolean moved = journalMoved;
@@ -227,7 +278,7 @@ public final class RunningBroker implements BrokerRuntime {
 
     @Override
     public long prepareToSleep() {
-        return turns.prepareToSleep();
+        return replica != null ? (arrivals.wakeOnNextEvent() ? REPLICA_SLEEP_NANOS : 0) : turns.prepareToSleep();
     }
 
     @Override
@@ -272,7 +323,9 @@ public final class RunningBroker implements BrokerRuntime {
             }
             beginShutdown();
             clients.closeAll();
-            arrivals.readLast(persistence.closeQueues(engine::lastSequence, queues.keepDurableBindings()));
+            if (replica == null) {
+                arrivals.readLast(persistence.closeQueues(engine::lastSequence, queues.keepDurableBindings()));
+            }
             persistence.close();
         } finally {
             userChanges.close();
@@ -284,7 +337,9 @@ public final class RunningBroker implements BrokerRuntime {
     }
 
     private void catchUp() {
-        turns.catchUp();
+        if (replica == null) {
+            turns.catchUp();
+        }
     }
 
     private final class LiveQueues implements QueueSource {

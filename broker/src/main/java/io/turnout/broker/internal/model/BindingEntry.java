@@ -29,6 +29,11 @@ public final class BindingEntry {
         sortedArguments = FieldTable.encode(new TreeMap<>(arguments));
     }
 
+    /** Makes the engine's binding, which is what events follow. */
+    public void route(Map<String, ?> arguments) {
+        inEngine = destination.bindTo(source.exchange, pattern, arguments);
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof BindingEntry that

@@ -60,6 +60,12 @@ public final class ExchangeEntry extends Resource {
         return exchange.type().name().toLowerCase(Locale.ROOT);
     }
 
+    public void routeToAlternate() {
+        if (settings.alternate() != null) {
+            exchange.setAlternate(settings.alternate());
+        }
+    }
+
     public void requireEquivalent(String type, Settings declared) {
         requireSame("type", type, type());
         if (!settings.embedded() || name.startsWith(RESERVED_PREFIX)) {

@@ -12,7 +12,6 @@ import io.turnout.engine.VirtualHost;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's side of one virtual host: the exchanges and bindings that clients have used. */
@@ -71,6 +70,7 @@ public final class Host {
     public ExchangeEntry declareExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {
         quotas.exchanges().checkRoomFor(HeapSizes.ofExchange(exchange, settings.alternate()));
         ExchangeEntry entry = addExchange(exchange, type, settings);
+        entry.routeToAlternate();
         if (!settings.durable()) {
             histories.addAtRestart(name, exchange);
         }
@@ -89,10 +89,9 @@ public final class Host {
 
     public ExchangeEntry addExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {
         Exchange declared = inEngine.declareExchange(exchange, type);
-        if (settings.alternate() != null) {
-            declared.setAlternate(settings.alternate());
+        if (!settings.embedded()) {
+            quotas.exchanges().add(HeapSizes.ofExchange(exchange, settings.alternate()));
         }
-        quotas.exchanges().add(HeapSizes.ofExchange(exchange, settings.alternate()));
         return remember(declared, settings);
     }
 
@@ -162,11 +161,22 @@ public final class Host {
         if (destination.incoming().containsKey(binding)) {
             return null;
         }
-        binding.inEngine = destination.bindTo(source.exchange, pattern, arguments);
-        destination.incoming().put(binding, binding);
+        binding.route(arguments); // first, since the engine may refuse it
+        return add(binding, arguments);
+    }
+
+    /** As {@link #bind}, but it has no effect until {@link BindingEntry#route}. */
+    public @Nullable BindingEntry addBinding(
+            ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
+        BindingEntry binding = new BindingEntry(source, destination, pattern, arguments);
+        return destination.incoming().containsKey(binding) ? null : add(binding, arguments);
+    }
+
+    private BindingEntry add(BindingEntry binding, Map<String, ?> arguments) {
+        binding.destination.incoming().put(binding, binding);
         binding.ordinal = bindingsMade++;
-        source.outgoing.add(binding);
-        binding.heapBytes = HeapSizes.ofBinding(source, destination, pattern, arguments);
+        binding.source.outgoing.add(binding);
+        binding.heapBytes = HeapSizes.ofBinding(binding.source, binding.destination, binding.pattern, arguments);
         quotas.bindings().add(binding.heapBytes);
         return binding;
     }
@@ -177,7 +187,9 @@ public final class Host {
         if (binding == null) {
             return;
         }
-        Objects.requireNonNull(binding.inEngine).close();
+        if (binding.inEngine != null) {
+            binding.inEngine.close();
+        }
         undefine(binding);
         ExchangeEntry source = binding.source;
         source.outgoing.remove(binding);
@@ -193,7 +205,8 @@ public final class Host {
         return entry;
     }
 
-    private void forget(ExchangeEntry entry) {
+    /** Drops what the broker knows of an exchange, and the bindings that clients made to and from it. */
+    public void forget(ExchangeEntry entry) {
         if (exchanges.remove(entry.key, entry)) {
             if (!entry.settings.embedded()) {
                 quotas.exchanges().remove(HeapSizes.ofExchange(entry.name, entry.settings.alternate()));

@@ -87,7 +87,7 @@ public final class Hosts {
 
     /** Deletes an auto-delete exchange. One deletion can lead to another, so they wait in line and do not recurse. */
     void deleteIfUnused(ExchangeEntry exchange) {
-        if (!lifecycle.isShuttingDown()) {
+        if (persistence.isWriter() && !lifecycle.isShuttingDown()) {
             unused.add(exchange);
         }
     }
@@ -104,7 +104,9 @@ public final class Hosts {
         }
         for (Deletion deletion = deletions.poll(); deletion != null; deletion = deletions.poll()) {
             Exchange exchange = deletion.exchange();
-            histories.add(exchange.virtualHost().name(), exchange.name(), deletion.lastSequence() + 1);
+            if (persistence.isWriter()) {
+                histories.add(exchange.virtualHost().name(), exchange.name(), deletion.lastSequence() + 1);
+            }
             onDeleted(exchange);
         }
     }

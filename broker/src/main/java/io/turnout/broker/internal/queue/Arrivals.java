@@ -95,6 +95,15 @@ public final class Arrivals implements RingReader.Visitor {
         return flushed;
     }
 
+    /** Passes over what is in the ring, for a broker whose queues take no events yet. Tells whether that was all. */
+    public boolean skip() {
+        long last = engine.lastSequence();
+        while (position < last && reader.poll((event, matches) -> {}, EVENTS_PER_POLL) > 0) {
+            position = reader.position();
+        }
+        return position >= last;
+    }
+
     /** Reads what was published before the broker closes, however short memory is, since no later broker will. */
     public void readLast(long last) {
         closing = true;

@@ -172,7 +172,7 @@ public final class Queue extends Resource implements Bounded {
         if (consumers.count() > 0) {
             throw new BrokerException(ReplyCode.ACCESS_REFUSED, this + " is in use with another selector");
         }
-        restoreSelector(next);
+        setSelector(next);
         if (isKept()) {
             persistence.redefine(definitionId, DefinitionTables.ofQueue(host, name, settings, source));
         }
@@ -307,14 +307,19 @@ public final class Queue extends Resource implements Bounded {
         }
     }
 
+    /** Has the queue store what a selector from the journal accepts, or with null everything. */
+    public void restoreSelector(@Nullable String source) {
+        setSelector(source == null ? null : StoredSelectors.parse(this, source));
+    }
+
     /**
-     * Makes the recovered entries ready, and sends those that had died on their way.
+     * Starts a queue that records have built: its lease, its limits, its expiry, and the letters that had died.
      *
      * @param maybeDelivered whether any may have been delivered without the journal's knowing
      */
-    public void onRecovered(@Nullable String selector, boolean maybeDelivered) {
+    public void takeOver(boolean maybeDelivered) {
         EntryReader.finish(contents, maybeDelivered, place -> discard(place, Death.ofCode(contents.death(place))));
-        restoreSelector(selector == null ? null : StoredSelectors.parse(this, selector));
+        renewLease();
         hasDeadlines = true;
         dropOverflow(); // what was delivered and unsettled at a crash has come back
         expire();
@@ -431,7 +436,7 @@ public final class Queue extends Resource implements Bounded {
         return contents.countDelivery(place);
     }
 
-    private void restoreSelector(@Nullable MessageSelector selector) {
+    private void setSelector(@Nullable MessageSelector selector) {
         selection = selector == null ? null : new Selection(selector, new Envelope(this));
     }
 

@@ -4,16 +4,22 @@ import io.turnout.engine.Slice;
 import io.turnout.engine.properties.FieldTable;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 
 /**
  * What outlasts a restart, apart from messages: each queue, exchange, binding and end of history is a field table under
  * an id. A record sets one or, with no table, removes it.
  */
-final class Definitions {
+public final class Definitions {
+    /** Hears what a record has changed. The tables stay valid. */
+    public interface Listener {
+        void onDefined(long id, FieldTable table);
+
+        void onRemoved(long id, FieldTable table);
+    }
+
     private static final int TABLE_AT = Payloads.HEADER_BYTES + Long.BYTES;
     private static final int DEFINITIONS_PER_STEP = 1024;
 
@@ -44,38 +50,35 @@ final class Definitions {
     }
 
     void remove(long id) {
-        if (byId.remove(id) != null) {
+        if (forget(id)) {
             append(payload(id, new byte[0]));
         }
+    }
+
+    /** Removes a definition without a record, and tells whether there was one. */
+    boolean forget(long id) {
+        return id != 0 && byId.remove(id) != null;
     }
 
     long lastTicket() {
         return lastTicket;
     }
 
-    /** Applies a record that recovery has read, and returns the id that it concerns. */
-    long apply(Slice payload) {
-        long id = payload.getLong(Payloads.HEADER_BYTES);
+    /** Applies a record that another broker wrote. One that repeats what is known, as a checkpoint does, changes nothing. */
+    void apply(Slice record, Listener listener) {
+        long id = record.getLong(Payloads.HEADER_BYTES);
         lastId = Math.max(lastId, id);
-        if (payload.length() == TABLE_AT) {
-            byId.remove(id);
+        if (record.length() == TABLE_AT) {
+            byte[] removed = byId.remove(id);
+            if (removed != null) {
+                listener.onRemoved(id, tableOf(removed));
+            }
         } else {
-            byId.put(id, payload.toArray());
+            byte[] payload = record.toArray();
+            if (!Arrays.equals(byId.put(id, payload), payload)) {
+                listener.onDefined(id, tableOf(payload));
+            }
         }
-        return id;
-    }
-
-    boolean contains(long id) {
-        return byId.containsKey(id);
-    }
-
-    List<Long> ids() {
-        return List.copyOf(byId.keySet());
-    }
-
-    FieldTable get(long id) {
-        byte[] payload = Objects.requireNonNull(byId.get(id));
-        return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
     }
 
     /** Starts on a checkpoint. What is added or removed from now on is in the ordinary records. */
@@ -99,6 +102,10 @@ final class Definitions {
     private void append(byte[] payload) {
         lastTicket = records.append(RecordKind.TOPOLOGY, RecordLog.NONE, payload, 0, payload.length);
         records.requestSync(RecordLog.NONE, lastTicket);
+    }
+
+    private static FieldTable tableOf(byte[] payload) {
+        return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
     }
 
     private static byte[] payload(long id, byte[] table) {

@@ -46,6 +46,14 @@ public final class EntryReader {
         }
     }
 
+    /** There is no publisher to block here, so a disk that refuses the index would end in running out of heap. */
+    public static void checkIndexFits(Storage storage) {
+        String refusal = storage.pages.file().refusal();
+        if (refusal != null && storage.pages.usedBytes() > Runtime.getRuntime().maxMemory() / 3 * 2) {
+            throw new IllegalStateException("the index of the stored queues does not fit the heap, and " + refusal);
+        }
+    }
+
     /**
      * Ends a queue's recovery, without reading its evicted pages.
      *
@@ -147,7 +155,7 @@ public final class EntryReader {
 
     private void endLane() {
         if (lane != null) {
-            lane.nextPosition = position;
+            lane.nextPosition = Math.max(lane.nextPosition, position);
         }
     }
 

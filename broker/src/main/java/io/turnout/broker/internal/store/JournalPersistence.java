@@ -3,6 +3,7 @@ package io.turnout.broker.internal.store;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.spi.JournalAccess;
@@ -11,6 +12,7 @@ import io.turnout.journal.spi.RecordLog;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class JournalPersistence implements Persistence {
     /** Each holds a file and a batch of memory. */
     private static final int MOST_REPLAYS = 256;
-
-    /** Enough for a million entries. The rest of a longer checkpoint is written while clients are served. */
-    private static final int CHECKPOINT_STEPS_AT_START = 128;
 
     private static final long ROOM_POLL_NANOS = 1_000_000;
     private static final int ROOM_POLLS_ON_SHORT_DISK = 2000;
@@ -37,6 +36,7 @@ public final class JournalPersistence implements Persistence {
     private long awaitedTicket = RecordLog.NONE;
     private long committedSequence = RecordLog.NONE;
     private int replays;
+    private boolean writer;
     private boolean started;
 
     public JournalPersistence(Storage storage, QueueSource queues, JournalAccess journal, RecordLog records) {
@@ -49,19 +49,31 @@ public final class JournalPersistence implements Persistence {
         reclaimer = new Reclaimer(storage, queues, journal, records);
     }
 
-    /** Reads what the last broker left. The caller restores it, and then calls {@link #start}. */
-    public RecoveredRecords recover() {
-        RecoveredRecords recovered = new RecoveredRecords(storage, definitions);
-        records.recover((kind, ticket, afterSequence, payload) -> recovered.apply(payload));
-        return recovered;
+    /** Reads the last checkpoint and the records after it. */
+    public void readRecords(Consumer<Slice> apply) {
+        records.recover((kind, ticket, afterSequence, payload) -> apply.accept(payload));
+    }
+
+    public void applyDefinition(Slice record, Definitions.Listener listener) {
+        definitions.apply(record, listener);
+    }
+
+    /** Has changes recorded from now on. {@link #start} follows. */
+    public void becomeWriter() {
+        writer = true;
     }
 
     /** Says that the restored queues get the events after this one. */
     public void start(long lastSequence) {
         started = true;
-        reclaimer.holdNow(true);
+        reclaimer.start();
         awaitedTicket = checkpointAtStart();
         records.openQueues(lastSequence);
+    }
+
+    @Override
+    public boolean isWriter() {
+        return writer;
     }
 
     @Override
@@ -76,7 +88,11 @@ public final class JournalPersistence implements Persistence {
 
     @Override
     public void undefine(long id) {
-        definitions.remove(id);
+        if (writer) {
+            definitions.remove(id);
+        } else { // it goes with something else, for whoever applies the same records
+            definitions.forget(id);
+        }
     }
 
     @Override
@@ -167,7 +183,7 @@ public final class JournalPersistence implements Persistence {
                 snapshot = beginCheckpoint();
             }
             if (snapshot != null && records.hasRoom() && step(snapshot)) {
-                endCheckpoint(snapshot, false);
+                endCheckpoint(false);
             }
             reclaimer.step();
         }
@@ -196,7 +212,7 @@ public final class JournalPersistence implements Persistence {
         try (records) {
             if (started && !hasFailed()) {
                 checkpointAtStop();
-                reclaimer.holdNow(false);
+                reclaimer.stop();
                 if (durableContents().isEmpty()) {
                     records.noteNoQueues();
                 }
@@ -209,10 +225,8 @@ public final class JournalPersistence implements Persistence {
     /** Returns the ticket after whose sync a crash is not taken for the last clean stop. */
     private long checkpointAtStart() {
         Snapshot begun = beginCheckpoint();
-        for (int i = 0; i < CHECKPOINT_STEPS_AT_START && records.hasRoom(); i++) {
-            if (step(begun)) {
-                return endCheckpoint(begun, false);
-            }
+        if (step(begun)) { // a longer one is written while clients are served
+            return endCheckpoint(false);
         }
         snapshot = begun;
         long ticket = entries.markRunning();
@@ -224,7 +238,6 @@ public final class JournalPersistence implements Persistence {
     private void checkpointAtStop() {
         if (snapshot != null) { // it is stale, and a clean stop promises to know what has been delivered
             snapshot.abandon();
-            snapshot.flush();
         }
         Snapshot whole = beginCheckpoint();
         while (!step(whole)) {
@@ -233,7 +246,7 @@ public final class JournalPersistence implements Persistence {
                 return;
             }
         }
-        endCheckpoint(whole, true);
+        endCheckpoint(true);
     }
 
     /** Keeps a long checkpoint from piling up on the heap. Returns false if the journal has stopped writing. */
@@ -264,9 +277,8 @@ public final class JournalPersistence implements Persistence {
         return queues.contents().stream().filter(contents -> contents.id() != 0).toList();
     }
 
-    private long endCheckpoint(Snapshot written, boolean stopping) {
+    private long endCheckpoint(boolean stopping) {
         snapshot = null;
-        written.flush();
         entries.flush(); // an entry may be missing from it for having moved to another queue
         if (stopping) {
             byte[] payload = new byte[Payloads.HEADER_BYTES];

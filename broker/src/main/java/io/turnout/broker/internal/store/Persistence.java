@@ -15,6 +15,11 @@ import org.jspecify.annotations.Nullable;
 public interface Persistence {
     Persistence NONE = new Persistence() {};
 
+    /** Tells whether this broker makes the records. One that applies another's decides nothing by itself. */
+    default boolean isWriter() {
+        return true;
+    }
+
     /** Records a queue, an exchange or the like, and returns the id of its definition. 0 stands for none. */
     default long define(Map<String, Object> table) {
         return 0;

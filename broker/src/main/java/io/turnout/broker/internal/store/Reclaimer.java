@@ -72,27 +72,26 @@ final class Reclaimer {
         }
     }
 
-    /**
-     * Moves the hold up to what is needed, in one go.
-     *
-     * @param running whether events that have yet to be read, and copies yet to be made, may be needed too
-     */
-    void holdNow(boolean running) {
-        Needs needs = running
-                ? needsOfRunningQueues(List.of())
-                : new Needs(queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, List.of());
-        needs.finish();
-        hold(needs);
+    /** Begins a survey. Until that is over, all is held: the last broker's hold does not cover what arrives now. */
+    void start() {
+        survey();
+        if (survey != null) {
+            records.hold(0, 0);
+        }
     }
 
-    private Needs needsOfRunningQueues(List<HeldFiles> held) {
-        return new Needs(queues.contents(), queues.position() + 1, records.writtenTicket() + 1, held);
+    /** Moves the hold up to what the closed queues need, in one go. */
+    void stop() {
+        Needs needs = new Needs(queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, List.of());
+        needs.finish();
+        hold(needs);
     }
 
     private void survey() {
         if (survey == null) {
             answeredRequests = records.holdRequests();
-            survey = needsOfRunningQueues(records.heldFiles());
+            survey = new Needs(
+                    queues.contents(), queues.position() + 1, records.writtenTicket() + 1, records.heldFiles());
         }
         Needs needs = survey;
         if (!needs.step()) {

@@ -4,22 +4,32 @@ import io.turnout.journal.spi.RecordLog;
 
 /**
  * Writes queues' durable entries as the parts of a checkpoint. What changes meanwhile is in the ordinary records too,
- * which recovery applies on top, so it does not matter whether an entry is seen before or after a change.
+ * which recovery applies on top, so it does not matter whether an entry is seen before or after a change. Each part is true
+ * at its place in the log, so a replica applies it as it comes.
  */
 public final class Snapshot extends Walk {
     private final RecordLog records;
+    private final EntryLog changes;
     private final EntryWriter writer;
     private final EntryWriter states;
 
     public Snapshot(Storage storage, RecordLog records, Iterable<Contents> queues) {
         super(queues);
         this.records = records;
+        changes = storage.log();
         writer = storage.log().snapshots;
         states = storage.log().snapshotStates;
     }
 
-    /** Appends what has been gathered. */
-    public void flush() {
+    @Override
+    public boolean step() {
+        changes.flush();
+        boolean over = super.step();
+        flush();
+        return over;
+    }
+
+    private void flush() {
         if (!writer.isEmpty()) {
             writer.appendTo(records, RecordLog.NONE);
         }
