@@ -96,7 +96,7 @@ class RecordFormatTest {
                         Users.of(),
                         List.of(),
                         List.of(),
-                        Rig.MEMORY,
+                        Rig.budgetFor(Rig.MEMORY),
                         InstantSource.system(),
                         Map.of());
                 assertThatThrownBy(() -> RunningBroker.open(engine, settings, () -> {}))

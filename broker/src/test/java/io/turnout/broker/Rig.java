@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerRuntime;
 import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
 import java.io.IOException;
@@ -28,9 +29,15 @@ final class Rig implements AutoCloseable {
 
     final Engine engine = Engine.start();
     final Journal journal;
+    final MemoryBudget budget;
     final BrokerRuntime broker;
     private final AtomicLong millis = new AtomicLong(System.currentTimeMillis());
     private boolean closed;
+
+    static MemoryBudget budgetFor(long queueLimitBytes) {
+        long heapBytes = Runtime.getRuntime().maxMemory();
+        return new MemoryBudget(heapBytes, heapBytes, queueLimitBytes, 16 << 20);
+    }
 
     Rig(
             Function<Engine, Journal> attach,
@@ -39,6 +46,7 @@ final class Rig implements AutoCloseable {
             List<LoginHook> logins,
             List<MessageHook> hooks) {
         journal = attach.apply(engine);
+        budget = budgetFor(memoryBytes);
         InstantSource clock = new InstantSource() {
             @Override
             public Instant instant() {
@@ -52,7 +60,7 @@ final class Rig implements AutoCloseable {
         };
         try {
             broker = RunningBroker.open(
-                    engine, new BrokerSettings(journal, users, logins, hooks, memoryBytes, clock, Map.of()), () -> {});
+                    engine, new BrokerSettings(journal, users, logins, hooks, budget, clock, Map.of()), () -> {});
         } catch (RuntimeException e) {
             engine.close();
             throw e;

@@ -3,7 +3,6 @@ package io.turnout.broker.assembly;
 import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.SteadyClock;
@@ -37,6 +36,7 @@ import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.LatencySink;
 import io.turnout.broker.spi.Login;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EngineAccess;
@@ -80,8 +80,7 @@ public final class RunningBroker implements BrokerRuntime {
     private RunningBroker(Engine owner, @Nullable JournalAccess journal, BrokerSettings settings, Runnable wake) {
         engine = EngineAccess.of(owner);
         this.settings = settings;
-        long memoryBytes = settings.memoryLimitBytes();
-        MemoryBudget budget = new MemoryBudget(Runtime.getRuntime().maxMemory(), memoryBytes);
+        MemoryBudget budget = settings.memory();
         Inlet inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
         Scheduler scheduler = new Scheduler();
@@ -91,14 +90,14 @@ public final class RunningBroker implements BrokerRuntime {
         Turn turn = this::catchUp;
 
         if (journal == null) {
-            storage = new Storage(memoryBytes, budget.backlogs, clock);
+            storage = new Storage(budget, clock);
             persistence = Persistence.NONE;
         } else {
             RecordLog records = journal.openRecordLog(() -> {
                 journalMoved = true;
                 wake.run();
             });
-            storage = new Storage(memoryBytes, budget.backlogs, clock, journal, records);
+            storage = new Storage(budget, clock, journal, records);
             persistence = new JournalPersistence(storage, new LiveQueues(), journal, records);
         }
         hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, wake);

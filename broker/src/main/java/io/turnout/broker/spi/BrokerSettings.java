@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * All that a broker is made from, besides its engine.
  *
  * @param journal null to keep everything in memory
- * @param memoryLimitBytes how much queued messages may take, off the heap and again on it, before publishers are blocked
+ * @param memory a new budget, which the broker and its listeners keep up to date
  * @param clock decides when messages and queues expire
  * @param limits those that are not at their defaults
  */
@@ -23,7 +23,7 @@ public record BrokerSettings(
         Users users,
         List<LoginHook> loginHooks,
         List<MessageHook> messageHooks,
-        long memoryLimitBytes,
+        MemoryBudget memory,
         InstantSource clock,
         Map<Limit, Integer> limits) {
     public int limit(Limit limit) {

@@ -2,6 +2,7 @@ package io.turnout.management.metrics;
 
 import io.turnout.broker.spi.Administration;
 import io.turnout.broker.spi.Counts;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.broker.spi.QueueInfo;
 import io.turnout.broker.spi.Totals;
 import io.turnout.engine.spi.SubscriptionStatus;
@@ -28,6 +29,7 @@ final class ServerMeters {
         meters.counter("events", "Events taken by the engine, from any interface", server.events());
         messages(meters, totals);
         health(meters, totals);
+        accounts(meters, server.loop().memory());
         subscriptions(meters, server.access().subscriptions());
         queues(meters, server.scanner().in(server.virtualHosts(), Administration::queues), totals.queues());
         JournalStatus journal = server.journalStatus();
@@ -66,6 +68,14 @@ final class ServerMeters {
         meters.flag("blocked", "1 while memory or disk is short, which blocks publishers", totals.shortage() != null);
         meters.gauge("memory.used.bytes", "Memory that queued messages take", totals.memoryBytes());
         meters.gauge("memory.limit.bytes", "Memory past which publishers are blocked", totals.memoryLimitBytes());
+    }
+
+    private static void accounts(Meters meters, MemoryBudget memory) {
+        for (MemoryBudget.Account account : memory.accounts()) {
+            Meters own = meters.with("account", account.name());
+            own.gauge("memory.account.used.bytes", "Memory that one kind of thing takes", account.usedBytes());
+            own.gauge("memory.account.limit.bytes", "Memory that it may take, beside the others", account.limitBytes());
+        }
     }
 
     private static void subscriptions(Meters meters, List<SubscriptionStatus> all) {

@@ -64,9 +64,11 @@ class MetricsTest {
                         "turnout_queue_ready{queue=\"a\\\"b\\\\c} 1 þ\",vhost=\"/\"} 2.0",
                         "turnout_connections 1.0",
                         "turnout_blocked 0.0",
+                        "turnout_memory_account_used_bytes{account=\"unacknowledged\"} 72.0",
                         "turnout_journal_events 3.0",
                         "turnout_journal_unsynced_events 0.0",
                         "turnout_delivery_latency_seconds_count 1")
+                .anyMatch(line -> line.startsWith("turnout_memory_account_limit_bytes{account=\"output\"}"))
                 .anyMatch(line -> line.startsWith("jvm_memory_used_bytes{")));
     }
 

@@ -1,6 +1,7 @@
 package io.turnout.transport.common;
 
 import io.turnout.broker.spi.Broker;
+import io.turnout.broker.spi.MemoryBudget;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -30,8 +31,15 @@ public final class BrokerLoop {
     private final ScheduledExecutorService executor;
     private final BooleanSupplier stopping;
     private final Consumer<Error> onError;
+    private final MemoryBudget memory;
 
-    BrokerLoop(Broker broker, ScheduledExecutorService executor, BooleanSupplier stopping, Consumer<Error> onError) {
+    BrokerLoop(
+            Broker broker,
+            ScheduledExecutorService executor,
+            BooleanSupplier stopping,
+            Consumer<Error> onError,
+            MemoryBudget memory) {
+        this.memory = memory;
         this.onError = onError;
         this.broker = broker;
         this.executor = executor;
@@ -68,6 +76,11 @@ public final class BrokerLoop {
             }
             throw e.getCause() instanceof RuntimeException thrown ? thrown : e;
         }
+    }
+
+    /** Returns the server's accounts, which can be read without waiting for the event loop. */
+    public MemoryBudget memory() {
+        return memory;
     }
 
     /** Returns the event loop, for timers. */

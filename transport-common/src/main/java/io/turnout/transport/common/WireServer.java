@@ -1,5 +1,6 @@
 package io.turnout.transport.common;
 
+import io.netty.util.internal.PlatformDependent;
 import io.turnout.broker.Limit;
 import io.turnout.broker.LoginHook;
 import io.turnout.broker.MessageHook;
@@ -8,6 +9,7 @@ import io.turnout.broker.Users;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.broker.spi.Login;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
@@ -47,10 +49,10 @@ public final class WireServer implements AutoCloseable {
     private final BrokerLoop broker;
     private final List<Listener> listeners = new CopyOnWriteArrayList<>();
 
-    private WireServer(ServerLoop loop, EngineAccess engine) {
+    private WireServer(ServerLoop loop, EngineAccess engine, MemoryBudget memory) {
         this.loop = loop;
         this.engine = engine;
-        broker = new BrokerLoop(loop.broker(), loop.executor(), loop::isStopping, loop::fail);
+        broker = new BrokerLoop(loop.broker(), loop.executor(), loop::isStopping, loop::fail, memory);
     }
 
     public static Builder builder(Engine engine) {
@@ -235,20 +237,25 @@ public final class WireServer implements AutoCloseable {
          * @throws UncheckedIOException if an address cannot be listened on
          */
         public WireServer start() {
+            EngineAccess access = EngineAccess.of(engine);
+            MemoryBudget memory = new MemoryBudget(
+                    Runtime.getRuntime().maxMemory(),
+                    PlatformDependent.maxDirectMemory(),
+                    memoryLimitBytes,
+                    access.maxBodyBytes());
             BrokerSettings settings = new BrokerSettings(
                     journal,
                     users != null ? users : Users.of(User.guest()),
                     List.copyOf(loginHooks),
                     List.copyOf(messageHooks),
-                    memoryLimitBytes,
+                    memory,
                     InstantSource.system(),
                     Map.copyOf(limits));
-            EngineAccess access = EngineAccess.of(engine);
             ServerLoop loop = ServerLoop.start(
                     engine,
                     settings,
                     new ConnectionLimits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
-            WireServer server = new WireServer(loop, access);
+            WireServer server = new WireServer(loop, access, memory);
             try {
                 preparation.accept(server.broker);
                 listeners.forEach(listener -> server.listeners.add(Acceptor.listen(listener, loop)));

@@ -3,6 +3,7 @@ package io.turnout.broker.internal.loop;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.MemoryBudget;
 
 /** Counts one kind of thing that clients make, against a limit on their number and the heap that is left for them. */
 public final class Quota {

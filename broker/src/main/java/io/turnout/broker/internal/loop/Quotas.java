@@ -2,6 +2,7 @@ package io.turnout.broker.internal.loop;
 
 import io.turnout.broker.Limit;
 import io.turnout.broker.spi.BrokerSettings;
+import io.turnout.broker.spi.MemoryBudget;
 
 /** The limits on the things that clients make. */
 public record Quotas(Quota queues, Quota exchanges, Quota bindings, Quota consumers, Quota channels) {

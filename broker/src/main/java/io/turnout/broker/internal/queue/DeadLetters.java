@@ -1,11 +1,11 @@
 package io.turnout.broker.internal.queue;
 
 import io.turnout.broker.internal.loop.Lifecycle;
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.MemoryBudget;
 import java.util.ArrayDeque;
 import org.agrona.collections.LongArrayQueue;
 

@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.session;
 
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.queue.Tally;
+import io.turnout.broker.spi.MemoryBudget;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.Set;

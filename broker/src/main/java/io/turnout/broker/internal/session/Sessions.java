@@ -1,11 +1,11 @@
 package io.turnout.broker.internal.session;
 
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.queue.Feeds;
 import io.turnout.broker.internal.store.Storage;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.broker.spi.SessionListener;
 
 /** Makes sessions, each with its own confirms and deliveries. */

@@ -2,8 +2,8 @@ package io.turnout.broker.internal.session;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.broker.spi.MemoryBudget;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 

@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.store;
 
-import io.turnout.broker.internal.loop.MemoryBudget;
 import io.turnout.broker.internal.loop.SteadyClock;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
@@ -40,6 +40,7 @@ public final class Storage implements AutoCloseable {
     private final Blocks blocks = new Blocks();
     private final Message loaded = new Message();
     private final long limitBytes;
+    private final MemoryBudget.Account messages;
     private final MemoryBudget.Account heap;
     private final @Nullable ReadBack readBack;
     private final @Nullable ReadAhead readAhead;
@@ -48,22 +49,23 @@ public final class Storage implements AutoCloseable {
     private boolean trimming;
 
     /** Creates storage in memory alone. */
-    public Storage(long limitBytes, MemoryBudget.Account heap, SteadyClock clock) {
+    public Storage(MemoryBudget budget, SteadyClock clock) {
         this.clock = clock;
-        this.limitBytes = limitBytes;
+        messages = budget.messages;
+        heap = budget.backlogs;
+        limitBytes = messages.limitBytes();
         pages = new Pages();
-        this.heap = heap;
         readBack = null;
         readAhead = null;
         log = null;
     }
 
-    public Storage(
-            long limitBytes, MemoryBudget.Account heap, SteadyClock clock, JournalAccess journal, RecordLog records) {
+    public Storage(MemoryBudget budget, SteadyClock clock, JournalAccess journal, RecordLog records) {
         this.clock = clock;
-        this.limitBytes = limitBytes;
+        messages = budget.messages;
+        heap = budget.backlogs;
+        limitBytes = messages.limitBytes();
         pages = new Pages(new PageFile(journal.directory()), heap.limitBytes() / INDEX_CACHE_ONE_IN);
-        this.heap = heap;
         readBack = new ReadBack(journal, records);
         readAhead = new ReadAhead(readBack, limitBytes / READ_AHEAD_ONE_IN);
         log = new EntryLog(records);
@@ -105,6 +107,7 @@ public final class Storage implements AutoCloseable {
     public void trim() {
         blocks.trim(clock.millis());
         trimming = pages.trim(heap.limitBytes() / INDEX_CACHE_ONE_IN);
+        count();
     }
 
     /** Tells whether {@link #freePurged} or {@link #trim} has more to do. */
@@ -240,9 +243,15 @@ public final class Storage implements AutoCloseable {
     }
 
     private boolean exceeds(double shareOfLimit, long leavingIndexBytes) {
-        heap.add(pages.usedBytes() - heap.usedBytes());
-        return blocks.usedBytes() > shareOfLimit * limitBytes
-                || heap.usedBytes() - leavingIndexBytes > shareOfLimit * heap.limitBytes();
+        count();
+        return !messages.allows((long) (blocks.usedBytes() / shareOfLimit))
+                || !heap.allows((long) ((heap.usedBytes() - leavingIndexBytes) / shareOfLimit));
+    }
+
+    /** Free blocks count too, since no other account can have them until their slab is given up. */
+    private void count() {
+        messages.set(blocks.reservedBytes());
+        heap.set(pages.usedBytes());
     }
 
     private int allowanceBlocks() {
