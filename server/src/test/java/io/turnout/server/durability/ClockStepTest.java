@@ -59,8 +59,7 @@ class ClockStepTest {
     }
 
     private Served serve(Path data) throws IOException {
-        String agent = Rewriter.flag(
-                scratch, SetClock.class, scratch.resolve("days-back").toString());
+        String agent = SetClock.flag(scratch.resolve("days-back"));
         return Served.start(data, Served.SMALL_JOURNAL, List.of(), List.of(agent));
     }
 

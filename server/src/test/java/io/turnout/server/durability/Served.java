@@ -21,16 +21,19 @@ import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 
 /** {@code turnout serve} in a process of its own. */
-record Served(Program program) implements AutoCloseable {
+public record Served(Program program) implements AutoCloseable {
     /** The least there is, so that files roll, retention runs and messages are copied forward all the time. */
     static final String SMALL_JOURNAL = "journal = { retain-size = '4 MiB', min-free = '16 MiB' }";
 
-    /** Starts a server without waiting for it. The launcher's words go before {@code java}, and the flags after. */
-    static Served start(Path data, String config, List<?> launcher, List<String> flags) throws IOException {
-        Path file = Files.writeString(Files.createTempFile("turnout-", ".toml"), config);
+    /**
+     * Starts a server without waiting for it. The launcher's words go before {@code java}, and the flags after. HTTP is off
+     * unless the configuration has {@code http.listen}.
+     */
+    public static Served start(Path data, String config, List<?> launcher, List<String> flags) throws IOException {
+        String http = config.contains("http.listen") ? "" : "http.listen = 'off'\n";
+        Path file = Files.writeString(Files.createTempFile("turnout-", ".toml"), http + config);
         file.toFile().deleteOnExit();
-        return new Served(turnout(
-                launcher, flags, "serve", "--config", file, "--data", data, "--amqp=0", "--stomp=0", "--http=off"));
+        return new Served(turnout(launcher, flags, "serve", "--config", file, "--data", data, "--amqp=0", "--stomp=0"));
     }
 
     static Served start(Path data, String config, Object... launcher) throws IOException {
@@ -48,7 +51,7 @@ record Served(Program program) implements AutoCloseable {
         return Program.start(command.toArray());
     }
 
-    static void await(Callable<Boolean> condition) {
+    public static void await(Callable<Boolean> condition) {
         Awaitility.await()
                 .pollInSameThread()
                 .dontCatchUncaughtExceptions()
@@ -58,7 +61,7 @@ record Served(Program program) implements AutoCloseable {
     }
 
     /** Returns the journal's files of batches, oldest first. */
-    static List<Path> files(Path data) {
+    public static List<Path> files(Path data) {
         try (Stream<Path> all = Files.walk(data)) {
             return all.filter(path -> path.toString().endsWith(".cq4")).sorted().toList();
         } catch (IOException e) {
@@ -70,12 +73,12 @@ record Served(Program program) implements AutoCloseable {
         return program.process().pid();
     }
 
-    int port(String protocol) {
+    public int port(String protocol) {
         return Integer.parseInt(
                 program.awaitLine("ready amqp").replaceFirst(".* " + protocol + "=[^:]+:(\\d+).*", "$1"));
     }
 
-    Connection connect() throws IOException, TimeoutException {
+    public Connection connect() throws IOException, TimeoutException {
         ConnectionFactory factory = new ConnectionFactory();
         factory.setHost("127.0.0.1");
         factory.setPort(port("amqp"));
@@ -92,7 +95,7 @@ record Served(Program program) implements AutoCloseable {
     }
 
     /** Sends SIGKILL, and returns the log. */
-    String kill() {
+    public String kill() {
         assertThat(program.process().isAlive())
                 .as(() -> program.result().stderr())
                 .isTrue();
@@ -101,7 +104,7 @@ record Served(Program program) implements AutoCloseable {
     }
 
     /** Sends SIGTERM, expects a clean exit, and returns the log. */
-    String stop() {
+    public String stop() {
         program.process().toHandle().destroy();
         Program.Result result = program.result();
         assertThat(result.exitCode()).as(result.stderr()).isZero();

@@ -1,7 +1,9 @@
 package io.turnout.server.durability;
 
 import java.io.File;
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import org.objectweb.asm.MethodVisitor;
@@ -17,6 +19,11 @@ public final class SetClock extends MethodVisitor {
 
     private SetClock(MethodVisitor next) {
         super(Opcodes.ASM9, next);
+    }
+
+    /** Returns the JVM flag that loads this. */
+    public static String flag(Path daysBack) throws IOException {
+        return Rewriter.flag(daysBack.getParent(), SetClock.class, daysBack.toString());
     }
 
     public static void premain(String file, Instrumentation instrumentation) {
