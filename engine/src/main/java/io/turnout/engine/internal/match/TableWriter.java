@@ -46,6 +46,10 @@ final class TableWriter<E extends Trie.Entry> {
         return tables;
     }
 
+    int size() {
+        return liveEntries;
+    }
+
     void add(E entry, PaddedKey scratch) {
         PaddedKey pattern = scratch.set(entry.pattern, 0, entry.pattern.length);
         int node;

@@ -34,22 +34,33 @@ public final class Trie<E extends Trie.Entry> {
         }
     }
 
+    /** A compaction of so many entries takes a few milliseconds. */
+    private static final int FEW_ENTRIES = 8192;
+
     private final PaddedKey scratch = new PaddedKey();
     private TableWriter<E> writer = new TableWriter<>();
     private volatile Tables tables = writer.tables();
 
     public void add(E entry) {
+        if (writer.isMostlyWaste()) {
+            compact();
+        }
         writer.add(entry, scratch);
         tables = writer.tables();
     }
 
+    /** A large table is compacted only when it is added to, since a run of removals often empties it. */
     public void remove(E entry) {
         writer.remove(entry);
-        if (writer.isMostlyWaste()) {
-            List<E> entries = writer.entries();
-            writer = new TableWriter<>();
-            entries.forEach(live -> writer.add(live, scratch));
+        if (writer.size() <= FEW_ENTRIES && writer.isMostlyWaste()) {
+            compact();
         }
+        tables = writer.tables();
+    }
+
+    /** Drops every entry at once. None of them may be removed afterwards. */
+    public void clear() {
+        writer = new TableWriter<>();
         tables = writer.tables();
     }
 
@@ -67,5 +78,11 @@ public final class Trie<E extends Trie.Entry> {
 
     Tables tables() {
         return tables;
+    }
+
+    private void compact() {
+        List<E> entries = writer.entries();
+        writer = new TableWriter<>();
+        entries.forEach(live -> writer.add(live, scratch));
     }
 }

@@ -1,6 +1,7 @@
 package io.turnout.engine.internal.route;
 
 import io.turnout.engine.Binding;
+import io.turnout.engine.DestinationKind;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.VirtualHost;
@@ -28,6 +29,7 @@ public final class ExchangeNode implements Exchange {
     private final ExchangeType type;
     private volatile @Nullable String alternateName;
     private int bindingCount;
+    private int queueBindingCount;
 
     ExchangeNode(Topology topology, Namespace virtualHost, String name, ExchangeType type) {
         this.topology = topology;
@@ -126,8 +128,13 @@ public final class ExchangeNode implements Exchange {
             }
             virtualHost.remove(this);
             origin.markDeleted();
-            trie.entries().forEach(Rule::close);
-            headerRules.rules().forEach(Rule::close);
+            // A broker closes its queues' bindings itself, a few at a time, so that it can go on serving its clients.
+            if (queueBindingCount < bindingCount) {
+                bindings().stream().filter(rule -> !leadsToQueue(rule)).forEach(Binding::close);
+            }
+            trie.clear();
+            headerRules.clear();
+            bindingCount = 0;
             target.close();
         }
         topology.announceDeleted(this);
@@ -163,17 +170,26 @@ public final class ExchangeNode implements Exchange {
             trie.add(rule);
         }
         bindingCount++;
+        queueBindingCount += leadsToQueue(rule) ? 1 : 0;
         topology.changed();
     }
 
     void remove(Rule rule) {
+        if (isDeleted()) {
+            return;
+        }
         if (type == ExchangeType.HEADERS) {
             headerRules.remove(rule);
         } else {
             trie.remove(rule);
         }
         bindingCount--;
+        queueBindingCount -= leadsToQueue(rule) ? 1 : 0;
         topology.changed();
+    }
+
+    private static boolean leadsToQueue(Binding binding) {
+        return binding.destinationKind() == DestinationKind.QUEUE;
     }
 
     private static void addOnce(List<ExchangeNode> exchanges, @Nullable ExchangeNode exchange) {

@@ -38,8 +38,8 @@ final class HeaderRules {
     }
 
     private final Trie<Listing> index = new Trie<>();
-    private final Map<Long, Integer> listingsByHash = new HashMap<>(0);
-    private final Map<Rule, Slot> byRule = new HashMap<>(0);
+    private Map<Long, Integer> listingsByHash = new HashMap<>(0);
+    private Map<Rule, Slot> byRule = new HashMap<>(0);
     private final IntArrayList freeNumbers = new IntArrayList();
     /** Numbered from 1, as the trie's targets are. */
     private volatile @Nullable Slot[] slots = new Slot[1];
@@ -98,6 +98,14 @@ final class HeaderRules {
         }
         slots[slot.number] = null;
         freeNumbers.addInt(slot.number);
+    }
+
+    /** Drops every binding at once, for good. */
+    void clear() {
+        index.clear();
+        slots = new Slot[1];
+        listingsByHash = Map.of();
+        byRule = Map.of();
     }
 
     /** A binding that needs all its conditions is listed under just one: the one that the fewest others are under. */
