@@ -57,6 +57,12 @@ public final class HeadersMatch {
         return any;
     }
 
+    /** Tells whether there are conditions, and each asks for a value and not for a header's presence alone. */
+    public boolean asksForValues() {
+        return values.length > 0
+                && Arrays.stream(values).noneMatch(value -> FieldType.of(value.getByte(0)) == FieldType.VOID);
+    }
+
     /** Returns a hash of each condition. Headers that meet a condition give its hash to {@link #forEachHash}. */
     public long[] conditionHashes() {
         long[] hashes = new long[names.length];
@@ -67,14 +73,16 @@ public final class HeadersMatch {
         return hashes;
     }
 
-    /** Gives the hashes of the conditions that these headers may meet: each name's, alone and with its value. */
-    public static void forEachHash(FieldTable headers, LongConsumer action) {
+    /** Gives the hashes of the conditions that these headers may meet: each name's with its value and, if asked, alone. */
+    public static void forEachHash(FieldTable headers, boolean namesAlone, LongConsumer action) {
         Slice table = headers.encoded();
         for (int entry = 0, end; entry < table.length(); entry = end) {
             int value = FieldLayout.endOfName(table, entry, table.length());
             end = FieldLayout.endOfValue(table, value, table.length());
             long name = hash(0, table, entry + 1, value);
-            action.accept(name);
+            if (namesAlone) {
+                action.accept(name);
+            }
             action.accept(hashWithValue(name, table, value, end));
         }
     }

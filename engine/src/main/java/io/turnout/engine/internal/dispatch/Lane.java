@@ -144,7 +144,7 @@ final class Lane extends RoutedReader implements Worker.Duty {
         @Override
         synchronized void beginClosing() {
             intake.unbind();
-            if (endsAfter == OPEN) {
+            if (!hasClosed()) {
                 closing.add(this);
             }
         }

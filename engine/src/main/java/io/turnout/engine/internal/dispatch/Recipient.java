@@ -99,6 +99,9 @@ abstract class Recipient implements Subscription {
         }
         dispatcher.sendOpenBatches();
         beginClosing();
+        if (advanceClosing()) {
+            return;
+        }
         Standstill standstill = new Standstill(dispatcher.ring::lastSequence);
         // A lane that is locked out also holds up, through a full ring, the events of those with their own threads.
         LockWatch locks = new LockWatch(() -> isLockedOut() || (waitsForSpill() && dispatcher.isAnyHandlerLockedOut()));

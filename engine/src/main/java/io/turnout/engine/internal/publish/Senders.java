@@ -41,6 +41,9 @@ public final class Senders {
     private volatile boolean allDedicated;
     private int stagings;
 
+    /** Until a thread has gone without a staging area of its own, no pool has anything to sweep. */
+    private boolean poolsUsed;
+
     public Senders(Ring ring, Topology topology, int maxBodyBytes) {
         this.ring = ring;
         this.topology = topology;
@@ -71,8 +74,8 @@ public final class Senders {
             }
         }
         allDedicated = dedicated.size() == DEDICATED_SENDERS;
-        for (SenderPool pool : pools) {
-            anyEnded |= pool.sweep();
+        for (int i = 0; poolsUsed && i < POOLS; i++) {
+            anyEnded |= pools[i].sweep();
         }
         if (anyEnded) {
             ring.trim();
@@ -155,6 +158,7 @@ public final class Senders {
         }
         Staging own = stagings < DEDICATED_STAGINGS ? newStaging() : null;
         stagings += own != null ? 1 : 0;
+        poolsUsed |= own == null;
         Sender sender = Sender.dedicated(topology, new RingWriter(ring, false), poolOf(thread), own);
         byThread.put(thread, sender);
         dedicated.add(sender);

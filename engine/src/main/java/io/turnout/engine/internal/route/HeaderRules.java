@@ -1,5 +1,6 @@
 package io.turnout.engine.internal.route;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
@@ -41,11 +42,13 @@ final class HeaderRules {
     private Map<Long, Integer> listingsByHash = new HashMap<>(0);
     private Map<Rule, Slot> byRule = new HashMap<>(0);
     private final IntArrayList freeNumbers = new IntArrayList();
+    /** The bindings that an event can match without any particular value. */
+    private final AtomicInteger valueless = new AtomicInteger();
     /** Numbered from 1, as the trie's targets are. */
     private volatile @Nullable Slot[] slots = new Slot[1];
 
     boolean match(FieldTable headers, HeaderSearch search, Targets found) {
-        IdSet candidates = search.candidates(index, headers);
+        IdSet candidates = search.candidates(index, headers, valueless.get() == 0);
         @Nullable Slot[] all = slots;
         boolean any = false;
         for (int i = 0; i < candidates.size(); i++) {
@@ -79,6 +82,7 @@ final class HeaderRules {
         Slot slot = new Slot(number, match, rule, new ArrayList<>(1));
         slots[number] = slot;
         byRule.put(rule, slot);
+        valueless.addAndGet(match.asksForValues() ? 0 : 1);
         for (long hash : hashesToList(match)) {
             Listing listing = new Listing(hash, number);
             slot.listings.add(listing);
@@ -96,6 +100,7 @@ final class HeaderRules {
             index.remove(listing);
             listingsByHash.computeIfPresent(listing.hash, (hash, count) -> count == 1 ? null : count - 1);
         }
+        valueless.addAndGet(slot.match.asksForValues() ? 0 : -1);
         slots[slot.number] = null;
         freeNumbers.addInt(slot.number);
     }

@@ -25,11 +25,14 @@ final class HeaderSearch implements LongConsumer {
         this.matcher = matcher;
     }
 
-    IdSet candidates(Trie<?> index, FieldTable headers) {
+    /** Most exchanges have only bindings that ask for values, which spares more than half of the look-ups. */
+    IdSet candidates(Trie<?> index, FieldTable headers, boolean byValuesOnly) {
         this.index = index;
         found.destinations().clear();
-        accept(ALWAYS);
-        HeadersMatch.forEachHash(headers, this);
+        if (!byValuesOnly) {
+            accept(ALWAYS);
+        }
+        HeadersMatch.forEachHash(headers, !byValuesOnly, this);
         this.index = null;
         return found.destinations();
     }
