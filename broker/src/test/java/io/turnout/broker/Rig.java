@@ -45,6 +45,16 @@ final class Rig implements AutoCloseable {
             Users users,
             List<LoginHook> logins,
             List<MessageHook> hooks) {
+        this(attach, memoryBytes, users, logins, hooks, false);
+    }
+
+    private Rig(
+            Function<Engine, Journal> attach,
+            long memoryBytes,
+            Users users,
+            List<LoginHook> logins,
+            List<MessageHook> hooks,
+            boolean replica) {
         journal = attach.apply(engine);
         budget = budgetFor(memoryBytes);
         InstantSource clock = new InstantSource() {
@@ -59,8 +69,10 @@ final class Rig implements AutoCloseable {
             }
         };
         try {
-            broker = RunningBroker.open(
-                    engine, new BrokerSettings(journal, users, logins, hooks, budget, clock, Map.of()), () -> {});
+            BrokerSettings settings = new BrokerSettings(journal, users, logins, hooks, budget, clock, Map.of());
+            broker = replica
+                    ? RunningBroker.openReplica(engine, settings, () -> {})
+                    : RunningBroker.open(engine, settings, () -> {});
         } catch (RuntimeException e) {
             engine.close();
             throw e;
@@ -77,6 +89,14 @@ final class Rig implements AutoCloseable {
 
     static Rig of(Function<Engine, Journal> attach, long memoryBytes) {
         return new Rig(attach, memoryBytes, Users.of(User.guest()), List.of(), List.of());
+    }
+
+    static Rig replica(Function<Engine, Journal> attach) {
+        return new Rig(attach, MEMORY, Users.of(User.guest()), List.of(), List.of(), true);
+    }
+
+    long nowMillis() {
+        return millis.get();
     }
 
     Peer connect() {
@@ -127,10 +147,15 @@ final class Rig implements AutoCloseable {
 
     @Override
     public void close() {
+        stopBroker();
+        engine.close();
+    }
+
+    /** Leaves the engine and its journal open. */
+    void stopBroker() {
         if (!closed) {
             closed = true;
             broker.close();
-            engine.close();
         }
     }
 }

@@ -1,6 +1,5 @@
 package io.turnout.engine.internal.route;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import io.turnout.engine.internal.match.IdSet;
 import io.turnout.engine.internal.match.PaddedKey;
 import io.turnout.engine.internal.match.Targets;
@@ -13,6 +12,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.agrona.collections.IntArrayList;
 import org.jspecify.annotations.Nullable;
 
