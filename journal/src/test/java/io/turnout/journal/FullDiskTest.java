@@ -13,6 +13,7 @@ import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
+import io.turnout.journal.spi.TableName;
 import io.turnout.testsupport.Program;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -22,6 +23,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -83,6 +86,7 @@ class FullDiskTest {
     /** Runs on a small volume of its own. */
     public static void main(String[] arguments) {
         try {
+            freeByCursor(Path.of(arguments[0]));
             fillAndFree(Path.of(arguments[0]));
         } catch (Exception | AssertionError e) {
             e.printStackTrace();
@@ -119,6 +123,38 @@ class FullDiskTest {
             assertThatThrownBy(() -> options.attach(next)).isInstanceOf(JournalException.class);
             Files.delete(filler);
             assertThat(sequences(options.attach(next).replay())).isEqualTo(range(0, synced));
+        }
+    }
+
+    /** No record can be written, and yet a cursor that is advanced or deleted lets files go. */
+    private static void freeByCursor(Path volume) throws Exception {
+        Path data = volume.resolve("cursors");
+        Path filler = volume.resolve("filler");
+        JournalBuilder options = Journal.builder(data).retainBytes(4 * MIB).minFreeBytes(16 * MIB);
+        try (Engine engine = Engine.start()) {
+            Journal journal = options.attach(engine);
+            JournalAccess access = JournalAccess.of(journal);
+            NamedCursor cursor = journal.cursor("slow");
+            journal.awaitSynced(Samples.publish(engine, 3000, 4000));
+            Thread.sleep(300); // for the tables to reach the last file
+            fill(filler);
+            assertThatThrownBy(() -> journal.cursor("new")).hasMessageContaining("short of space");
+            assertThatThrownBy(() -> access.table(TableName.ACCOUNTS).write(Map.of("ann", new byte[1]), Set.of()))
+                    .hasMessageContaining("short of space");
+
+            cursor.advanceTo(500);
+            await(() -> access.firstSequence() > 0);
+            try (JournalReader reader = JournalReader.open(data)) {
+                assertThat(reader.info().cursors().get("slow")).isBetween(access.firstSequence() - 1, 500L);
+            }
+
+            fill(filler);
+            cursor.delete();
+            await(() -> access.firstSequence() > 2500);
+            Files.delete(filler);
+        }
+        try (JournalReader reader = JournalReader.open(data)) {
+            assertThat(reader.info().cursors()).isEmpty();
         }
     }
 

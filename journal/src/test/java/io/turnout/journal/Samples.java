@@ -22,8 +22,8 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Events whose key and body follow from their sequence, so that any that is read back can be checked. */
-final class Samples {
-    static final int MIB = 1 << 20;
+public final class Samples {
+    public static final int MIB = 1 << 20;
 
     private Samples() {}
 
@@ -38,7 +38,7 @@ final class Samples {
     }
 
     /** Publishes from the one publishing thread, and returns the last sequence. */
-    static long publish(Engine engine, int count, int bodyLength) {
+    public static long publish(Engine engine, int count, int bodyLength) {
         Publisher publisher = engine.publisher();
         long sequence = ((EngineAccess) engine).lastSequence();
         for (int i = 0; i < count; i++) {
@@ -48,7 +48,7 @@ final class Samples {
     }
 
     /** Runs a writer that records so many samples in files of 1 MiB, and closes it. */
-    static void record(Path directory, int count, int bodyLength) {
+    public static void record(Path directory, int count, int bodyLength) {
         try (Engine engine = Engine.start()) {
             Journal.builder(directory).fileBytes(MIB).attach(engine);
             publish(engine, count, bodyLength);
@@ -66,18 +66,18 @@ final class Samples {
     }
 
     /** Runs a replay of samples, checks each, and returns their sequences. */
-    static List<Long> sequences(Replay replay) {
+    public static List<Long> sequences(Replay replay) {
         List<Long> sequences = new ArrayList<>();
         replay.run(event -> sequences.add(check(event)));
         return sequences;
     }
 
-    static List<Long> range(long first, long last) {
+    public static List<Long> range(long first, long last) {
         return LongStream.rangeClosed(first, last).boxed().toList();
     }
 
     /** Returns everything about an event as text. */
-    static String describe(Event event) {
+    public static String describe(Event event) {
         EventView view = (EventView) event;
         return List.of(
                         event.sequence(),
@@ -93,7 +93,7 @@ final class Samples {
                 .toString();
     }
 
-    static List<Path> files(Path directory, String suffix) {
+    public static List<Path> files(Path directory, String suffix) {
         while (true) {
             try (Stream<Path> all = Files.walk(directory)) {
                 return all.filter(path -> path.toString().endsWith(suffix))

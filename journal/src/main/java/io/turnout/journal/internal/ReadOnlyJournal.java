@@ -10,15 +10,19 @@ import io.turnout.journal.internal.chronicle.ChronicleRuntime;
 import io.turnout.journal.internal.read.Describer;
 import io.turnout.journal.internal.read.PolledTail;
 import io.turnout.journal.internal.read.Replays;
+import io.turnout.journal.internal.read.StoredTables;
 import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.internal.write.Salvage;
+import io.turnout.journal.spi.TableName;
+import io.turnout.journal.spi.TableSource;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** A journal opened by someone other than its writer. */
-public final class ReadOnlyJournal implements JournalReader {
+public final class ReadOnlyJournal implements JournalReader, TableSource {
     private final Catalog catalog;
     private final PolledTail tail;
     private final Replays replays;
@@ -69,6 +73,12 @@ public final class ReadOnlyJournal implements JournalReader {
     public Verification salvage(Path target, Progress progress) {
         tail.end();
         return Salvage.copy(catalog, target, progress);
+    }
+
+    @Override
+    public Map<String, byte[]> readTable(TableName name) {
+        tail.end();
+        return StoredTables.read(catalog).table(name);
     }
 
     @Override

@@ -38,6 +38,9 @@ public interface JournalAccess {
      *     and not throw, and may run for no reason.
      */
     RecordLog openRecordLog(Runnable wake);
+    /** Returns one of the tables that other modules own. */
+    Table table(TableName name);
+
     /** Tells whether this is the engine that the journal is attached to. */
     boolean records(Engine engine);
 

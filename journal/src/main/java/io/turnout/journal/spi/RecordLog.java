@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The broker's side of the journal. One thread at a time uses it. Only {@link #recover} waits or allocates.
  *
- * <p>Each record gets a ticket. Tickets start at 1, rise, and stay valid across restarts. A crash loses only a
+ * <p>Each record gets a ticket. Tickets rise, with gaps where the journal has added records of its own, and stay valid across
+ * restarts. A crash loses only a
  * tail of the records, whose tickets are then given out again, and never keeps a record without the events before it.
  */
 public interface RecordLog extends AutoCloseable {

@@ -52,7 +52,7 @@ public enum Feature {
         return "feature " + bit + " of format " + Format.VERSION;
     }
 
-    private static JournalException refusal(String what, Path where) {
+    static JournalException refusal(String what, Path where) {
         return new JournalException(where + " uses " + what + ", which this release of Turnout does not support");
     }
 }

@@ -19,14 +19,16 @@ public final class RecordDecoder {
         return payloadAt + length;
     }
 
-    /** Tells whether the bytes are so many records, each of a length that fits. */
-    public static boolean areWhole(byte[] records, int length, int count) {
+    /** Returns the highest kind among so many records, or -1 if their lengths do not add up to this one. */
+    public static int highestKind(byte[] records, int length, int count) {
         long at = 0;
         int found = 0;
-        for (; at + Format.RECORD_HEADER_BYTES <= length && records[(int) at] >= 0; found++) {
+        int highest = 0;
+        for (; at + Format.RECORD_HEADER_BYTES <= length; found++) {
+            highest = Math.max(highest, records[(int) at] & 0xFF);
             at += Format.RECORD_HEADER_BYTES + Integer.toUnsignedLong(Bytes.getInt(records, (int) at + 1 + Long.BYTES));
         }
-        return at == length && found == count;
+        return at == length && found == count ? highest : -1;
     }
 
     /** Stands before the first of a batch's records, which have passed their checksum and are whole. */
@@ -50,6 +52,20 @@ public final class RecordDecoder {
         next += Format.RECORD_HEADER_BYTES + Bytes.getInt(bytes, start + 1 + Long.BYTES);
         ticket++;
         return true;
+    }
+
+    /** Moves on to the next of a broker's records, and tells whether there is one. */
+    public boolean nextOfBroker() {
+        while (next()) {
+            if (!isOfTables()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    public boolean isOfTables() {
+        return kind() == Format.TABLE_CHANGE || kind() == Format.TABLE_CHECKPOINT;
     }
 
     /** Copies all of the batch's records to another batch. */

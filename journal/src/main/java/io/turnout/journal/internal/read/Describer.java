@@ -6,20 +6,14 @@ import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.JournalInfo;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
-import io.turnout.journal.internal.store.CursorFile;
 import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.State;
 import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.FileExtent;
 import java.io.IOException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Describes a journal from its indexes. */
@@ -51,7 +45,7 @@ public final class Describer {
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.minTimeNanos),
                     events == 0 ? null : Instant.EPOCH.plusNanos(whole.maxTimeNanos),
                     state.closedCleanly,
-                    cursors(catalog.directory()));
+                    StoredTables.read(catalog, state, Long.MAX_VALUE).cursors());
         } catch (IOException e) {
             throw FileErrors.failure("read the journal in", catalog.directory(), e);
         }
@@ -71,18 +65,5 @@ public final class Describer {
         } catch (JournalDamagedException | HistoryGoneException unreadable) {
             return whole.afterSequence + 1; // a damaged journal is the one that most needs describing
         }
-    }
-
-    static Map<String, Long> cursors(Path directory) throws IOException {
-        Map<String, Long> positions = new TreeMap<>();
-        for (Path path : CursorFile.list(directory)) {
-            try {
-                CursorFile cursor = CursorFile.read(path);
-                positions.put(cursor.name(), cursor.position());
-            } catch (NoSuchFileException deletedMeanwhile) {
-                // It is no longer a cursor.
-            }
-        }
-        return Collections.unmodifiableMap(positions);
     }
 }

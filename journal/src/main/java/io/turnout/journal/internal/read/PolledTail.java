@@ -74,11 +74,7 @@ public final class PolledTail implements Tail {
 
     @Override
     public boolean hasCursorAt(long sequence) {
-        try {
-            return Describer.cursors(catalog.directory()).containsValue(sequence);
-        } catch (IOException e) {
-            throw FileErrors.failure("read the journal in", catalog.directory(), e);
-        }
+        return StoredTables.read(catalog).cursors().containsValue(sequence);
     }
 
     @Override

@@ -26,8 +26,6 @@ public final class Verifier {
     public interface Visitor {
         default void onState(State state) {}
 
-        default void onCursor(CursorFile cursor) throws IOException {}
-
         /** Announces a batch, whose events and records follow unless they are damaged. */
         default void onBatch(Span span) throws IOException {}
 
@@ -126,7 +124,7 @@ public final class Verifier {
         }
         for (Path path : CursorFile.list(catalog.directory())) {
             try {
-                visitor.onCursor(CursorFile.read(path));
+                CursorFile.read(path);
             } catch (JournalDamagedException e) {
                 damage.add(e.damage());
             } catch (NoSuchFileException deletedMeanwhile) {

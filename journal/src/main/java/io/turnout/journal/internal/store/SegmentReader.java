@@ -163,8 +163,12 @@ public final class SegmentReader implements StoredBatch, AutoCloseable {
         byte[] target = Bytes.atLeast(buffer, recordBytes());
         int checksum = getInt(header, Format.HEADER_RECORD_CHECKSUM);
         read(dataBytes() + tableBytes(), target, 0, recordBytes(), checksum, span.lastSequence, "a run of records");
-        if (!RecordDecoder.areWhole(target, recordBytes(), span.records)) {
+        int kind = RecordDecoder.highestKind(target, recordBytes(), span.records);
+        if (kind < 0) {
             throw damage(span.lastSequence, "a run of records does not fit its batch");
+        }
+        if (kind > Format.TABLE_CHECKPOINT) {
+            throw Feature.unknownRecord(kind, segment.path());
         }
         return target;
     }

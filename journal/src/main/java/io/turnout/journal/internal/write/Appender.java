@@ -7,6 +7,7 @@ import io.turnout.journal.internal.format.Batch;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
+import io.turnout.journal.internal.store.Mark;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import java.io.Closeable;
@@ -52,6 +53,17 @@ final class Appender implements Closeable {
 
     OpenSegment current() {
         return current;
+    }
+
+    /** Returns the place after the last batch. */
+    Mark end() {
+        Mark end = new Mark();
+        end.setToEndOf(current.segment, current.index.whole());
+        return end;
+    }
+
+    long millis() {
+        return clock.millis();
     }
 
     /** Tells whether the batch belongs in a new file. One that is larger than a file gets a file to itself. */

@@ -14,6 +14,7 @@ import io.turnout.journal.internal.read.Describer;
 import io.turnout.journal.internal.read.Replays;
 import io.turnout.journal.internal.read.SeekingEventCursor;
 import io.turnout.journal.internal.read.SeekingRecordCursor;
+import io.turnout.journal.internal.read.StoredTables;
 import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.spi.EventCursor;
@@ -21,16 +22,20 @@ import io.turnout.journal.spi.FileExtent;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordCursor;
 import io.turnout.journal.spi.RecordLog;
+import io.turnout.journal.spi.Table;
+import io.turnout.journal.spi.TableName;
+import io.turnout.journal.spi.TableSource;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A journal as its writer's process sees it. */
-public final class AttachedJournal implements Journal, JournalAccess {
+public final class AttachedJournal implements Journal, JournalAccess, TableSource {
     private final EngineAccess engine;
     private final Options options;
     private final Writer writer;
@@ -176,6 +181,16 @@ public final class AttachedJournal implements Journal, JournalAccess {
     }
 
     @Override
+    public Table table(TableName name) {
+        return new OwnedTable(name, writer.shared);
+    }
+
+    @Override
+    public Map<String, byte[]> readTable(TableName name) {
+        return StoredTables.read(catalog).table(name);
+    }
+
+    @Override
     public boolean records(Engine other) {
         return other.equals(engine);
     }
@@ -197,7 +212,7 @@ public final class AttachedJournal implements Journal, JournalAccess {
     public boolean areQueuesOpenSince(long sequence) {
         Shared shared = writer.shared;
         return shared.commit().hasBrokerSince(sequence)
-                || shared.records().lastTicket() == 0
+                || !shared.state().hasBrokerRecords
                 || shared.state().hasNoQueues;
     }
 

@@ -3,6 +3,7 @@ package io.turnout.journal.internal.write;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.format.Feature;
 import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.read.SeekingRecordCursor;
@@ -211,6 +212,9 @@ final class BrokerLog implements RecordLog {
     }
 
     private long add(int kind, long afterSequence, byte[] payload, int offset, int length) {
+        if (!shared.state().hasBrokerRecords) {
+            shared.state().hasBrokerRecords = true;
+        }
         long ticket = shared.records().add(kind, afterSequence, payload, offset, length);
         writer.recordAdded();
         return ticket;
@@ -229,6 +233,9 @@ final class BrokerLog implements RecordLog {
         cursor.seekKept(checkpointTicket);
         for (RecordDecoder record; (record = cursor.next()) != null && record.ticket() < belowTicket; ) {
             int kind = record.kind();
+            if (kind >= KINDS.length && kind < Format.BEGIN_CHECKPOINT) {
+                throw Feature.unknownRecord(kind, shared.catalog().directory());
+            }
             if (kind < KINDS.length && parts == (kind == RecordKind.CHECKPOINT.code())) {
                 count(parts, record.payload().length());
                 visitor.onRecord(KINDS[kind], record.ticket(), record.afterSequence(), record.payload());

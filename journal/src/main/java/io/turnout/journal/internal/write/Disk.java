@@ -60,6 +60,22 @@ final class Disk {
         return stuck ? 0 : Math.max(0, freeBytes - 2 * UNTOUCHED_BYTES);
     }
 
+    /** Tells whether so much could be written without waiting, as the disk was last measured. */
+    boolean hasRoom(long bytes) {
+        return !stuck && freeBytes >= UNTOUCHED_BYTES + bytes;
+    }
+
+    /** Throws unless so much could be written now. */
+    void checkRoom(long bytes) {
+        measure();
+        if (!hasRoom(bytes)) {
+            throw new JournalException(
+                    failures.isEmpty()
+                            ? describeShortage()
+                            : "cannot write to " + directory + ": " + String.join(", ", failures));
+        }
+    }
+
     void floor(long bytes) {
         floorBytes = bytes;
         measure();

@@ -68,7 +68,12 @@ final class Holds {
         return (file.events > 0 && file.lastSequence >= state.holdSequence) || hasRecordsFrom(file, state.holdTicket);
     }
 
-    static boolean hasRecordsFrom(Span file, long ticket) {
+    /** Tells whether a broker's recovery would read any of this file. */
+    boolean keepsForRecovery(Span file) {
+        return state.hasBrokerRecords && hasRecordsFrom(file, state.checkpointTicket);
+    }
+
+    private static boolean hasRecordsFrom(Span file, long ticket) {
         return file.records > 0 && file.lastTicket >= ticket;
     }
 

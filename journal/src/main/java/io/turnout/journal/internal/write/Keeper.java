@@ -17,6 +17,7 @@ final class Keeper extends Worker {
     private long lastSyncNanos = System.nanoTime();
     private long storedSequence;
     private long storedTicket;
+    private boolean cursorsSynced;
 
     Keeper(Options options, Shared shared, Cursors cursors, Retention retention, Appender appender) {
         super("turnout-journal-keeper", options.directory(), shared.marks());
@@ -25,7 +26,7 @@ final class Keeper extends Worker {
         syncIntervalNanos = options.syncIntervalNanos();
         this.retention = retention;
         syncer = new Syncer(shared, appender.current(), this::wake);
-        roller = new Roller(options, appender, marks, syncer, retention);
+        roller = new Roller(options, appender, shared, syncer, retention);
     }
 
     void start(Recorder recorder) {
@@ -43,6 +44,7 @@ final class Keeper extends Worker {
         shared.disk().measure();
         if (System.nanoTime() - lastSyncNanos >= syncIntervalNanos) {
             lastSyncNanos = System.nanoTime();
+            cursorsSynced = false;
             syncRegularly();
         }
         finish();
@@ -55,7 +57,10 @@ final class Keeper extends Worker {
     @Override
     void finish() throws IOException {
         long finishedId = syncer.finishedId();
-        cursors.store();
+        if (cursors.store() && !cursorsSynced) { // or their records would wait for the next regular sync
+            cursorsSynced = true;
+            shared.tables().requestSync();
+        }
         shared.holds().settle(marks.synced.ticket());
         retention.apply(finishedId);
     }

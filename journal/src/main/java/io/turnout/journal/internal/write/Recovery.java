@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
 import io.turnout.journal.internal.chronicle.QueueFiles;
+import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.IndexWriter;
@@ -12,6 +13,7 @@ import io.turnout.journal.internal.store.Mark;
 import io.turnout.journal.internal.store.Segment;
 import io.turnout.journal.internal.store.SegmentReader;
 import io.turnout.journal.internal.store.SegmentReader.Step;
+import io.turnout.journal.internal.store.State;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
@@ -25,15 +27,18 @@ import java.nio.file.Files;
  */
 final class Recovery {
     private final Mark end;
+    private final State state;
+    private final RecordDecoder records = new RecordDecoder();
     private byte[] buffer = {};
 
-    private Recovery(Mark synced) {
-        end = synced;
+    private Recovery(State state) {
+        this.state = state;
+        end = state.synced();
     }
 
     /** Returns where the journal ends, with everything up to there on disk. */
-    static Mark recover(Catalog catalog, Mark synced) throws IOException {
-        Recovery recovery = new Recovery(synced);
+    static Mark recover(Catalog catalog, State state) throws IOException {
+        Recovery recovery = new Recovery(state);
         boolean whole = true;
         for (Segment segment : catalog.segments()) {
             if (segment.id() >= recovery.end.segmentId) {
@@ -75,21 +80,30 @@ final class Recovery {
                 buffer = reader.readTable(buffer);
                 reader.readData(buffer, 0, reader.dataBytes(), end.lastSequence);
                 buffer = reader.readRecords(buffer);
+                records.wrap(buffer, reader.recordBytes(), reader.span());
+                if (records.nextOfBroker()) {
+                    state.hasBrokerRecords = true;
+                }
                 end.setToEndOf(segment, reader.span());
             }
         } catch (JournalDamagedException e) {
             Log.LOG.log(Level.WARNING, "dropping the journal's torn end, after its last sync: " + e.getMessage());
         }
         if (segment.id() == end.segmentId) {
-            // It may describe what is cut off. Ending the file syncs the directory, so it cannot come back.
-            Files.deleteIfExists(segment.indexPath());
-            endFile(segment, end.offset);
-            reindex(segment);
+            cutFile(segment, end.offset);
         }
         return step == Step.END;
     }
 
-    private void reindex(Segment segment) throws IOException {
+    /** Drops what a file has after the batch that ends at this offset. */
+    static void cutFile(Segment segment, int offset) throws IOException {
+        // It may describe what is cut off. Ending the file syncs the directory, so it cannot come back.
+        Files.deleteIfExists(segment.indexPath());
+        endFile(segment, offset);
+        reindex(segment, offset);
+    }
+
+    private static void reindex(Segment segment, int offset) throws IOException {
         try (SegmentReader reader = new SegmentReader(segment);
                 IndexWriter index = new IndexWriter(segment)) {
             Span whole = index.whole();
@@ -97,7 +111,7 @@ final class Recovery {
                     && (whole.end == 0 || reader.span().follows(whole.lastSequence, whole.lastTicket))) {
                 index.add(reader.span());
             }
-            if (whole.end == end.offset) {
+            if (whole.end == offset) {
                 index.finish();
             }
         } catch (JournalDamagedException e) {

@@ -2,7 +2,6 @@ package io.turnout.journal.internal.write;
 
 import io.turnout.journal.internal.format.Span;
 import io.turnout.journal.internal.store.Segment;
-import io.turnout.journal.internal.store.State;
 import io.turnout.journal.spi.HeldFiles;
 import io.turnout.journal.spi.RecordLog;
 import java.util.ArrayList;
@@ -14,7 +13,6 @@ import java.util.List;
  */
 final class ReleaseRequests {
     private final Shared shared;
-    private final State state;
     private final Holds holds;
     private final Cursors cursors;
     private final Limits limits;
@@ -25,7 +23,6 @@ final class ReleaseRequests {
         this.shared = shared;
         this.cursors = cursors;
         this.limits = limits;
-        state = shared.state();
         holds = shared.holds();
     }
 
@@ -51,7 +48,7 @@ final class ReleaseRequests {
             // The oldest file is freed of the checkpoint before it is due, since a disk that fills at once takes no new
             // one.
             if ((due || passedBytes == 0)
-                    && Holds.hasRecordsFrom(span, state.checkpointTicket)
+                    && holds.keepsForRecovery(span)
                     && (aged || isWorthACheckpoint(finishedBytes - passedBytes, keptForCursor || keptForBroker))) {
                 checkpointAfter = span.lastTicket;
             }

@@ -13,10 +13,16 @@ import java.lang.System.Logger.Level;
 final class Retention {
     private static final long CURSOR_PATIENCE_MILLIS = 60_000;
 
+    /** Tables of this size are copied to each new file. Larger ones wait until the copy is this part of what it frees. */
+    private static final long SMALL_TABLES_BYTES = 16 << 10;
+
+    private static final int COPIED_PART = 8;
+
     private final Options options;
     private final Catalog catalog;
     private final State state;
     private final Holds holds;
+    private final Tables tables;
     private final Disk disk;
     private final ReleaseRequests requests;
     private final Cursors cursors;
@@ -33,6 +39,7 @@ final class Retention {
         catalog = shared.catalog();
         state = shared.state();
         holds = shared.holds();
+        tables = shared.tables();
         disk = shared.disk();
         limits = new Limits(options, disk);
         requests = new ReleaseRequests(shared, cursors, limits);
@@ -45,17 +52,41 @@ final class Retention {
 
     /** Applies the limits to the segments up to this id, which are finished and on disk. */
     void apply(long finishedId) throws IOException {
-        if (options.hasLimit()) {
-            try {
-                deleteWhatIsOver(finishedId);
-            } catch (JournalException e) {
-                if (!e.isTemporary()) {
-                    throw e;
-                }
-                warn("cannot apply the journal's limits, and will keep trying", e);
+        try {
+            if (isCopyOfTablesDue(finishedId)) {
+                tables.copyForward();
             }
+            if (options.hasLimit()) {
+                deleteWhatIsOver(finishedId);
+            }
+        } catch (JournalException e) {
+            if (!e.isTemporary()) {
+                throw e;
+            }
+            warn("cannot apply the journal's limits, and will keep trying", e);
         }
         seenId = finishedId;
+    }
+
+    /** Keeps the tables ahead of the files that may go, since a disk that fills at once takes no copy. */
+    private boolean isCopyOfTablesDue(long finishedId) {
+        long bytes = tables.checkpointBytes();
+        long held = 0;
+        Segment[] segments = catalog.segments();
+        for (int index = segments.length - 1; index >= 0 && disk.hasRoom(bytes); index--) {
+            Segment segment = segments[index];
+            if (segment.id() <= finishedId) {
+                Span span = segment.finalSummary();
+                if (!holdsTables(span, tables.checkpointTicket())) {
+                    break;
+                }
+                held += span.end;
+                if (bytes <= SMALL_TABLES_BYTES || held > COPIED_PART * bytes || limits.isOverAge(segment, span)) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private void deleteWhatIsOver(long finishedId) throws IOException {
@@ -127,7 +158,14 @@ final class Retention {
     }
 
     private boolean isNeeded(Span span) {
-        return isKeptForACursor(span) || holds.keeps(span) || Holds.hasRecordsFrom(span, state.checkpointTicket);
+        return isKeptForACursor(span)
+                || holds.keeps(span)
+                || holds.keepsForRecovery(span)
+                || holdsTables(span, state.tablesCheckpointTicket());
+    }
+
+    private static boolean holdsTables(Span file, long checkpointTicket) {
+        return checkpointTicket > 0 && file.lastTicket >= checkpointTicket;
     }
 
     private void warn(String what, Exception cause) {

@@ -15,16 +15,18 @@ final class Roller {
     private final Options options;
     private final Appender appender;
     private final Watermarks marks;
+    private final Tables tables;
     private final Syncer syncer;
     private final Retention retention;
     private volatile long firstWriteMillis = Long.MAX_VALUE;
     private volatile int writtenBytes;
     private long lastFinishedId;
 
-    Roller(Options options, Appender appender, Watermarks marks, Syncer syncer, Retention retention) {
+    Roller(Options options, Appender appender, Shared shared, Syncer syncer, Retention retention) {
         this.options = options;
         this.appender = appender;
-        this.marks = marks;
+        marks = shared.marks();
+        tables = shared.tables();
         this.syncer = syncer;
         this.retention = retention;
     }
@@ -41,7 +43,8 @@ final class Roller {
         }
         appender.append(batch);
         writtenBytes = written().end;
-        if (firstWriteMillis == Long.MAX_VALUE) {
+        // If a copy of the tables made a file age, an idle journal would start new ones for ever.
+        if (firstWriteMillis == Long.MAX_VALUE && !tables.isOnlyACopy(batch.span())) {
             firstWriteMillis = batch.span().writtenMillis;
         }
     }

@@ -9,9 +9,9 @@ import io.turnout.journal.internal.format.Batch;
 import io.turnout.journal.internal.format.BatchBuilder;
 import io.turnout.journal.internal.format.RecordDecoder;
 import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.read.StoredTables;
 import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
-import io.turnout.journal.internal.store.CursorFile;
 import io.turnout.journal.internal.store.FileErrors;
 import io.turnout.journal.internal.store.Mark;
 import io.turnout.journal.internal.store.State;
@@ -65,11 +65,6 @@ public final class Salvage implements Verifier.Visitor {
     }
 
     @Override
-    public void onCursor(CursorFile cursor) throws IOException {
-        CursorFile.create(target.directory(), cursor.name(), cursor.position());
-    }
-
-    @Override
     public void onBatch(Span next) throws IOException {
         span = next;
         if (batch == null) {
@@ -93,6 +88,9 @@ public final class Salvage implements Verifier.Visitor {
     @Override
     public void onRecords(RecordDecoder records) throws IOException {
         if (span.records > 0) {
+            if (records.nextOfBroker()) {
+                state.hasBrokerRecords = true;
+            }
             records.copyTo(Objects.requireNonNull(batch), span);
             flush(batch);
         }
@@ -112,20 +110,29 @@ public final class Salvage implements Verifier.Visitor {
     }
 
     private void finish() throws IOException {
+        StoredTables tables = StoredTables.read(source);
+        boolean hasTables = tables.lastTicket() > 0
+                || state.lastTableTicket() > 0
+                || tables.contents().bytes() > 0;
+        if (hasTables && batch == null) {
+            onBatch(new Span());
+        }
         Mark end = new Mark();
         if (batch != null && appender != null) {
             if (!batch.span().isEmpty()) {
                 flush(batch);
             }
+            long ticket = hasTables ? Tables.appendCheckpoint(tables.contents(), appender) : 0;
+            state.tables(ticket, ticket);
             appender.finish();
-            end.setToEndOf(appender.current().segment, appender.current().index.whole());
+            end = appender.end();
         }
         long last = Math.max(source.knownSequence(), end.lastSequence);
         if (!stateIsIntact || state.nextSequence <= last) {
             state.nextSequence = SequenceLease.beyond(SequenceLease.beyond(last));
         }
         boolean needsAreKnown = stateIsIntact && state.closedCleanly;
-        if (!needsAreKnown && end.lastTicket > 0) { // keep everything until the broker says what it needs
+        if (!needsAreKnown && state.hasBrokerRecords) { // keep everything until the broker says what it needs
             state.holdSequence = 0;
             state.holdTicket = 0;
         }

@@ -10,6 +10,7 @@ record Shared(
         Watermarks marks,
         CommitPosition commit,
         RecordQueue records,
+        Tables tables,
         Holds holds,
         Disk disk,
         SequenceLease lease) {}

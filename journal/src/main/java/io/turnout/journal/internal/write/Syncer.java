@@ -13,6 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Syncer extends Worker {
     private final State state;
     private final Holds holds;
+    private final Tables tables;
     private final Runnable wakeKeeper;
 
     // Guarded by this.
@@ -31,6 +32,7 @@ final class Syncer extends Worker {
         this.wakeKeeper = wakeKeeper;
         state = shared.state();
         holds = shared.holds();
+        tables = shared.tables();
         current = first;
         lastStoredInState = state.firstUnsynced - 1;
         finishedId = first.segment.id() - 1;
@@ -121,6 +123,7 @@ final class Syncer extends Worker {
         if (syncing.segmentId != synced.segmentId || syncing.offset != synced.offset) {
             file.sync();
         }
+        tables.settle(syncing.lastTicket);
         // Recovery starts from this mark, so it must be past a file before retention may delete that file.
         state.synced(synced.set(syncing)); // first, as the keeper stores it when it sees the level rise
         state.firstUnsynced = sequence + 1;

@@ -3,7 +3,9 @@ package io.turnout.journal.internal.write;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalException;
+import io.turnout.journal.internal.format.Format;
 import io.turnout.journal.internal.format.Span;
+import io.turnout.journal.internal.read.StoredTables;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.internal.store.DirectoryLock;
 import io.turnout.journal.internal.store.FileErrors;
@@ -52,19 +54,24 @@ final class Writer {
         catalog.finishDeleting();
         Mark end = state.closedCleanly ? state.synced() : recover(catalog, state);
         catalog.know(end.lastSequence, end.lastTicket);
+        StoredTables stored = StoredTables.read(catalog, state, Long.MAX_VALUE).whole();
+        state.tables(stored.checkpointTicket(), stored.lastTicket());
+        state.synced(end);
 
         Watermarks marks = new Watermarks();
         Disk disk = new Disk(directory, options.minFreeBytes(), marks::announce);
+        RecordQueue records = new RecordQueue(end.lastTicket);
         shared = new Shared(
                 catalog,
                 state,
                 marks,
-                new CommitPosition(marks, end.lastTicket > 0 && !state.hasNoQueues),
-                new RecordQueue(end.lastTicket),
+                new CommitPosition(marks, state.hasBrokerRecords && !state.hasNoQueues),
+                records,
+                new Tables(stored, records, state, marks),
                 new Holds(state),
                 disk,
                 new SequenceLease(state, engine));
-        cursors = new Cursors(shared, engine::lastSequence);
+        cursors = new Cursors(shared, stored.cursors(), engine::lastSequence);
         resources.push(cursors);
         Retention retention = new Retention(options, shared, cursors);
         disk.measure();
@@ -105,6 +112,9 @@ final class Writer {
         try {
             Writer writer = new Writer(engine, options, resources, tenure);
             writer.shared.disk().patient(true);
+            writer.shared
+                    .tables()
+                    .start(ticket -> writer.requestWrite(-1, ticket), ticket -> writer.requestSync(-1, ticket));
             writer.keeper.syncer.start();
             writer.keeper.start(writer.recorder);
             writer.recorder.start();
@@ -180,6 +190,7 @@ final class Writer {
 
     /** Writes and syncs what is left. */
     void drain() {
+        shared.tables().beginClosing();
         recorder.stop();
         leaseKeeper = recorder.handOver(options);
         keeper.syncer.stop();
@@ -198,8 +209,14 @@ final class Writer {
                                 + shared.marks().synced.sequence() + ": " + failure.getMessage(),
                         failure);
             }
+            cursors.close();
+            long tablesTicket = finishTables();
             appender.finish();
             State state = shared.state();
+            if (tablesTicket > 0) {
+                state.tables(tablesTicket, tablesTicket);
+                state.synced(appender.end());
+            }
             state.closedCleanly = true;
             state.sync();
         } catch (IOException e) {
@@ -235,6 +252,20 @@ final class Writer {
         return successor == null ? 0 : successor.missed();
     }
 
+    /** Stores the cursors that have moved since the recorder stopped, and returns their record's ticket, or 0. */
+    private long finishTables() throws IOException {
+        Tables tables = shared.tables();
+        if (!tables.hasChangedWhileClosing()) {
+            return 0;
+        }
+        shared.disk().measure();
+        if (shared.disk().hasRoom(2 * tables.checkpointBytes() + Format.BLOCK_BYTES)) {
+            return tables.finish(appender);
+        }
+        Log.LOG.log(Level.WARNING, "the disk has no room to store the cursors, so some events may come again");
+        return 0;
+    }
+
     private static State openState(Catalog catalog) throws IOException {
         Path directory = catalog.directory();
         if (catalog.segments().length == 0 && !State.path(directory).toFile().exists()) {
@@ -248,9 +279,8 @@ final class Writer {
     private Mark recover(Catalog catalog, State state) throws IOException {
         Mark synced = state.synced();
         long unseenSince = synced.lastSequence + 1 - engine.ringSize();
-        Mark end = Recovery.recover(catalog, synced);
-        state.synced(end);
-        if (end.lastTicket > 0) { // the broker may have needed more than the state had heard of
+        Mark end = Recovery.recover(catalog, state);
+        if (state.hasBrokerRecords) { // the broker may have needed more than the state had heard of
             state.holdSequence = Math.min(state.holdSequence, unseenSince);
         }
         Log.LOG.log(
