@@ -150,6 +150,57 @@ class AtLeastOnceTest {
     }
 
     @Test
+    void aRestartRepeatsNothingToTargetsThatHaveALetter(@TempDir Path crashed) throws IOException {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, EXPIRES).queue("open").bind("open", "dead", "#");
+            peer.queue("full", FULL_AT_TEN).bind("full", "dead", "#");
+            peer.queue("fuller", Map.of("x-max-length", 3, "x-overflow", "reject-publish"));
+            peer.bind("fuller", "dead", "#").send("source", bodies(30)).sync();
+            assertThat(peer.depth("open")).isEqualTo(30);
+            peer.send("nowhere", Peer.persistent(), "to sync").sync();
+            rig.copyAsIfKilled(crashed);
+        }
+        for (Path restarted : List.of(directory, crashed)) {
+            try (Rig rig = Rig.on(restarted)) {
+                Peer peer = rig.connect();
+                List<Inbox> inboxes = List.of("open", "full", "fuller").stream()
+                        .map(peer::consumeNoAck)
+                        .toList();
+                rig.until(() -> totals(rig).deadLetters() == 0);
+                for (Inbox inbox : inboxes) {
+                    assertThat(inbox.await(30)).containsExactly(bodies(30));
+                    assertThat(String.valueOf(inbox.last().headers().get("x-death")))
+                            .contains("count=1");
+                }
+            }
+        }
+    }
+
+    @Test
+    void aLetterThatAnotherQueueHasTakenGoesWithItsFullTarget() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, EXPIRES).queue("full", FULL_AT_TEN).queue("open");
+            peer.bind("full", "dead", "#").bind("open", "dead", "#");
+            peer.send("source", bodies(30)).sync();
+            peer.topology.deleteQueue("full", false, false);
+            rig.until(() -> totals(rig).deadLetters() == 0);
+            assertThat(peer.drain("open")).containsExactly(bodies(30));
+        }
+    }
+
+    @Test
+    void aPurgeLeavesOtherQueuesLettersInLine() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = source(rig, EXPIRES).queue("other", atLeastOnce(EXPIRES));
+            peer.queue("target", FULL_AT_TEN).bind("target", "dead", "#");
+            peer.send("source", bodies(20)).sync();
+            peer.send("other", "a", "b").sync();
+            peer.topology.purgeQueue("source");
+            assertThat(peer.consumeNoAck("target").await(12)).endsWith("9", "a", "b");
+        }
+    }
+
+    @Test
     void waitingLettersCountTowardTheSourcesLimitUntilItIsPurged() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = source(rig, Map.of("x-message-ttl", 0, "x-max-length", 2));
@@ -226,7 +277,7 @@ class AtLeastOnceTest {
     void aRouteForALaterLetterIsFoundBehindManyThatHaveNone() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = source(rig, EXPIRES).bind("source", "amq.topic", "late").queue("target");
-            peer.send("source", bodies(20_000))
+            peer.send("source", bodies(100_000))
                     .publish("amq.topic", "late", "found")
                     .sync();
             peer.queue("routing changes");

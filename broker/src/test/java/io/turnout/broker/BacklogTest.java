@@ -11,8 +11,10 @@ import io.turnout.journal.Journal;
 import io.turnout.testsupport.Program;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,15 +22,25 @@ import org.junit.jupiter.api.io.TempDir;
 class BacklogTest {
     private static final boolean LONG = Boolean.getBoolean("turnout.long");
     private static final int MESSAGES = LONG ? 100_000_000 : 10_000_000;
+    private static final int EXPIRING = LONG ? 5_900_000 : 500_000;
     private static final int BODY_BYTES = 32;
 
     @Test
     void aBacklogWhoseIndexExceedsTheHeapSurvivesARestart(@TempDir Path directory) {
+        assertThat(runInSmallHeap(directory, "keep")).contains("received " + MESSAGES + " in order");
+    }
+
+    @Test
+    void aBacklogThatExpiresDuringAStopArrivesAsDeadLetters(@TempDir Path directory) {
+        assertThat(runInSmallHeap(directory, "expire")).contains("received " + EXPIRING + " in order");
+    }
+
+    private static String runInSmallHeap(Path directory, String fate) {
         List<Object> command =
                 new ArrayList<>(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of(
-                LONG ? "-Xmx256m" : "-Xmx96m", "-Dturnout.long=" + LONG, BacklogTest.class.getName(), directory));
-        assertThat(Program.java(command.toArray()).output()).contains("received " + MESSAGES + " in order");
+                LONG ? "-Xmx256m" : "-Xmx96m", "-Dturnout.long=" + LONG, BacklogTest.class.getName(), directory, fate));
+        return Program.java(command.toArray()).within(Duration.ofMinutes(10)).output();
     }
 
     @Test
@@ -46,9 +58,19 @@ class BacklogTest {
                         .send("q", Peer.persistent(), "in memory")
                         .drain("q"));
             }
+        } else if (arguments[1].equals("keep")) {
+            fill(Path.of(arguments[0]), MESSAGES, Peer.NONE);
+            try (Rig rig = open(Path.of(arguments[0]))) {
+                drain(rig, "q");
+            }
         } else {
-            fill(Path.of(arguments[0]));
-            drain(Path.of(arguments[0]));
+            fill(Path.of(arguments[0]), EXPIRING, Map.of("x-message-ttl", 1, "x-dead-letter-exchange", "amq.fanout"));
+            try (Rig rig = open(Path.of(arguments[0]))) {
+                Peer peer = rig.connect();
+                rig.until(() -> peer.depth("dead") >= EXPIRING);
+                assertThat(peer.depth("q")).isZero();
+                drain(rig, "dead");
+            }
         }
     }
 
@@ -56,13 +78,14 @@ class BacklogTest {
         return Rig.of(engine -> Journal.attach(engine, directory), BrokerSettings.defaultMemoryLimitBytes());
     }
 
-    private static void fill(Path directory) {
+    /** The rig's clock stands still, so nothing expires before the stop. */
+    private static void fill(Path directory, int count, Map<String, ?> arguments) {
         try (Rig rig = open(directory)) {
-            Peer peer = rig.connect().queue("q");
+            Peer peer = rig.connect().queue("q", arguments).queue("dead").bind("dead", "amq.fanout", "");
             Slice nameless = new Slice();
             Slice key = Slice.of("q");
             Slice properties = Peer.persistent().encoded();
-            for (int i = 0; i < MESSAGES; i++) {
+            for (int i = 0; i < count; i++) {
                 peer.session.claim(nameless, key, properties, BODY_BYTES, 0).putInt(0, i);
                 peer.session.publish();
                 if (i % 1000 == 0) {
@@ -72,25 +95,23 @@ class BacklogTest {
                 }
             }
             peer.sync();
-            assertThat(peer.depth("q")).isEqualTo(MESSAGES);
+            assertThat(peer.depth("q")).isEqualTo(count);
         }
     }
 
-    private static void drain(Path directory) {
-        try (Rig rig = open(directory)) {
-            int[] inOrder = {0};
-            Peer peer = rig.connect();
-            peer.session.consume("q", ConsumerOptions.of(true, false, Peer.NONE), new Receiver() {
-                @Override
-                public void onDelivery(Delivery delivery) {
-                    inOrder[0] += delivery.body().getInt(0) == inOrder[0] ? 1 : 0;
-                }
+    private static void drain(Rig rig, String queue) {
+        int[] inOrder = {0};
+        Peer peer = rig.connect();
+        peer.session.consume(queue, ConsumerOptions.of(true, false, Peer.NONE), new Receiver() {
+            @Override
+            public void onDelivery(Delivery delivery) {
+                inOrder[0] += delivery.body().getInt(0) == inOrder[0] ? 1 : 0;
+            }
 
-                @Override
-                public void onCancelled() {}
-            });
-            rig.until(() -> peer.depth("q") == 0);
-            System.out.println("received " + inOrder[0] + " in order");
-        }
+            @Override
+            public void onCancelled() {}
+        });
+        rig.until(() -> peer.depth(queue) == 0);
+        System.out.println("received " + inOrder[0] + " in order");
     }
 }

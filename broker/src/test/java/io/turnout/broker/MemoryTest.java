@@ -77,7 +77,6 @@ class MemoryTest {
         }
     }
 
-    /** They free nothing until they have come round through the ring, which exhausted memory keeps from being read. */
     @Test
     void durableDeadLettersThatHoldAllTheMemoryStillGo(@TempDir Path directory) {
         try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), LIMIT)) {

@@ -84,6 +84,37 @@ class RecordFormatTest {
     }
 
     @Test
+    void deadEntriesAndMovesAreRead() {
+        byte[] arguments = FieldTable.encode(Map.of(
+                "x-queue-type", "quorum",
+                "x-overflow", "reject-publish",
+                "x-dead-letter-strategy", "at-least-once",
+                "x-dead-letter-exchange", "",
+                "x-dead-letter-routing-key", "dead"));
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            Stream.of("zero", "one", "two").forEach(body -> engine.publisher().publish("k", body.getBytes(UTF_8)));
+            try (RecordLog log = ((JournalAccess) journal).openRecordLog(() -> {})) {
+                log.hold(0, 0);
+                define(log, 1, Map.of("kind", "queue", "vhost", "/", "name", "q", "arguments", arguments));
+                define(log, 2, Map.of("kind", "queue", "vhost", "/", "name", "dead", "arguments", new byte[0]));
+                append(log, RecordKind.ENQUEUE, "0102 07 02 00 00 00  00  00");
+                // Position 1 was rejected after two requeues.
+                append(log, RecordKind.ACK, "0106 01 02 00 04 02");
+                // Event 0 enters queue 2 and leaves queue 1.
+                append(log, RecordKind.ENQUEUE, "0107 00000007 0102 07 04 00 00 00  00000006 0103 03 02 00 00");
+            }
+        }
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            Inbox dead = peer.consumeNoAck("dead");
+            assertThat(dead.await(2)).containsExactly("zero", "one");
+            assertThat(dead.last().headers().get("x-first-death-reason")).hasToString("rejected");
+            assertThat(peer.drain("q")).containsExactly("two");
+        }
+    }
+
+    @Test
     void aLaterVersionIsRefusedAndLeftAsItIs() {
         try (Engine engine = Engine.start();
                 RecordLog log = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {

@@ -43,6 +43,7 @@ final class DurableState {
                     EntryReader.apply(record, topology::contentsOf);
                     EntryReader.checkIndexFits(storage);
                 }
+                case Payloads.MOVES -> Payloads.forEachPart(record, this::apply);
                 case Payloads.MESSAGE, Payloads.STOPPED -> {}
                 default ->
                     throw new IllegalStateException(

@@ -105,7 +105,8 @@ public final class RunningBroker implements BrokerRuntime {
         reader = engine.openReader("wire server", wake);
         own = new OwnEvents(inlet, reader);
         Dispatcher dispatcher = new Dispatcher(storage);
-        DeadLetters deadLetters = new DeadLetters(own, storage, lifecycle, counters, clock, budget.backlogs);
+        DeadLetters deadLetters =
+                new DeadLetters(own, storage, persistence, scheduler, timers, counters, clock, budget.backlogs);
         queues = new Queues(reader, storage, persistence, timers, dispatcher, deadLetters, lifecycle, quotas.queues());
         arrivals = new Arrivals(engine, reader, own, storage, persistence, deadLetters, counters);
 

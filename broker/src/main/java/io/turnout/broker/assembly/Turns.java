@@ -95,7 +95,6 @@ final class Turns {
     long prepareToSleep() {
         if (scheduler.hasWork()
                 || dispatcher.hasWork()
-                || deadLetters.hasWork()
                 || hosts.hasWork()
                 || storage.hasWork()
                 || clients.hasWork()
@@ -103,9 +102,8 @@ final class Turns {
                 || confirmer.hasWork()) {
             return 0;
         }
-        long dueMillis = Math.min(
-                Math.min(timers.nextMillis(), ackTimers.nextMillis()),
-                Math.min(deadLetters.nextMillis(), persistence.nextUpkeepMillis()));
+        long dueMillis =
+                Math.min(Math.min(timers.nextMillis(), ackTimers.nextMillis()), persistence.nextUpkeepMillis());
         long nanos =
                 TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - clock.millis())));
         if (arrivals.isHeldBack()) {
@@ -114,7 +112,7 @@ final class Turns {
         boolean busyForOthers = arrivals.position() > positionAtLastSleep && !workedSinceSleep;
         workedSinceSleep = false;
         positionAtLastSleep = arrivals.position();
-        if (!own.isSettled() || !deadLetters.isEmpty() || busyForOthers) {
+        if (!own.isSettled() || deadLetters.pollsRing() || busyForOthers) {
             return Math.min(nanos, NAP_NANOS);
         }
         return arrivals.wakeOnNextEvent() ? nanos : 0;
@@ -126,7 +124,8 @@ final class Turns {
 
     void catchUp() {
         round();
-        for (int i = 1; i < CATCH_UP_ROUNDS && !deadLetters.isEmpty(); i++) {
+        for (int i = 1; i < CATCH_UP_ROUNDS && deadLetters.hasWork(); i++) {
+            scheduler.run();
             round();
         }
         if (own.hasUnread()) {
@@ -150,11 +149,6 @@ final class Turns {
         hosts.catchUp();
         timers.fire();
         worked |= dispatcher.dispatch();
-        if (deadLetters.send()) {
-            arrivals.read();
-            dispatcher.dispatch();
-            worked = true;
-        }
         return worked;
     }
 }

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
  * calls, {@link #claim} and {@link #commit}; {@link #flush} then sequences all that were committed in one step.
  */
 public interface Inlet {
+    long NO_ROOM = -1;
+
     /** Tells whether to take more input. While this is false, stop reading, and keep polling and flushing. */
     boolean hasRoom();
 
@@ -46,6 +48,15 @@ public interface Inlet {
     Slice claim(Slice properties, int bodyLength, int flags, long tag);
 
     void commit();
+
+    /**
+     * In place of {@link #commit}: sequences the event now, behind those that were committed, and returns its sequence. If the
+     * ring is full or closing, this drops the event and returns {@link #NO_ROOM}.
+     */
+    long trySend();
+
+    /** Tells whether {@link #trySend} would find room now. */
+    boolean hasFreeSlot();
 
     /**
      * Moves committed events into the ring, in order. Returns false if some still wait for room; nothing signals that

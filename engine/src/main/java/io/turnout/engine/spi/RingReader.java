@@ -14,6 +14,15 @@ public interface RingReader extends AutoCloseable {
     /** Reads up to {@code limit} events and returns how many. An event whose visitor throws counts as read. */
     int poll(Visitor visitor, int limit);
 
+    /** Shows an unread event that this thread has sent with {@link Inlet#trySend}, and leaves it unread. Not from a visitor. */
+    void peek(long sequence, Visitor visitor);
+
+    /**
+     * Has every publisher but an inlet treat the ring as full, or ends that, as closing does. A reader that can take no more
+     * events then need not stop reading, which would keep its own inlet out of the ring too.
+     */
+    void holdPublishers(boolean held);
+
     /** Returns the sequence of the last event read. Safe for any thread. */
     long position();
 

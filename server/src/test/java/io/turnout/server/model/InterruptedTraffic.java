@@ -24,7 +24,7 @@ final class InterruptedTraffic {
     private final Node node;
     private final Map<Integer, Message> allowed = new HashMap<>();
     private final Set<Integer> required = new HashSet<>();
-    /** Only a dead letter may be in both queues, or twice in the target. */
+    /** Each message is in one queue, once. */
     private final Set<Integer> dead = ConcurrentHashMap.newKeySet();
 
     private final Set<Integer> acknowledged = ConcurrentHashMap.newKeySet();
@@ -67,9 +67,7 @@ final class InterruptedTraffic {
                             && Arrays.equals(delivery.getBody(), allowed.get(id).body()))
                     .as("message %d was in the chain, with this body", id)
                     .isTrue();
-            assertThat(times.merge(id, 1, Integer::sum))
-                    .as("copies of %d", id)
-                    .isLessThanOrEqualTo(dead.contains(id) ? 2 : 1);
+            assertThat(times.merge(id, 1, Integer::sum)).as("copies of %d", id).isOne();
             assertThat(delivery.getEnvelope().isRedeliver() || dead.contains(id))
                     .as("message %d is marked as redelivered", id)
                     .isTrue();

@@ -3,7 +3,6 @@ package io.turnout.server.model;
 import static io.turnout.server.model.Message.FOR_EVER;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -129,7 +128,6 @@ final class ModelQueue {
                 ledger.note("transient");
             }
         }
-        deadLetters.sort(Comparator.comparingLong(entry -> entry.position));
         readers.clear();
         arrived = 0;
         if (!spec.durable) {

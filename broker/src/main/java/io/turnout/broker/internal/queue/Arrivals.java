@@ -14,7 +14,6 @@ import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.spi.RecordLog;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the ring into the queues, and tells those who wait for an event what has become of it. */
 public final class Arrivals implements RingReader.Visitor {
@@ -75,7 +74,7 @@ public final class Arrivals implements RingReader.Visitor {
 
     /** Tells whether the ring is left unread for want of memory. A closing engine adds no more, and waits for this. */
     public boolean isHeldBack() {
-        return storage.isMemoryExhausted(deadLetters.awaitingRing()) && !engine.isClosing() && !closing;
+        return storage.isMemoryExhausted() && !deadLetters.awaitsRing() && !engine.isClosing() && !closing;
     }
 
     /** Sends what has been published, and reads all that is in the ring now. Returns whether all was sent. */
@@ -83,9 +82,11 @@ public final class Arrivals implements RingReader.Visitor {
         boolean flushed = own.flush();
         long last = engine.lastSequence();
         int count = 1;
+        deadLetters.pollRing();
         while (position < last && count > 0 && !isHeldBack()) {
             count = reader.poll(this, EVENTS_PER_POLL);
             position = reader.position();
+            deadLetters.pollRing();
         }
         if (flushed && position >= last) {
             concernedClients |= own.hasUnread();
@@ -122,18 +123,15 @@ public final class Arrivals implements RingReader.Visitor {
         persistence.onTraffic(event.size());
         watchers.show(event);
         if (matches.tag() != own.tag) {
-            enqueue(event, matches, null);
+            if (matches.tag() != own.letterTag) {
+                enqueue(event, matches);
+            }
             return;
         }
         concernedClients |= own.reachConfirmPoints();
         long next = own.next();
         OwnEvents.Kind kind = OwnEvents.kindOf(next);
-        if (kind == OwnEvents.Kind.DEAD_LETTER || kind == OwnEvents.Kind.RETRIED_LETTER) {
-            Admission letter = deadLetters.beginArrival(OwnEvents.placeOf(next), kind == OwnEvents.Kind.RETRIED_LETTER);
-            deadLetters.endArrival(enqueue(event, matches, letter) && matches.count() > 0);
-            return;
-        }
-        boolean accepted = enqueue(event, matches, null);
+        boolean accepted = enqueue(event, matches);
         if (kind != OwnEvents.Kind.UNAWAITED) {
             PublishOutcomes session = own.sessionOf(next);
             if (arrival.storedDurably || arrival.properties().isPersistent()) {
@@ -143,8 +141,8 @@ public final class Arrivals implements RingReader.Visitor {
         }
     }
 
-    /** A dead letter has its own rule of admission. Calls from here to the socket are few, so that the JIT inlines them all. */
-    private boolean enqueue(EventView event, Matches matches, @Nullable Admission letter) {
+    /** Calls from here to the socket are few, so that the JIT inlines them all. */
+    private boolean enqueue(EventView event, Matches matches) {
         boolean accepted = true;
         boolean wrapped = false;
         boolean blind = (event.flags() & EventFlags.BLIND_COPIES) != 0 && matches.tag() == own.tag;
@@ -160,9 +158,9 @@ public final class Arrivals implements RingReader.Visitor {
                         wrapped = true;
                         concernedClients = true;
                     }
-                    if (!(letter == null ? queue.offer(arrival, false) : letter.offer(queue, arrival))) {
+                    if (!queue.offer(arrival, false)) {
                         accepted = false;
-                        counters.refused += letter == null ? 1 : 0;
+                        counters.refused++;
                         onRefused(event, queue);
                     }
                 }

@@ -6,7 +6,9 @@ import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.internal.model.CopyKeys;
 import io.turnout.broker.internal.model.ExchangeEntry;
+import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.internal.store.Persistence;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.EventProperties;
@@ -14,111 +16,143 @@ import io.turnout.engine.properties.Field;
 import io.turnout.engine.properties.PropertiesBuilder;
 import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.Inlet;
+import io.turnout.engine.spi.RingReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the dead letter of one message at a time, routes it, and writes it into the ring. It makes no garbage. */
+/**
+ * Makes the dead letter of one message at a time, routes it, and shows it to the ring, which gives it its sequence and takes it
+ * to subscribers and the journal. It makes no garbage.
+ */
 final class DeadLetterPublisher {
     private static final System.Logger LOG = System.getLogger(DeadLetters.class.getName());
+
+    /** The queues that the letter is routed to, but for those that would make a cycle. */
+    final List<Queue> targets = new ArrayList<>();
 
     private final OwnEvents own;
     private final Inlet inlet;
     private final EventProperties properties = new EventProperties();
     private final PropertiesBuilder builder = new PropertiesBuilder();
     private final DeathRecords records;
-    private final List<Queue> targets = new ArrayList<>();
+    private final Arrival arrival = new Arrival();
+    private final RingReader.Visitor wrap;
     private long failures;
 
     // The letter that was routed last.
     private Message message = Message.LOST;
     private @Nullable Exchange exchange;
     private Slice key = new Slice();
-    private boolean blind;
-    private int destinations;
+    private Slice encoded = new Slice();
+    private @Nullable Field blindKeys;
+    private boolean reachesAll;
 
-    DeadLetterPublisher(OwnEvents own, SteadyClock clock) {
+    DeadLetterPublisher(OwnEvents own, Persistence persistence, SteadyClock clock) {
         records = new DeathRecords(clock);
         this.own = own;
         inlet = own.inlet;
+        wrap = (event, matches) -> arrival.wrap(event, persistence.records(event, matches), targets.size() > 1);
     }
 
-    /** Tells whether a queue that a letter is routed to is worth waiting for. Others' letters must not wait behind one that is not. */
-    static boolean isTarget(Queue queue, EventProperties properties, Message letter) {
-        return !DeathRecords.isCycle(properties, queue) && queue.couldEverHold(letter.body.length());
-    }
-
-    /** Returns false if there is no letter to publish, as when the exchange is missing. */
-    boolean route(Queue source, Message dead, Death reason) {
-        destinations = 0;
+    /**
+     * Returns false if there is no letter to publish, as when the exchange is missing.
+     *
+     * @param reason null if the message is a dead letter already
+     */
+    boolean route(Queue source, Message dead, @Nullable Death reason) {
+        targets.clear();
         ExchangeEntry entry = source.deadLetterExchange();
-        if (entry == null) {
+        if (entry == null || dead == Message.LOST) {
             return false;
         }
         try {
-            route(source, dead, reason, entry.exchange);
+            make(source, dead, reason);
+            findTargets(entry.exchange);
             return true;
         } catch (IllegalArgumentException | IllegalStateException e) {
             return fail(source, e);
         }
     }
 
-    /** Returns the queues that the routed letter would go to. The list is reused. */
-    List<Queue> targets() {
-        targets.clear();
-        for (int index = 0; index < destinations; index++) {
-            Queue queue = own.routedQueue(index);
-            if (queue != null && isTarget(queue, properties, message)) {
-                targets.add(queue);
-            }
-        }
-        return targets;
+    /** Tells whether the letter has a destination, and no queue was left out of its targets. */
+    boolean reachesAll() {
+        return reachesAll;
     }
 
-    /** Publishes the routed letter to all its destinations, or to one queue alone. Returns false if it cannot. */
-    boolean publish(Queue source, @Nullable Queue onlyTo) {
+    /** Keeps the routed letter from subscribers, who have seen it before. */
+    void hideFromSubscribers() {
+        inlet.begin(Objects.requireNonNull(exchange), key);
+        for (int i = 0; i < targets.size(); i++) {
+            inlet.routeTo(targets.get(i).destination);
+        }
+    }
+
+    /** Has the journal record the routed letter if this queue needs that. */
+    void recordFor(Queue queue) {
+        inlet.routeTo(queue.destination);
+    }
+
+    /** Writes the routed letter, to be sent next. Returns false if the engine does not take it. */
+    boolean stage(Queue source) {
         // It is some queue's content, so replay through another queue's bindings must not show it.
-        int flags = EventFlags.PRIVATE | EventFlags.FROM_BROKER | (blind ? EventFlags.BLIND_COPIES : 0);
-        Slice body = message.body;
+        int flags = EventFlags.PRIVATE | EventFlags.FROM_BROKER;
         try {
-            if (onlyTo != null) {
-                inlet.begin(Objects.requireNonNull(exchange), key);
-                inlet.routeTo(onlyTo.destination);
-            }
-            inlet.claim(builder.encoded(), body.length(), flags, own.tag).putBytes(0, body);
-            own.commit(blind);
+            inlet.claim(encoded, message.body.length(), flags, own.letterTag).putBytes(0, message.body);
+            return true;
         } catch (IllegalArgumentException | IllegalStateException e) {
             return fail(source, e);
         }
-
-        return true;
     }
 
-    private void route(Queue source, Message dead, Death reason, Exchange to) {
-        builder.from(properties.wrap(dead.properties));
-        records.add(builder, properties, dead, source, reason);
-        Slice newKey = source.settings.deadLetterKey;
-        if (newKey != null) {
-            builder.removeHeader(CopyKeys.CC);
+    /** Returns the staged letter as queues take it, or null if the ring is full. */
+    @Nullable
+    Arrival send() {
+        if (!own.trySend(wrap)) {
+            return null;
         }
-        message = dead;
-        exchange = to;
-        key = newKey != null ? newKey : dead.key;
+        if (blindKeys != null) {
+            arrival.addBlindCopies(blindKeys);
+        }
+        return arrival;
+    }
 
-        Slice encoded = builder.encoded();
-        Field hidden = newKey != null ? null : dead.blindCopies();
+    private void make(Queue source, Message dead, @Nullable Death reason) {
+        Slice newKey = source.settings.deadLetterKey;
+        message = dead;
+        key = newKey != null ? newKey : dead.key;
+        blindKeys = newKey != null ? null : dead.blindCopies();
+        encoded = dead.properties;
+        if (reason != null) {
+            builder.from(properties.wrap(dead.properties));
+            records.add(builder, properties, dead, source, reason);
+            if (newKey != null) {
+                builder.removeHeader(CopyKeys.CC);
+            }
+            encoded = builder.encoded();
+        }
+    }
+
+    private void findTargets(Exchange to) {
+        exchange = to;
         inlet.begin(to, key);
-        int count = CopyKeys.route(
-                inlet, properties.wrap(encoded).headers().get(CopyKeys.CC), encoded, inlet.route(key, encoded));
-        destinations = CopyKeys.route(inlet, hidden, encoded, count);
-        blind = hidden != null;
-        if (hidden != null) {
-            own.blindCopies.stage(hidden);
+        int count = inlet.route(encoded);
+        count = CopyKeys.route(inlet, properties.wrap(encoded).headers().get(CopyKeys.CC), encoded, count);
+        count = CopyKeys.route(inlet, blindKeys, encoded, count);
+        reachesAll = count > 0;
+        for (int index = 0; index < count; index++) {
+            Queue queue = own.routedQueue(index);
+            if (queue != null && DeathRecords.isCycle(properties, queue)) {
+                reachesAll = false;
+            } else if (queue != null) {
+                targets.add(queue);
+            }
         }
     }
 
     private boolean fail(Queue source, RuntimeException cause) {
+        targets.clear();
         if (Long.bitCount(++failures) == 1) {
             LOG.log(
                     WARNING,

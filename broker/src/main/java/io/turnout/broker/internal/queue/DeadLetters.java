@@ -1,217 +1,297 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.SteadyClock;
-import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.loop.TimeSlice;
+import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.MemoryBudget;
 import java.util.ArrayDeque;
 import org.agrona.collections.LongArrayQueue;
 
-/**
- * Republishes discarded messages. A durable one stays in its old queue, held, until its dead letter has come round the ring,
- * so a crash between the two repeats it and never loses it. One that no queue takes is then dropped and counted, as in
- * RabbitMQ, unless its queue asks for {@code at-least-once}: see {@link DeadLetterRetries}.
- */
+/** Decides when dead entries are moved. Until then each stays in its queue, held, and marked as dead for a restart. */
 public final class DeadLetters {
-    private static final int REASON_BITS = 3;
-    private static final int LETTERS_PER_TURN = 1024;
-    private static final int MOST_EXPIRED_WAITING = 32 * LETTERS_PER_TURN;
-    private static final Admission AT_MOST_ONCE =
-            (queue, arrival) -> !DeathRecords.isCycle(arrival.properties(), queue) && queue.offer(arrival, false);
+    private static final int MOVES_PER_LINE = 64;
+    private static final int MOST_EXPIRED_WAITING = 32_768;
+    /** So many of a queue's messages may expire however many others wait. */
+    private static final int EXPIRED_WAITING_PER_QUEUE = 256;
 
-    final DeadLetterRetries retries;
+    private static final long REVIEW_MILLIS = 100;
+    /** The heap that a place takes in a growing line. */
+    private static final int SLOT_BYTES = 24;
 
     private final OwnEvents own;
     private final Storage storage;
-    private final Lifecycle lifecycle;
-    private final Counters counters;
+    private final SteadyClock clock;
     private final MemoryBudget.Account heap;
-    private final DeadLetterPublisher publisher;
-    private final LongArrayQueue waiting = new LongArrayQueue();
-    /** The queues whose expired messages stay where they are for now. */
-    private final ArrayDeque<Queue> expiring = new ArrayDeque<>();
+    private final DeadLetterMoves moves;
+    private final Scheduler.Task task;
+    private final Timers.Timer reviewTimer;
+    private final Runnable onRead = this::onRead;
+    private final ArrayDeque<LetterLine> due = new ArrayDeque<>();
+    /** The lines whose first message is being read from the journal. */
+    private final ArrayDeque<LetterLine> unread = new ArrayDeque<>();
+    /** The queues that hold {@code at-least-once} letters. */
+    private final ArrayDeque<WaitingLetters> reviewed = new ArrayDeque<>();
 
-    private int arrived;
-    private long heldInRing;
-    private boolean awaitsJournal;
+    private long held;
+    /** Those of the held that a length limit has pushed out, which publishers can make without end. */
+    private long overflowed;
 
-    // The letter that is being read from the ring.
-    private long arriving;
-    private boolean atLeastOnce;
+    private boolean awaitsRing;
+    private boolean holdsPublishers;
 
     public DeadLetters(
             OwnEvents own,
             Storage storage,
-            Lifecycle lifecycle,
+            Persistence persistence,
+            Scheduler scheduler,
+            Timers timers,
             Counters counters,
             SteadyClock clock,
             MemoryBudget.Account heap) {
-        this.heap = heap;
         this.own = own;
         this.storage = storage;
-        this.lifecycle = lifecycle;
-        this.counters = counters;
-        publisher = new DeadLetterPublisher(own, clock);
-        retries = new DeadLetterRetries(own, storage, clock, counters, publisher);
+        this.clock = clock;
+        this.heap = heap;
+        moves = new DeadLetterMoves(this, new DeadLetterPublisher(own, persistence, clock), storage, counters, clock);
+        task = scheduler.newTask(this::work);
+        reviewTimer = timers.newTimer(this::review);
     }
 
-    void add(Queue source, long place, Death reason) {
-        if (isHeldUntilRouted(source, place)) {
-            source.contents.setDeath(place, reason.code);
+    /** Tells whether any letter can go now. */
+    public boolean hasWork() {
+        return !due.isEmpty() && !awaitsRing;
+    }
+
+    /** Tells whether {@link #pollRing} has something to wait for, of which nothing gives a signal. */
+    public boolean pollsRing() {
+        return awaitsRing || holdsPublishers;
+    }
+
+    /** Takes an entry that has died, or whose death has been recovered. */
+    void add(Queue source, long place) {
+        hold(source, place);
+        WaitingLetters letters = source.waitingLetters();
+        if (Death.isCopy(source.contents.death(place))) {
+            letters.unrouted.addLong(place); // which puts it before those that had yet to be tried
+        } else {
+            letters.dying.places.addLong(place);
         }
-        if (source.settings.deadLettersAtLeastOnce) {
-            retries.onDeath(source, place);
+        schedule(letters.dying);
+    }
+
+    /** Allows one more move in the next slice, or a full queue under busy publishers would make letters faster than they go. */
+    void onArrival(int bodyBytes) {
+        if (hasWork()) {
+            task.wakeFor(1 + TimeSlice.stepsFor(bodyBytes));
         }
-        waiting.addLong(place << REASON_BITS | reason.code);
     }
 
     /**
-     * Tells whether a queue may make one more letter of an expired message, and if not has it dispatched when it may. A whole
-     * backlog can expire at once, and takes less memory in its queue than waiting here.
+     * Tells whether one more message of a queue may expire, and if not has it dispatched when one may. A whole backlog can
+     * expire at once, and only its ready entries can be evicted from the heap.
      */
     boolean admitsExpired(Queue source) {
-        if (hasRoomForExpired(source)) {
-            return true;
-        }
-        if (!source.awaitsDeadLetters) {
-            source.awaitsDeadLetters = true;
-            expiring.add(source);
-        }
-        return false;
+        // Those that wait for a target may take half the account, and leave the rest for publishers to other queues.
+        boolean admitted = held < MOST_EXPIRED_WAITING
+                || (source.waitingLetters().dying.places.size() < EXPIRED_WAITING_PER_QUEUE
+                        && (source.heldLetters < EXPIRED_WAITING_PER_QUEUE
+                                || heap.usedBytes() < heap.limitBytes() / 2));
+        source.awaitsDeadLetters |= !admitted;
+        return admitted;
     }
 
-    /** Gives up the {@code at-least-once} letters of a queue that has been purged or deleted, but for any in the ring. */
-    void onPurged(Queue source) {
-        retries.onPurged(source);
-        for (int count = source.heldLetters == 0 ? 0 : waiting.size(); count > 0; count--) {
-            long letter = waiting.pollLong();
-            if (Queue.holding(storage, letter >>> REASON_BITS).equals(source)) {
-                retries.remove(letter >>> REASON_BITS);
-            } else {
-                waiting.addLong(letter);
-            }
+    /** Gives up the {@code at-least-once} letters of a queue that has been purged or deleted. */
+    void onPurged(WaitingLetters letters) {
+        letters.onPurged();
+        releaseAll(letters.source, letters.dying.places);
+        releaseAll(letters.source, letters.unrouted);
+        for (LetterLine line : letters.owed.values()) {
+            releaseAll(letters.source, line.places);
+            passTurn(line);
         }
     }
 
-    /** Allows one more letter this turn, or a full queue under busy publishers would make them faster than they go. */
-    void onArrival() {
-        arrived++;
-    }
-
-    /** Tells whether all have been sent that can be. Those that wait for a target do not count. */
-    public boolean isEmpty() {
-        return waiting.isEmpty() && !retries.hasWork();
-    }
-
-    /** Returns how many entries reading the ring would help to free, since they are held until they come round. */
-    long awaitingRing() {
-        return heldInRing + retries.inRing() == 0 ? 0 : waiting.size() + heldInRing + retries.memoryInEntries();
-    }
-
-    public boolean hasWork() {
-        return ((!waiting.isEmpty() && !awaitsJournal) || (retries.hasWork() && !retries.awaitsJournal()))
-                && maySend(false);
-    }
-
-    /** Returns when those that wait for a target are next looked at. */
-    public long nextMillis() {
-        return retries.nextMillis();
-    }
-
-    /** Returns the rule by which the letter that has come round enters queues. */
-    Admission beginArrival(long place, boolean retried) {
-        arriving = place;
-        heldInRing -= place == Contents.NONE || retried ? 0 : 1;
-        atLeastOnce = place != Contents.NONE && Queue.holding(storage, place).settings.deadLettersAtLeastOnce;
-        return atLeastOnce ? retries.beginArrival(place, retried) : AT_MOST_ONCE;
-    }
-
-    void endArrival(boolean takenByAll) {
-        if (atLeastOnce) {
-            retries.endArrival();
-            return;
-        }
-        counters.droppedDeadLetters += takenByAll ? 0 : 1;
-        if (arriving != Contents.NONE) {
-            Queue.holding(storage, arriving).remove(arriving);
-        }
-    }
-
-    /** Publishes some of those that wait, and tells whether there were any that it could. */
-    public boolean send() {
-        int owed = arrived;
-        arrived = 0;
-        // Retries go first, as they are older. Each may take two steps.
-        retries.review();
-        int retried = 0;
-        while (retries.hasWork() && retried < 2 * (owed + LETTERS_PER_TURN) && maySend(false) && retries.step()) {
-            retried++;
-        }
-        int count = 0;
-        while (!waiting.isEmpty() && count < owed + LETTERS_PER_TURN && maySend(count < owed) && sendFirst()) {
-            count++;
-        }
-        for (int queues = expiring.size(); queues > 0 && waiting.size() < MOST_EXPIRED_WAITING / 2; queues--) {
-            Queue source = expiring.remove();
-            source.awaitsDeadLetters = false;
-            if (admitsExpired(source)) {
-                source.consumers.dispatchAgain();
-            }
-        }
-        return count + retried > 0;
+    /** Tells whether moves wait for room in the ring. It is then read even if memory is exhausted, which they may relieve. */
+    boolean awaitsRing() {
+        return awaitsRing;
     }
 
     /**
-     * With memory exhausted these messages may be all that can free some, so they spill past a full ring: one for each
-     * arrival, so that they keep pace, and a few more.
+     * Wakes the moves once the ring has room. While memory is exhausted, or publishers make letters faster than they go, it also
+     * keeps in-process publishers from taking that room.
      */
-    private boolean maySend(boolean owed) {
-        if (lifecycle.hasEndedIntake()) {
-            return false;
-        }
-        return own.inlet.hasRoom()
-                || (storage.isMemoryExhausted(0) && (owed || heldInRing + retries.inRing() < LETTERS_PER_TURN));
-    }
-
-    private boolean hasRoomForExpired(Queue source) {
-        // Those that wait for a target may take half the account, and leave the rest for publishers to other queues.
-        return waiting.size() < MOST_EXPIRED_WAITING
-                && (source.heldLetters < LETTERS_PER_TURN || heap.usedBytes() < heap.limitBytes() / 2);
-    }
-
-    private boolean sendFirst() {
-        long place = waiting.peekLong() >>> REASON_BITS;
-        Queue source = Queue.holding(storage, place);
-        Message message = source.deadLetterExchange() == null ? Message.LOST : source.contents.load(place);
-        awaitsJournal = message == null;
-        if (message == null) {
-            return false;
-        }
-        Death reason = Death.ofCode((int) waiting.pollLong() & ((1 << REASON_BITS) - 1));
-        if (message != Message.LOST && publisher.route(source, message, reason) && publisher.publish(source, null)) {
-            onSent(source, place);
-        } else if (source.settings.deadLettersAtLeastOnce) {
-            retries.onUnrouted(source, place);
-        } else {
-            counters.droppedDeadLetters++;
-            source.remove(place);
-        }
-        return true;
-    }
-
-    private void onSent(Queue source, long place) {
-        if (isHeldUntilRouted(source, place)) {
-            heldInRing++;
-            own.expectDeadLetter(place, false);
-        } else {
-            own.expectDeadLetter(Contents.NONE, false);
-            source.remove(place);
+    void pollRing() {
+        if (pollsRing()) {
+            boolean hold = overflowed > Scheduler.QUANTUM || storage.isMemoryExhausted();
+            if (hold != holdsPublishers) {
+                holdsPublishers = hold;
+                own.holdPublishers(hold);
+            }
+            if (awaitsRing && own.inlet.hasFreeSlot()) {
+                awaitsRing = false;
+                task.wake();
+            }
         }
     }
 
-    private static boolean isHeldUntilRouted(Queue source, long place) {
-        return source.settings.deadLettersAtLeastOnce || source.contents.isDurable(place);
+    void schedule(LetterLine line) {
+        if (!line.isListed) {
+            line.isListed = true;
+            due.add(line);
+            if (!awaitsRing) {
+                task.wake();
+            }
+        }
+    }
+
+    /** As in RabbitMQ, an {@code at-least-once} letter counts toward its old queue's limit, which so pushes back on publishers. */
+    void hold(Queue source, long place) {
+        count(source, place, 1);
+        WaitingLetters letters = source.waitingLetters();
+        if (source.heldLetters > 0 && !letters.isReviewed) {
+            letters.isReviewed = true;
+            reviewed.add(letters);
+            reviewTimer.fireBy(clock.millis() + REVIEW_MILLIS);
+        }
+    }
+
+    void release(Queue source, long place) {
+        count(source, place, -1);
+        source.remove(place);
+    }
+
+    /** Has a held letter wait for room in a queue. The lines that wait for one queue take turns. */
+    void owe(Queue source, Queue target, long place) {
+        LetterLine line = source.waitingLetters().lineFor(target);
+        line.places.addLong(place);
+        if (line.places.size() == 1) {
+            target.owedLetters().add(line);
+            schedule(target.owedLetters().element());
+        }
+    }
+
+    private boolean work(TimeSlice slice) {
+        while (hasWork() && !slice.isSpent()) {
+            LetterLine line = due.remove();
+            line.isListed = false;
+            moveSome(line, slice);
+            resumeExpiry(line.owner.source);
+        }
+        return hasWork();
+    }
+
+    private void moveSome(LetterLine line, TimeSlice slice) {
+        Queue source = line.owner.source;
+        for (int count = 0; mayGoOn(line); count++) {
+            if (count == MOVES_PER_LINE || !slice.take()) {
+                schedule(line);
+                return;
+            }
+            long place = line.places.peekLong();
+            Message dead = source.deadLetterExchange() == null ? Message.LOST : source.contents.load(place);
+            if (dead == null) {
+                awaitRead(line);
+                return;
+            }
+            slice.spend(TimeSlice.stepsFor(dead.body.length()));
+            DeadLetterMoves.Outcome outcome = moves.move(line, place, dead);
+            if (outcome == DeadLetterMoves.Outcome.RING_FULL) {
+                awaitsRing = true;
+                schedule(line);
+            }
+            if (outcome != DeadLetterMoves.Outcome.DONE) {
+                return;
+            }
+            line.places.pollLong();
+            if (line.target == null) {
+                line.owner.onTried(clock.millis());
+            }
+            passTurn(line);
+        }
+    }
+
+    private boolean mayGoOn(LetterLine line) {
+        return line.target == null
+                ? line.owner.mayGoOn(own.inlet.routingVersion(), clock.millis())
+                : !line.places.isEmpty();
+    }
+
+    private void passTurn(LetterLine line) {
+        if (line.target != null) {
+            ArrayDeque<LetterLine> lines = line.target.owedLetters();
+            lines.remove(line);
+            if (!line.places.isEmpty()) {
+                lines.add(line);
+            }
+            line.target.offerRoom();
+        }
+    }
+
+    private void resumeExpiry(Queue source) {
+        if (source.awaitsDeadLetters && admitsExpired(source)) {
+            source.awaitsDeadLetters = false;
+            source.consumers.dispatchAgain();
+        }
+    }
+
+    private void awaitRead(LetterLine line) {
+        if (!line.isListed) {
+            line.isListed = true;
+            unread.add(line);
+            if (unread.size() == 1) {
+                storage.whenReady(onRead);
+            }
+        }
+    }
+
+    private void onRead() {
+        for (LetterLine line = unread.poll(); line != null; line = unread.poll()) {
+            line.isListed = false;
+            schedule(line);
+        }
+    }
+
+    /** Has letters tried again if routing has changed. Changes can be frequent, so this looks only now and then. */
+    private void review() {
+        long routing = own.inlet.routingVersion();
+        for (int count = reviewed.size(); count > 0; count--) {
+            WaitingLetters letters = reviewed.remove();
+            resumeExpiry(letters.source);
+            if (letters.isStale(routing)) {
+                schedule(letters.dying);
+            }
+            if (letters.reviewedUnder != routing) {
+                letters.reviewedUnder = routing;
+                letters.owed.values().removeIf(line -> line.places.isEmpty());
+                letters.owed.values().forEach(this::schedule);
+            }
+            letters.isReviewed = letters.source.heldLetters > 0;
+            if (letters.isReviewed) {
+                reviewed.add(letters);
+                reviewTimer.fireBy(clock.millis() + REVIEW_MILLIS);
+            } else {
+                letters.owed.clear();
+            }
+        }
+    }
+
+    private void releaseAll(Queue source, LongArrayQueue places) {
+        while (!places.isEmpty()) {
+            release(source, places.pollLong());
+        }
+    }
+
+    private void count(Queue source, long place, int change) {
+        held += change;
+        storage.charge((long) change * SLOT_BYTES);
+        if (source.settings.deadLettersAtLeastOnce) {
+            source.holdLetters(change, (long) change * source.contents.bodyBytes(place));
+        } else if (source.contents.death(place) == Death.MAXLEN.code) {
+            overflowed += change;
+        }
     }
 }

@@ -9,6 +9,11 @@ public enum Death {
     MAXLEN(3),
     DELIVERY_LIMIT(4);
 
+    /** In place of a reason's code: the entry is a finished dead letter, which no queue has taken yet. */
+    static final int COPY = 5;
+    /** The same, but another queue has the letter or is owed it, so this goes if its own target does. */
+    static final int FURTHER_COPY = 6;
+
     private static final Death[] ALL = values();
 
     /** Stands for this reason in the journal. */
@@ -18,6 +23,10 @@ public enum Death {
 
     Death(int code) {
         this.code = code;
+    }
+
+    static boolean isCopy(int code) {
+        return code >= COPY;
     }
 
     static Death ofCode(int code) {

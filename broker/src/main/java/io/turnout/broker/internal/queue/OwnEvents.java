@@ -1,6 +1,5 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Registry;
 import io.turnout.engine.spi.Inlet;
 import io.turnout.engine.spi.RingReader;
@@ -19,23 +18,24 @@ public final class OwnEvents {
         TRANSACTION_PART,
         UNAWAITED,
         /** Has no event, and is reached when all before it have been. */
-        CONFIRM_POINT,
-        DEAD_LETTER,
-        RETRIED_LETTER
+        CONFIRM_POINT
     }
 
     private static final Kind[] KINDS = Kind.values();
-    private static final int KIND_BITS = 3;
+    private static final int KIND_BITS = 2;
     private static final AtomicLong TAGS = new AtomicLong();
 
     public final Inlet inlet;
     /** Marks the events that are expected, apart from those of any other broker on this engine. */
     public final long tag = TAGS.incrementAndGet();
 
+    /** Marks its dead letters, which are in their queues before they are read from the ring. */
+    final long letterTag = -tag;
+
     public final BlindCopies blindCopies = new BlindCopies();
 
     private final RingReader reader;
-    /** A kind in the low bits, and above them a session's id or a dead letter's place. */
+    /** A kind in the low bits, and above them a session's id. */
     private final LongArrayQueue expected = new LongArrayQueue(Long.MIN_VALUE);
 
     private final Registry<PublishOutcomes> sessions = new Registry<>();
@@ -84,9 +84,19 @@ public final class OwnEvents {
         return !anyUnread && expected.isEmpty();
     }
 
-    /** Notes a dead letter, whose old queue holds it at this place unless that is {@link Contents#NONE}. */
-    void expectDeadLetter(long place, boolean retried) {
-        expect(place, retried ? Kind.RETRIED_LETTER : Kind.DEAD_LETTER);
+    /** Sends the inlet's event if the ring has room now, and shows it to the visitor at once. */
+    boolean trySend(RingReader.Visitor visitor) {
+        long sequence = inlet.trySend();
+        if (sequence == Inlet.NO_ROOM) {
+            return false;
+        }
+        anyUnread = true;
+        reader.peek(sequence, visitor);
+        return true;
+    }
+
+    void holdPublishers(boolean held) {
+        reader.holdPublishers(held);
     }
 
     /** Returns one of the destinations of the event that the inlet is routing, if that is a queue of this broker. */
@@ -121,10 +131,6 @@ public final class OwnEvents {
 
     PublishOutcomes sessionOf(long expectation) {
         return sessions.get((int) (expectation >> KIND_BITS));
-    }
-
-    static long placeOf(long expectation) {
-        return expectation >> KIND_BITS;
     }
 
     static Kind kindOf(long expectation) {

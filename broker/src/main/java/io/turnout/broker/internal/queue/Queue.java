@@ -23,6 +23,7 @@ import io.turnout.engine.spi.Bounded;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.spi.RecordLog;
+import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +52,9 @@ public final class Queue extends Resource implements Bounded {
     /** Its {@code at-least-once} dead letters that have yet to be taken. */
     public long heldLetters;
 
-    @Nullable
-    WaitingLetters waitingLetters;
+    private @Nullable WaitingLetters waitingLetters;
+    /** The lines of letters that wait for room here, in the order of their turns. */
+    private @Nullable ArrayDeque<LetterLine> owedLetters;
 
     boolean awaitsDispatch;
     boolean awaitsJournal;
@@ -67,10 +69,6 @@ public final class Queue extends Resource implements Bounded {
     private long leaseEndMillis = Arrival.FOR_EVER;
 
     private long heldLetterBytes;
-
-    // Room under the limits that is kept for dead letters on their way here.
-    private long reservedMessages;
-    private long reservedBytes;
 
     private boolean hasUnsyncedCounts;
     private long countsTicket = RecordLog.NONE;
@@ -134,7 +132,7 @@ public final class Queue extends Resource implements Bounded {
 
     /** This queue's own waiting letters do not count here, or queues that dead-letter into each other could wait for ever. */
     boolean hasRoomForLetters(long messages, long bodyBytes) {
-        return !settings.refusesOverflow || !exceedsLimits(reservedMessages + messages, reservedBytes + bodyBytes);
+        return !settings.refusesOverflow || !exceedsLimits(messages, bodyBytes);
     }
 
     /** Tells whether a message of this size would be taken if the queue were empty. */
@@ -148,12 +146,27 @@ public final class Queue extends Resource implements Bounded {
         heldLetterBytes += bodyBytes;
     }
 
-    /** Keeps room under the limits, or with negative numbers gives it back. */
-    void reserve(int messages, long bodyBytes) {
-        reservedMessages += messages;
-        reservedBytes += bodyBytes;
-        if (messages < 0) {
-            offerRoom();
+    WaitingLetters waitingLetters() {
+        if (waitingLetters == null) {
+            waitingLetters = new WaitingLetters(this);
+        }
+        return waitingLetters;
+    }
+
+    ArrayDeque<LetterLine> owedLetters() {
+        if (owedLetters == null) {
+            owedLetters = new ArrayDeque<>();
+        }
+        return owedLetters;
+    }
+
+    boolean isOwedLetters() {
+        return owedLetters != null && !owedLetters.isEmpty();
+    }
+
+    void offerRoom() {
+        if (isOwedLetters() && hasRoomForLetters(1, 0)) {
+            deadLetters.schedule(owedLetters().element());
         }
     }
 
@@ -192,7 +205,7 @@ public final class Queue extends Resource implements Bounded {
             return !wanted;
         }
         if (settings.deadLetterExchange != null) {
-            deadLetters.onArrival();
+            deadLetters.onArrival(arrival.message.body.length());
         }
         tally.published++;
         if ((contents.readyCount() > 0 || settings.stream || !consumers.handOver(arrival)) && selects(arrival)) {
@@ -232,7 +245,8 @@ public final class Queue extends Resource implements Bounded {
         if (settings.deadLetterExchange == null || deleted) {
             remove(place);
         } else {
-            deadLetters.add(this, place, reason);
+            contents.setDeath(place, reason.code, null);
+            deadLetters.add(this, place);
         }
     }
 
@@ -318,7 +332,7 @@ public final class Queue extends Resource implements Bounded {
      * @param maybeDelivered whether any may have been delivered without the journal's knowing
      */
     public void takeOver(boolean maybeDelivered) {
-        EntryReader.finish(contents, maybeDelivered, place -> discard(place, Death.ofCode(contents.death(place))));
+        EntryReader.finish(contents, maybeDelivered, place -> deadLetters.add(this, place));
         renewLease();
         hasDeadlines = true;
         dropOverflow(); // what was delivered and unsettled at a crash has come back
@@ -350,7 +364,9 @@ public final class Queue extends Resource implements Bounded {
     public int purge() {
         int count = readyCount();
         contents.purge();
-        deadLetters.onPurged(this);
+        if (heldLetters > 0) {
+            deadLetters.onPurged(waitingLetters());
+        }
         offerRoom();
         return count;
     }
@@ -408,7 +424,7 @@ public final class Queue extends Resource implements Bounded {
 
     private void refuse(Arrival arrival) {
         if (settings.deadLettersRefused) {
-            deadLetters.onArrival();
+            deadLetters.onArrival(arrival.message.body.length());
             discard(store(arrival), Death.MAXLEN);
         }
     }
@@ -442,12 +458,6 @@ public final class Queue extends Resource implements Bounded {
 
     private boolean selects(Arrival arrival) {
         return selection == null || selection.selector().test(selection.view().wrap(arrival.message, 0, false));
-    }
-
-    private void offerRoom() {
-        if (waitingLetters != null) {
-            deadLetters.retries.onRoom(waitingLetters);
-        }
     }
 
     private record Selection(MessageSelector selector, Envelope view) {}

@@ -1,28 +1,77 @@
 package io.turnout.broker.internal.queue;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import org.agrona.collections.LongArrayQueue;
 
-/** The {@code at-least-once} dead letters that wait because of one queue, each by its place in the queue that it died in. */
+/** The dead entries that one queue still holds. Only {@code at-least-once} letters wait anywhere but in {@link #dying}. */
 final class WaitingLetters {
-    final Queue queue;
-    /** Those that died in this queue, and have nowhere to go. */
-    final UnroutedLetters unrouted = new UnroutedLetters();
-    /** Those that this queue had no room for. */
-    final LongArrayQueue owed = new LongArrayQueue();
-    /** How many of the owed have been sent again, and have yet to come round the ring. */
-    int resent;
+    /** Trying a letter takes about a microsecond, so that frequent changes to routing cost a twentieth of the loop's time. */
+    private static final int LETTERS_PER_PAUSE_MILLI = 50;
 
-    boolean isDue;
+    private static final long LONGEST_PAUSE_MILLIS = 500;
 
-    WaitingLetters(Queue queue) {
-        this.queue = queue;
+    final Queue source;
+    final LetterLine dying = new LetterLine(this, null);
+    /** The lines for full queues. */
+    final Map<Queue, LetterLine> owed = new LinkedHashMap<>();
+    /** Those that had no queue to go to, oldest first. */
+    LongArrayQueue unrouted = new LongArrayQueue();
+
+    boolean isReviewed;
+    long reviewedUnder;
+
+    /** The version of routing that all the unrouted have been tried under, at least. */
+    private long triedUnder = -1;
+    /** How many at the front of {@link #dying} belong to a retry, which goes on however routing changes meanwhile. */
+    private int retrying;
+
+    private long nextRetryMillis;
+
+    WaitingLetters(Queue source) {
+        this.source = source;
     }
 
-    boolean isOwedAny() {
-        return resent > 0 || !owed.isEmpty();
+    LetterLine lineFor(Queue target) {
+        LetterLine line = owed.get(target);
+        if (line == null) {
+            line = new LetterLine(this, target);
+            owed.put(target, line);
+        }
+        return line;
     }
 
-    boolean isEmpty() {
-        return !isOwedAny() && unrouted.isEmpty() && !isDue;
+    boolean isStale(long routingVersion) {
+        return !unrouted.isEmpty() && triedUnder != routingVersion;
+    }
+
+    /** Tells whether the first of the dying may go. After a change to routing the unrouted go first, since they are older. */
+    boolean mayGoOn(long routingVersion, long nowMillis) {
+        if (retrying == 0 && unrouted.isEmpty()) {
+            triedUnder = routingVersion;
+        } else if (retrying == 0 && isStale(routingVersion)) {
+            if (nowMillis < nextRetryMillis) {
+                return false;
+            }
+            LongArrayQueue newer = dying.places;
+            while (!newer.isEmpty()) {
+                unrouted.addLong(newer.pollLong());
+            }
+            dying.places = unrouted;
+            unrouted = newer;
+            retrying = dying.places.size();
+            triedUnder = routingVersion;
+        }
+        return !dying.places.isEmpty();
+    }
+
+    void onTried(long nowMillis) {
+        if (retrying > 0 && --retrying == 0) {
+            nextRetryMillis = nowMillis + Math.min(LONGEST_PAUSE_MILLIS, unrouted.size() / LETTERS_PER_PAUSE_MILLI);
+        }
+    }
+
+    void onPurged() {
+        retrying = 0;
     }
 }

@@ -201,9 +201,18 @@ public final class Contents {
         return EntryState.death(storage.pages.at(place).state(Page.slotOf(place)));
     }
 
-    /** Marks a held entry as waiting to be dead-lettered, so that a restart does not make it ready again. */
-    public void setDeath(long place, int code) {
-        setState(place, EntryState.of(deliveryCount(place), code));
+    /**
+     * Marks a held entry as waiting to be dead-lettered, so that a restart does not make it ready again.
+     *
+     * @param target the queue that it waits for, which takes the place of its delivery count
+     */
+    public void setDeath(long place, int code, @Nullable Contents target) {
+        setState(place, EntryState.of(target == null ? 0 : EntryState.shorten(target.id), code));
+    }
+
+    /** Tells whether {@link #setDeath} named this queue, which must be durable, as an entry's target. */
+    public boolean isFor(long place, Contents target) {
+        return target.id != 0 && deliveryCount(place) == EntryState.shorten(target.id);
     }
 
     /** Returns the size of an entry's body, or 0 if this queue does not count bytes. */

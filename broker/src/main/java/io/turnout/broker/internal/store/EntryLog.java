@@ -16,6 +16,8 @@ public final class EntryLog {
     private final EntryWriter removals = new EntryWriter(RecordKind.ACK, Payloads.REMOVALS);
     private long lastSequence = RecordLog.NONE;
     private long lastTicket = RecordLog.NONE;
+    private boolean isMoving;
+    private boolean hasMoves;
 
     EntryLog(RecordLog records) {
         this.records = records;
@@ -23,6 +25,10 @@ public final class EntryLog {
 
     /** Appends what has been gathered, and returns the ticket of the last record about entries. */
     public long flush() {
+        if (hasMoves && !enqueues.isEmpty()) {
+            appendAsOne();
+        }
+        hasMoves = false;
         // In this order, since an entry may be in all three.
         if (!enqueues.isEmpty()) {
             lastTicket = enqueues.appendTo(records, lastSequence);
@@ -46,18 +52,14 @@ public final class EntryLog {
     void enqueued(Page page, int slot, long location) {
         enqueues.putEntry(page, slot, location, false);
         if (!Location.isCopy(location)) {
-            lastSequence = Location.number(location);
+            lastSequence = Math.max(lastSequence, Location.number(location)); // a dead letter overtakes the ring
         }
-        if (enqueues.isFull()) {
-            flush();
-        }
+        flushIfFull(enqueues);
     }
 
     void changed(Page page, int slot) {
         states.putState(page, slot);
-        if (states.isFull()) {
-            flush();
-        }
+        flushIfFull(states);
     }
 
     /** Appends a message as a record of its own, and returns its location. */
@@ -70,15 +72,38 @@ public final class EntryLog {
 
     void removed(Page page, int slot) {
         removals.putPosition(page.lane(), page.base + slot, 0);
-        if (removals.isFull()) {
-            flush();
-        }
+        flushIfFull(removals);
     }
 
     void removedAll(Lane lane, long base, long slots) {
         removals.putSlots(lane, base, slots);
-        if (removals.isFull()) {
+        flushIfFull(removals);
+    }
+
+    /** Has all changes until {@link #endMove} go into one record, so that a crash keeps all of them or none. */
+    void beginMove() {
+        isMoving = true;
+        hasMoves = true;
+    }
+
+    void endMove() {
+        isMoving = false;
+        flushIfFull(enqueues);
+        flushIfFull(states);
+        flushIfFull(removals);
+    }
+
+    private void flushIfFull(EntryWriter writer) {
+        if (writer.isFull() && !isMoving) {
             flush();
         }
+    }
+
+    private void appendAsOne() {
+        Slice payload =
+                scratch.take(Payloads.HEADER_BYTES + enqueues.partBytes() + states.partBytes() + removals.partBytes());
+        Payloads.putHeader(payload.array(), Payloads.MOVES);
+        removals.putPart(payload, states.putPart(payload, enqueues.putPart(payload, Payloads.HEADER_BYTES)));
+        lastTicket = records.append(RecordKind.ENQUEUE, lastSequence, payload.array(), 0, payload.length());
     }
 }

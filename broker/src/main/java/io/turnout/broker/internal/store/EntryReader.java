@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** Rebuilds queues from what {@link EntryWriter} wrote. Entries come back ready, but for those that had died. */
 public final class EntryReader {
     private static final int PRIORITIES = 256;
-    private static final int DEATHS = 5;
+    private static final int DEATHS = 7;
 
     private final Slice payload;
     private int at;

@@ -15,6 +15,11 @@ final class EntryState {
         return Math.min(deliveryCount, Integer.MAX_VALUE >> DEATH_BITS) << DEATH_BITS | death;
     }
 
+    /** Makes a queue's id fit where the count is. It need only tell the targets of one letter apart. */
+    static int shorten(long queueId) {
+        return queueId == 0 ? 0 : (int) ((queueId - 1) % (Integer.MAX_VALUE >> DEATH_BITS)) + 1;
+    }
+
     static int deliveryCount(int state) {
         return state >> DEATH_BITS;
     }

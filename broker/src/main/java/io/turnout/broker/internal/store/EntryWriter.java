@@ -1,7 +1,9 @@
 package io.turnout.broker.internal.store;
 
+import io.turnout.engine.Slice;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
+import java.util.Arrays;
 
 /**
  * Packs entries into one record. Each is a byte of flags and then only the numbers that do not follow from the entry
@@ -30,8 +32,8 @@ final class EntryWriter {
     private static final int RECORD_BYTES = 64 * 1024;
     private static final int LARGEST_ENTRY_BYTES = 64;
 
-    private final byte[] bytes = new byte[RECORD_BYTES];
     private final RecordKind kind;
+    private byte[] bytes = new byte[RECORD_BYTES + 1024];
     private int length = Payloads.HEADER_BYTES;
     private long queueId;
     private int priority;
@@ -53,7 +55,7 @@ final class EntryWriter {
     }
 
     void putPosition(Lane lane, long at, int flags) {
-        int flagsAt = length++;
+        int flagsAt = beginEntry();
         bytes[flagsAt] = (byte) (flags | locate(lane, at));
     }
 
@@ -69,7 +71,7 @@ final class EntryWriter {
     }
 
     void putEntry(Page page, int slot, long location, boolean redelivered) {
-        int flagsAt = length++;
+        int flagsAt = beginEntry();
         Lane lane = page.lane();
         int flags = locate(lane, page.base + slot)
                 | (Location.isCopy(location) ? COPY : 0)
@@ -95,12 +97,39 @@ final class EntryWriter {
     /** Appends the record, starts another, and returns the ticket. */
     long appendTo(RecordLog log, long afterSequence) {
         long ticket = log.append(kind, afterSequence, bytes, 0, length);
+        clear();
+        return ticket;
+    }
+
+    /** Returns the size of the record as a part of a larger one. */
+    int partBytes() {
+        return isEmpty() ? 0 : Integer.BYTES + length;
+    }
+
+    /** Copies the record into a larger one, starts another, and returns where the part ends. */
+    int putPart(Slice whole, int at) {
+        int end = at + partBytes();
+        if (!isEmpty()) {
+            whole.putInt(at, length).putBytes(at + Integer.BYTES, bytes, 0, length);
+            clear();
+        }
+        return end;
+    }
+
+    private void clear() {
         length = Payloads.HEADER_BYTES;
         queueId = 0;
         position = 0;
         number = 0;
         deadline = 0;
-        return ticket;
+    }
+
+    /** Returns the index of the entry's flags. Only a move to thousands of queues outgrows the record. */
+    private int beginEntry() {
+        if (length > bytes.length - LARGEST_ENTRY_BYTES) {
+            bytes = Arrays.copyOf(bytes, 2 * bytes.length);
+        }
+        return length++;
     }
 
     private int locate(Lane lane, long at) {

@@ -1,6 +1,8 @@
 package io.turnout.broker.internal.store;
 
 import io.turnout.engine.Slice;
+import java.util.Objects;
+import java.util.function.Consumer;
 
 /** What the payloads of the broker's journal records have in common. {@code docs/queues.md} gives their layouts. */
 public final class Payloads {
@@ -14,6 +16,7 @@ public final class Payloads {
     public static final byte MESSAGE = 4;
     public static final byte STOPPED = 5;
     public static final byte STATES = 6;
+    public static final byte MOVES = 7;
 
     public static final int HEADER_BYTES = 2;
 
@@ -31,6 +34,16 @@ public final class Payloads {
                     + ", and this release reads version " + VERSION + "; use a newer release");
         }
         return HEADER_BYTES;
+    }
+
+    /** Passes on the payloads that a record of moves consists of. */
+    public static void forEachPart(Slice moves, Consumer<Slice> action) {
+        Slice part = new Slice();
+        for (int at = checkVersion(moves); at < moves.length(); at += Integer.BYTES + part.length()) {
+            int length = moves.getInt(at);
+            Objects.checkFromIndexSize(at + Integer.BYTES, length, moves.length());
+            action.accept(part.wrap(moves.array(), moves.offset() + at + Integer.BYTES, length));
+        }
     }
 
     public static byte sortOf(Slice payload) {

@@ -17,7 +17,6 @@ public final class Storage implements AutoCloseable {
     private static final int ALLOWANCE_BLOCKS = (8 << 20) / Blocks.BLOCK_BYTES;
     private static final int TIGHT_ALLOWANCE_BLOCKS = (64 << 10) / Blocks.BLOCK_BYTES;
     private static final int PAGES_FREED_PER_TURN = 128;
-    private static final int MOST_INDEX_BYTES_PER_ENTRY = 28;
 
     /** The index stays on the heap up to this share of its account's limit, which falls as other accounts fill. */
     private static final int INDEX_CACHE_ONE_IN = 8;
@@ -79,6 +78,19 @@ public final class Storage implements AutoCloseable {
     /** Counts heap that is held for entries outside their pages, or with a negative number gives it back. */
     public void charge(long bytes) {
         pages.charge(bytes);
+    }
+
+    /** Has the entries that are added and removed until {@link #endMove} reach the journal in one record. */
+    public void beginMove() {
+        if (log != null) {
+            log.beginMove();
+        }
+    }
+
+    public void endMove() {
+        if (log != null) {
+            log.endMove();
+        }
     }
 
     /** Lets go of an arrival that every queue has been offered. */
@@ -143,13 +155,13 @@ public final class Storage implements AutoCloseable {
 
     /** Tells whether network publishers must be blocked. Once they are, that lasts until a tenth has been freed. */
     public boolean isMemoryShort() {
-        memoryShort = exceeds(memoryShort ? 0.9 : 1, 0);
+        memoryShort = exceeds(memoryShort ? 0.9 : 1);
         return memoryShort;
     }
 
-    /** Tells whether so much is used, beyond the index of this many entries, that in-process publishers must wait too. */
-    public boolean isMemoryExhausted(long leavingEntries) {
-        return exceeds(1.25, leavingEntries * MOST_INDEX_BYTES_PER_ENTRY);
+    /** Tells whether so much is used that in-process publishers must wait too. */
+    public boolean isMemoryExhausted() {
+        return exceeds(1.25);
     }
 
     /** Returns the writer of the records about entries, which only storage with a journal has. */
@@ -242,10 +254,10 @@ public final class Storage implements AutoCloseable {
         return page;
     }
 
-    private boolean exceeds(double shareOfLimit, long leavingIndexBytes) {
+    private boolean exceeds(double shareOfLimit) {
         count();
         return !messages.allows((long) (blocks.usedBytes() / shareOfLimit))
-                || !heap.allows((long) ((heap.usedBytes() - leavingIndexBytes) / shareOfLimit));
+                || !heap.allows((long) (heap.usedBytes() / shareOfLimit));
     }
 
     /** Free blocks count too, since no other account can have them until their slab is given up. */

@@ -79,6 +79,16 @@ final class LoopInlet implements Inlet {
     }
 
     @Override
+    public long trySend() {
+        return writer.hasRoom() && writer.tryCommitAndSend() ? writer.lastTriedSequence() : NO_ROOM;
+    }
+
+    @Override
+    public boolean hasFreeSlot() {
+        return writer.hasFreeSlot();
+    }
+
+    @Override
     public boolean flush() {
         writer.send();
         return !writer.isSpilling();

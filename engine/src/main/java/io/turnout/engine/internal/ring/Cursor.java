@@ -11,6 +11,9 @@ final class Cursor {
     /** Events up to here were published before the reader opened. */
     volatile long openedAt;
 
+    /** Guarded by the ring. */
+    boolean holdsPublishers;
+
     final AtomicBoolean wantsWaking = new AtomicBoolean();
     private final Runnable wake;
 

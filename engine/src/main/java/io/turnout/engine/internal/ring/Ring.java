@@ -3,6 +3,7 @@ package io.turnout.engine.internal.ring;
 import static io.turnout.engine.internal.ring.Signals.CLOSED;
 import static io.turnout.engine.internal.ring.Signals.CLOSING;
 import static io.turnout.engine.internal.ring.Signals.CONGESTED;
+import static io.turnout.engine.internal.ring.Signals.HELD;
 import static io.turnout.engine.internal.ring.Signals.OVER_BUDGET;
 import static io.turnout.engine.internal.ring.Signals.SLEEPERS;
 import static io.turnout.engine.internal.ring.Signals.SPILLING;
@@ -142,7 +143,7 @@ public final class Ring {
         if (refuses(signals.get(), false)) {
             throw closed();
         }
-        return !signals.any(CONGESTED) && sequencer.hasAvailableCapacity(count);
+        return !signals.any(CONGESTED | HELD) && sequencer.hasAvailableCapacity(count);
     }
 
     long sequenceOf(long index) {
@@ -161,11 +162,12 @@ public final class Ring {
      */
     long offer(int[] places, int count, boolean untilClosed, boolean reserved) {
         int raised = signals.peek();
-        if ((raised & (CONGESTED | CLOSING)) != 0) {
+        if ((raised & (CONGESTED | HELD | CLOSING)) != 0) {
             if (refuses(raised, untilClosed)) {
                 throw closed();
             }
-            if ((raised & CONGESTED & ~(reserved ? Signals.RESERVED : 0)) != 0) {
+            int exempt = (reserved ? Signals.RESERVED : 0) | (untilClosed ? HELD : 0);
+            if ((raised & (CONGESTED | HELD) & ~exempt) != 0) {
                 return FULL;
             }
         }
@@ -267,7 +269,17 @@ public final class Ring {
         cursor.openedAt = passed;
     }
 
+    synchronized void hold(Cursor cursor, boolean held) {
+        cursor.holdsPublishers = held;
+        boolean any = false;
+        for (Cursor open : cursors) {
+            any |= open.holdsPublishers;
+        }
+        signals.set(HELD, any);
+    }
+
     synchronized void closeCursor(Cursor cursor) {
+        hold(cursor, false);
         cursors = Arrays.stream(cursors).filter(open -> !open.equals(cursor)).toArray(Cursor[]::new);
         relieve();
     }

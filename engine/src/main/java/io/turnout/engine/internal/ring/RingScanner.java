@@ -90,6 +90,20 @@ public abstract class RingScanner {
         moveTo(current);
     }
 
+    /** Between batches: takes one event that is in the ring and unread, and leaves it unread. */
+    protected final void visit(long sequence) {
+        long current = index;
+        index = sequence - ring.sequenceOf(0);
+        try {
+            if (moveTo(index)) {
+                onEvent();
+            }
+        } finally {
+            index = current;
+            views.expire();
+        }
+    }
+
     protected final EventView view() {
         Origin origin = origin();
         int flags = Layout.flags(counts);
@@ -162,6 +176,10 @@ public abstract class RingScanner {
             return false;
         }
         return true;
+    }
+
+    public final void holdPublishers(boolean held) {
+        ring.hold(cursor, held);
     }
 
     public final void close() {

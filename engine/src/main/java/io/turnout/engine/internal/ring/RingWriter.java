@@ -51,6 +51,7 @@ public final class RingWriter {
     private int originCount;
     private int stagedPlace;
     private int stagedEnd;
+    private long lastTriedIndex;
 
     private int flags;
     private long suppliedTime;
@@ -185,6 +186,11 @@ public final class RingWriter {
         return trySend(committedCount + 1, stagedEnd);
     }
 
+    /** Returns the sequence of the event that {@link #tryCommitAndSend} has just sent. */
+    public long lastTriedSequence() {
+        return ring.sequenceOf(lastTriedIndex);
+    }
+
     /** Sends all committed events if the ring has room now. */
     public boolean trySend() {
         return committedCount == 0 || trySend(committedCount, position);
@@ -206,9 +212,12 @@ public final class RingWriter {
 
     private boolean trySend(int count, int end) {
         stampTime(count);
-        if (ring.offer(committed, count, neverWaits, false) == Ring.FULL
-                && ring.offerAfterRelief(committed, count, neverWaits, false) == Ring.FULL) {
-            return false;
+        lastTriedIndex = ring.offer(committed, count, neverWaits, false);
+        if (lastTriedIndex == Ring.FULL) {
+            lastTriedIndex = ring.offerAfterRelief(committed, count, neverWaits, false);
+            if (lastTriedIndex == Ring.FULL) {
+                return false;
+            }
         }
         position = end;
         afterSending();
@@ -221,6 +230,11 @@ public final class RingWriter {
             ring.relieve();
         }
         return !ring.signals.any(Signals.CONGESTED | Signals.CLOSING);
+    }
+
+    public boolean hasFreeSlot() {
+        ring.relieve();
+        return hasRoom() && ring.sequencer.hasAvailableCapacity(committedCount + 1);
     }
 
     public boolean isSpilling() {

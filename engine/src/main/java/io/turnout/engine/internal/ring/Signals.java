@@ -20,6 +20,9 @@ final class Signals {
     /** A batch waits for room, which single events would otherwise take slot by slot. */
     static final int RESERVED = 32;
 
+    /** A reader has asked all publishers but inlets to wait. */
+    static final int HELD = 64;
+
     static final int CONGESTED = SPILLING | OVER_BUDGET | RESERVED;
 
     /** The word lies in the middle of an array, so that nothing else shares its cache line. */

@@ -30,12 +30,15 @@ public class RoutedReader extends RingScanner implements RingReader, Matches {
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // only to skip the store
     public final int poll(Visitor next, int limit) {
-        if (visitor != next) {
-            visitor = next;
-        }
+        setVisitor(next);
         return scan(limit);
+    }
+
+    @Override
+    public final void peek(long sequence, Visitor next) {
+        setVisitor(next);
+        visit(sequence);
     }
 
     @Override
@@ -104,6 +107,13 @@ public class RoutedReader extends RingScanner implements RingReader, Matches {
             router = new Router(topology);
         }
         return router;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // only to skip the store
+    private void setVisitor(Visitor next) {
+        if (visitor != next) {
+            visitor = next;
+        }
     }
 
     private void noteLastIndexes() {
