@@ -141,8 +141,8 @@ class MemoryTest {
 
     @Test
     void interleavedBacklogsDrainSideBySideAndInOrder(@TempDir Path directory) {
-        List<String> queues = IntStream.range(0, 100).mapToObj(i -> "q" + i).toList();
-        List<String> bodies = IntStream.range(0, 200).mapToObj(String::valueOf).toList();
+        List<String> queues = IntStream.range(0, 10).mapToObj(i -> "q" + i).toList();
+        List<String> bodies = IntStream.range(0, 5000).mapToObj(String::valueOf).toList();
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect();
             queues.forEach(peer::queue);

@@ -36,8 +36,8 @@ final class Peer implements SessionListener {
     Peer(Rig rig, User user, String virtualHost) {
         this.rig = rig;
         client = rig.broker.connect(user, virtualHost, () -> aborted = true);
-        session = client.openSession(this);
-        topology = session.topology();
+        session = Proxies.beforeRequests(Session.class, client.openSession(this), this::awaitTurn);
+        topology = Proxies.beforeRequests(Topology.class, session.topology(), this::awaitTurn);
     }
 
     static PropertiesBuilder properties() {
@@ -65,6 +65,14 @@ final class Peer implements SessionListener {
         traffic.claim(Slice.of(exchange), Slice.of(key), properties.encoded(), bytes.length, flags)
                 .putBytes(0, bytes, 0, bytes.length);
         traffic.publish();
+    }
+
+    /** Does what a transport does before a request: it lets a long operation end, and has the broker catch up. */
+    private void awaitTurn() {
+        boolean[] hasTurn = {false};
+        client.handleInput(() -> hasTurn[0] = true);
+        rig.until(() -> hasTurn[0]);
+        rig.broker.catchUp();
     }
 
     /** Declares a durable queue. */

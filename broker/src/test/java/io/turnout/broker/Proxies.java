@@ -1,5 +1,7 @@
 package io.turnout.broker;
 
+import java.lang.reflect.InvocationTargetException;
+import java.util.Set;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.JournalAccess;
@@ -8,8 +10,11 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.util.function.Function;
 
-/** Stands between a broker and a real journal, to change a few of its answers. */
+/** Stands between a broker and a real journal, to change a few of its answers, or between a test and a session. */
 final class Proxies {
+    private static final Set<String> NO_REQUESTS =
+ Set.of("topology", "newTransaction", "confirmPoint", "hasQueue", "hasRecipient");
+
     private Proxies() {}
 
     static Journal journal(InvocationHandler handler) {
@@ -22,6 +27,20 @@ final class Proxies {
 
     static Journal withEventCursors(Journal real, Function<Object, InvocationHandler> handlerFor) {
         return replacing(real, EventCursor.class, handlerFor);
+    }
+
+    static <T> T beforeRequests(Class<T> type, T real, Runnable step) {
+        InvocationHandler handler = (proxy, method, arguments) -> {
+            if (method.getDeclaringClass() == type && !NO_REQUESTS.contains(method.getName())) {
+                step.run();
+            }
+            try {
+                return method.invoke(real, arguments);
+            } catch (InvocationTargetException e) {
+                throw e.getCause();
+            }
+        };
+        return type.cast(proxy(handler, type));
     }
 
     private static Journal replacing(Journal real, Class<?> type, Function<Object, InvocationHandler> handlerFor) {

@@ -1,6 +1,5 @@
 package io.turnout.broker.assembly;
 
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.BindingEntry;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.model.Host;
@@ -34,13 +33,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the operator's questions, and carries out what no client can. */
 final class Inspector implements Administration {
+    /** The mark while a long deletion has records yet to write. */
+    private static final long AFTER_REMOVALS = Long.MAX_VALUE;
+
     private final Hosts hosts;
     private final Queues queues;
     private final Clients clients;
     private final Storage storage;
     private final Persistence persistence;
     private final Counters counters;
-    private final Turn turn;
 
     Inspector(
             Hosts hosts,
@@ -48,15 +49,13 @@ final class Inspector implements Administration {
             Clients clients,
             Storage storage,
             Persistence persistence,
-            Counters counters,
-            Turn turn) {
+            Counters counters) {
         this.hosts = hosts;
         this.queues = queues;
         this.clients = clients;
         this.storage = storage;
         this.persistence = persistence;
         this.counters = counters;
-        this.turn = turn;
     }
 
     @Override
@@ -141,16 +140,19 @@ final class Inspector implements Administration {
     @Override
     public void deleteVirtualHost(String name) {
         host(name).ifPresent(host -> host.inEngine.delete());
-        turn.catchUp();
+        hosts.applyDeletions();
     }
 
     @Override
     public long mark() {
-        return persistence.unsyncedDefinitions();
+        return hosts.removals.isIdle() ? persistence.unsyncedDefinitions() : AFTER_REMOVALS;
     }
 
     @Override
     public boolean isSynced(long mark) {
+        if (mark == AFTER_REMOVALS) {
+            return hosts.removals.isIdle() && isSynced(mark());
+        }
         boolean synced = mark == RecordLog.NONE || persistence.isSynced(RecordLog.NONE, mark);
         if (!synced && persistence.hasFailed()) {
             throw new BrokerException(ReplyCode.INTERNAL_ERROR, "the journal has failed, so this was not saved");
@@ -158,9 +160,7 @@ final class Inspector implements Administration {
         return synced;
     }
 
-    /** Catches up first, so that the answer includes what a client did over another connection before it asked. */
     private Optional<Host> host(String name) {
-        turn.catchUp();
         return Optional.ofNullable(hosts.find(name));
     }
 

@@ -1,5 +1,6 @@
 package io.turnout.broker.assembly;
 
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
@@ -50,13 +51,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a broker's parts together, giving each those that it needs. The event loop owns it and all of them. */
-public final class RunningBroker implements BrokerRuntime {
+public final class RunningBroker implements BrokerRuntime, Turn {
     /** A replica's timers do not run, and it reads the ring only to keep it from filling. */
     private static final long REPLICA_SLEEP_NANOS = 1_000_000_000;
+
+    /** What a system call or a new buffer costs, beside its bytes. */
+    private static final int OUTPUT_STEPS = 32;
 
     private final EngineAccess engine;
     private final BrokerSettings settings;
     private final Lifecycle lifecycle = new Lifecycle();
+    private final Scheduler scheduler = new Scheduler();
     private final SteadyClock clock;
     private final RingReader reader;
     private final OwnEvents own;
@@ -83,11 +88,9 @@ public final class RunningBroker implements BrokerRuntime {
         MemoryBudget budget = settings.memory();
         Inlet inlet = engine.openInlet();
         clock = new SteadyClock(settings.clock());
-        Scheduler scheduler = new Scheduler();
-        Timers timers = new Timers(clock);
+        Timers timers = new Timers(clock, scheduler);
         Quotas quotas = Quotas.of(settings, budget.topology);
         Counters counters = new Counters();
-        Turn turn = this::catchUp;
 
         if (journal == null) {
             storage = new Storage(budget, clock);
@@ -100,11 +103,11 @@ public final class RunningBroker implements BrokerRuntime {
             storage = new Storage(budget, clock, journal, records);
             persistence = new JournalPersistence(storage, new LiveQueues(), journal, records);
         }
-        hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, wake);
+        hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, scheduler, wake);
 
         reader = engine.openReader("wire server", wake);
         own = new OwnEvents(inlet, reader);
-        Dispatcher dispatcher = new Dispatcher(storage);
+        Dispatcher dispatcher = new Dispatcher(storage, scheduler);
         DeadLetters deadLetters =
                 new DeadLetters(own, storage, persistence, scheduler, timers, counters, clock, budget.backlogs);
         queues = new Queues(reader, storage, persistence, timers, dispatcher, deadLetters, lifecycle, quotas.queues());
@@ -115,8 +118,7 @@ public final class RunningBroker implements BrokerRuntime {
         AckTimers ackTimers = new AckTimers(clock, settings.limit(Limit.CONSUMER_TIMEOUT_MILLIS));
         DeliveryMeter deliveries = new DeliveryMeter(counters.messages, latencies, budget.unacknowledged);
         Sessions sessions = new Sessions(
-                turn,
-                new Intake(own, lifecycle, counters, engine.maxBodyBytes(), settings.messageHooks()),
+                new Intake(own, lifecycle, scheduler.slice(), this, counters, engine.maxBodyBytes(), settings.messageHooks()),
                 confirmer,
                 new Feeds(persistence, storage, arrivals, clock),
                 storage,
@@ -124,13 +126,13 @@ public final class RunningBroker implements BrokerRuntime {
                 ackTimers,
                 quotas,
                 budget.transactions);
-        clients = new Clients(hosts, queues, sessions, arrivals.watchers, persistence, lifecycle, turn);
+        clients = new Clients(hosts, queues, sessions, arrivals.watchers, persistence, lifecycle, scheduler);
         hosts.onHostDeleted(clients::evictAllIn);
         hosts.onHostDeleted(queues::deleteAllIn);
         logins = new Logins(settings.users(), settings.loginHooks());
         userChanges = new UserChanges(settings.users(), wake);
 
-        inspector = new Inspector(hosts, queues, clients, storage, persistence, counters, turn);
+        inspector = new Inspector(hosts, queues, clients, storage, persistence, counters);
         turns = new Turns(
                 clock,
                 scheduler,
@@ -140,7 +142,6 @@ public final class RunningBroker implements BrokerRuntime {
                 hosts,
                 own,
                 arrivals,
-                dispatcher,
                 deadLetters,
                 clients,
                 confirmer,
@@ -188,7 +189,7 @@ public final class RunningBroker implements BrokerRuntime {
         if (state != null) {
             replica = null;
             clock.tick();
-            hosts.catchUp();
+            hosts.applyDeletions();
             while (!arrivals.skip()) { // they may have followed a binding that a later record removed
                 Thread.onSpinWait();
             }
@@ -287,6 +288,29 @@ public final class RunningBroker implements BrokerRuntime {
     }
 
     @Override
+    public boolean isBehind() {
+        return !hasRoom() && shortage() == null;
+    }
+
+    @Override
+    public Runnable newWriter(Runnable write) {
+        return scheduler.newOutputTask(slice -> {
+            write.run();
+            return false;
+        })::wake;
+    }
+
+    @Override
+    public void flush() {
+        scheduler.runOutput();
+    }
+
+    @Override
+    public void chargeOutput(int bytes) {
+        scheduler.slice().spend(OUTPUT_STEPS + TimeSlice.stepsFor(bytes));
+    }
+
+    @Override
     public @Nullable String shortage() {
         return inspector.shortage();
     }
@@ -298,6 +322,7 @@ public final class RunningBroker implements BrokerRuntime {
 
     @Override
     public void endIntake() {
+        clients.finishOperations();
         lifecycle.endIntake();
         own.inlet.flush();
     }
@@ -323,6 +348,7 @@ public final class RunningBroker implements BrokerRuntime {
             }
             beginShutdown();
             clients.closeAll();
+            hosts.removals.finish();
             if (replica == null) {
                 arrivals.readLast(persistence.closeQueues(engine::lastSequence, queues.keepDurableBindings()));
             }
@@ -336,7 +362,8 @@ public final class RunningBroker implements BrokerRuntime {
         }
     }
 
-    private void catchUp() {
+    @Override
+    public void catchUp() {
         if (replica == null) {
             turns.catchUp();
         }

@@ -237,7 +237,7 @@ final class TopologyRecords implements Definitions.Listener {
             madeHosts.remove(host);
             host.inEngine.delete();
         }
-        hosts.catchUp();
+        hosts.applyDeletions();
     }
 
     private @Nullable Resource find(Host host, String kind, String name) {

@@ -6,7 +6,6 @@ import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.model.Hosts;
 import io.turnout.broker.internal.queue.Arrivals;
 import io.turnout.broker.internal.queue.DeadLetters;
-import io.turnout.broker.internal.queue.Dispatcher;
 import io.turnout.broker.internal.queue.OwnEvents;
 import io.turnout.broker.internal.session.AckTimers;
 import io.turnout.broker.internal.session.Clients;
@@ -18,7 +17,9 @@ import java.util.concurrent.TimeUnit;
 
 /** Runs the broker's parts in order, once for each turn of the event loop, and says how long the loop may sleep. */
 final class Turns {
-    private static final int CATCH_UP_ROUNDS = 8;
+    /** What it costs to answer a request, such as a declaration. */
+    private static final int REQUEST_STEPS = 64;
+
     /** How long a client's own publishes are waited for, behind one that another thread is in the middle of. */
     private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
     /** The sleep while the ring is busy with events for others, whose publishers would pay for each wake-up. */
@@ -34,12 +35,12 @@ final class Turns {
     private final Hosts hosts;
     private final OwnEvents own;
     private final Arrivals arrivals;
-    private final Dispatcher dispatcher;
     private final DeadLetters deadLetters;
     private final Clients clients;
     private final Confirmer confirmer;
     private final AckTimers ackTimers;
     private final DeliveryMeter deliveries;
+    private final Runnable catchUp = this::runUntilCaughtUp;
     private long positionAtLastSleep;
     private boolean workedSinceSleep;
 
@@ -52,7 +53,6 @@ final class Turns {
             Hosts hosts,
             OwnEvents own,
             Arrivals arrivals,
-            Dispatcher dispatcher,
             DeadLetters deadLetters,
             Clients clients,
             Confirmer confirmer,
@@ -67,7 +67,6 @@ final class Turns {
         this.hosts = hosts;
         this.own = own;
         this.arrivals = arrivals;
-        this.dispatcher = dispatcher;
         this.deadLetters = deadLetters;
         this.clients = clients;
         this.confirmer = confirmer;
@@ -77,9 +76,9 @@ final class Turns {
     /** Returns whether any of the turn's work concerned a client. */
     boolean run(boolean journalMoved) {
         storage.poll(journalMoved);
-        boolean worked = round();
-        worked |= scheduler.run();
-        worked |= dispatcher.dispatchBacklogs();
+        clock.tick();
+        boolean worked = scheduler.runBusy();
+        worked |= round();
         worked |= deliveries.endTurn();
         worked |= storage.freePurged();
         storage.trim();
@@ -94,10 +93,8 @@ final class Turns {
     /** Arranges to be woken, and returns the longest that the loop may sleep, in nanoseconds. */
     long prepareToSleep() {
         if (scheduler.hasWork()
-                || dispatcher.hasWork()
                 || hosts.hasWork()
                 || storage.hasWork()
-                || clients.hasWork()
                 || deliveries.hasWork()
                 || confirmer.hasWork()) {
             return 0;
@@ -106,6 +103,9 @@ final class Turns {
                 Math.min(Math.min(timers.nextMillis(), ackTimers.nextMillis()), persistence.nextUpkeepMillis());
         long nanos =
                 TimeUnit.MILLISECONDS.toNanos(Math.max(0, Math.min(LONGEST_SLEEP_MILLIS, dueMillis - clock.millis())));
+        if (scheduler.hasRetries()) {
+            nanos = Math.min(nanos, NAP_NANOS);
+        }
         if (arrivals.isHeldBack()) {
             return nanos;
         }
@@ -119,15 +119,17 @@ final class Turns {
     }
 
     boolean isSettled() {
-        return own.isSettled() && confirmer.isSettled();
+        return own.isSettled() && confirmer.isSettled() && clients.areIdle();
     }
 
     void catchUp() {
+        scheduler.slice().spend(REQUEST_STEPS);
+        scheduler.runForOthers(catchUp);
+    }
+
+    private void runUntilCaughtUp() {
+        clock.tick();
         round();
-        for (int i = 1; i < CATCH_UP_ROUNDS && deadLetters.hasWork(); i++) {
-            scheduler.run();
-            round();
-        }
         if (own.hasUnread()) {
             long start = System.nanoTime();
             while (arrivals.read()
@@ -141,14 +143,11 @@ final class Turns {
 
     /** What is queued goes out before what arrives, so that the queues are empty again and arrivals take the fast path. */
     private boolean round() {
-        clock.tick();
-        clients.resume();
-        boolean worked = dispatcher.dispatch();
+        boolean worked = scheduler.runWoken();
         arrivals.read();
-        worked |= clients.finishClosing();
-        hosts.catchUp();
-        timers.fire();
-        worked |= dispatcher.dispatch();
+        hosts.applyDeletions();
+        timers.check();
+        worked |= scheduler.runWoken();
         return worked;
     }
 }

@@ -32,6 +32,12 @@ public interface Broker {
      */
     Client connect(User user, String virtualHost, Runnable abort);
 
+    /**
+     * Routes and delivers what clients have published so far. Call it before each request other than a publish or a settlement, so
+     * that the request sees their effects. It may write to any connection, so never call it with a frame half written.
+     */
+    void catchUp();
+
     List<String> virtualHosts();
 
     Administration administration();

@@ -7,6 +7,15 @@ public interface BrokerRuntime extends Broker, AutoCloseable {
     /** Does a bounded round of routing, delivering and confirming. Returns whether any of it concerned a client. */
     boolean poll();
 
+    /** Returns what asks for one write to a socket, which the scheduler makes in a later {@link #flush}. */
+    Runnable newWriter(Runnable write);
+
+    /** Ends a turn with its share of the writes that have been asked for. */
+    void flush();
+
+    /** Charges whoever is running for a write to a socket, or a new buffer, of so many bytes. */
+    void chargeOutput(int bytes);
+
     /** Arranges to be woken, and returns the longest that the loop may sleep, in nanoseconds. It may be 0. */
     long prepareToSleep();
 

@@ -40,15 +40,24 @@ public interface Client {
     /** Tells whether this client has published since the last call. The connection base class calls this. */
     boolean takePublished();
 
+    /** Runs the decoder in a slice of the event loop: now, or if the client is waiting for its turn, then. */
+    void handleInput(Runnable decoder);
+
     /**
-     * Tells whether output must wait, because it may report a durable declaration that is not yet on disk. The
-     * connection base class calls this.
+     * Tells whether to leave the rest of the input, because this client's slice is spent or it has a long operation under way. The
+     * decoder is then run again in its turn. The connection base class calls this.
+     */
+    boolean mustWait(Runnable decoder);
+
+    /**
+     * Tells whether output must wait, because it may report an operation that is still under way, or a durable declaration that is
+     * not yet on disk. The connection base class calls this.
      */
     boolean awaitsSync();
 
     /**
      * Closes every session and deletes the exclusive queues. It may be called from a listener or a receiver: they fall
-     * silent at once, and the rest is done before the broker does anything else. Closing again does nothing.
+     * silent at once, and the rest begins with the next turn or {@link Broker#catchUp}. Closing again does nothing.
      */
     void close();
 }

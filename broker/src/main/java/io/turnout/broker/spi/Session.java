@@ -5,8 +5,8 @@ import java.util.function.Predicate;
 /**
  * An AMQP channel, or a STOMP connection's one line of work. Every method may throw {@link BrokerException}.
  *
- * <p>Each call sees the effect of the publishes before it, so it may first deliver messages and confirms, to this
- * connection too: never call with a frame half written. What a call itself sets off, such as a new consumer's first
+ * <p>A call sees the effect of the publishes before the last {@link Broker#catchUp}. One that has much to do returns early, and
+ * goes on in slices while {@link Client#mustWait} and {@link Client#awaitsSync} hold the connection. What a call itself sets off, such as a new consumer's first
  * delivery or a new number's confirm, comes only after it has returned, so a reply written next is ahead of it.
  */
 public interface Session extends Traffic {

@@ -71,9 +71,14 @@ final class AmqpConnection extends Connection implements FrameHandler {
     @Override
     public void onMethod(int channel, Method method, Arguments arguments) {
         try {
-            if (channels == null && isLoggingIn()) {
+            if (channels == null ? isLoggingIn() : mustWait()) {
                 decoder.postpone();
-            } else if (channel == 0) {
+                return;
+            }
+            if (method != Method.BASIC_PUBLISH && channels != null && isRequest(method)) {
+                broker().catchUp();
+            }
+            if (channel == 0) {
                 onConnectionMethod(method, arguments);
             } else if (state == State.RUNNING && method == Method.BASIC_GET && isBackedUp()) {
                 postpone(); // one read can hold thousands of gets, each for the largest body
@@ -172,6 +177,13 @@ final class AmqpConnection extends Connection implements FrameHandler {
         if (channels != null) {
             channels.release();
         }
+    }
+
+    private static boolean isRequest(Method method) {
+        return method != Method.BASIC_ACK
+                && method != Method.BASIC_NACK
+                && method != Method.BASIC_REJECT
+                && method != Method.TX_COMMIT;
     }
 
     private void onProtocolHeader(long header) {

@@ -93,6 +93,7 @@ public final class BrokerLoop {
             if (stopping.getAsBoolean()) {
                 throw stopped();
             } else if (!result.isDone()) {
+                broker.catchUp(); // so that the answer includes what a client did before it asked
                 result.complete(task.apply(broker));
             }
         } catch (RuntimeException e) {

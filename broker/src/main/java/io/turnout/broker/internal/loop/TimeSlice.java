@@ -7,14 +7,17 @@ package io.turnout.broker.internal.loop;
 public final class TimeSlice {
     private static final int BYTES_PER_STEP = 512;
 
-    private long steps;
+    /** All steps so far, whoever took them. */
+    long now;
+
+    long end;
 
     TimeSlice() {}
 
     /** Returns a slice that never ends, for when no client is waiting, as in recovery. */
     public static TimeSlice unlimited() {
         TimeSlice slice = new TimeSlice();
-        slice.steps = Long.MAX_VALUE;
+        slice.end = Long.MAX_VALUE;
         return slice;
     }
 
@@ -25,27 +28,33 @@ public final class TimeSlice {
 
     /** Spends one step, unless none is left. */
     public boolean take() {
-        if (steps <= 0) {
+        return take(1);
+    }
+
+    /** Spends the cost of a piece of work that is about to be done, unless no step is left. */
+    public boolean take(long cost) {
+        if (isSpent()) {
             return false;
         }
-        steps--;
+        now += cost;
         return true;
     }
 
     /** Counts work that has been done. It may be more than was left: the task then sits out until that is made up. */
     public void spend(long cost) {
-        steps -= cost;
+        now += cost;
+    }
+
+    /** Tells whether the work must be finished now, even if it would rather wait for something. */
+    public boolean isUnlimited() {
+        return end == Long.MAX_VALUE;
+    }
+
+    public long left() {
+        return end - now;
     }
 
     public boolean isSpent() {
-        return steps <= 0;
-    }
-
-    long left() {
-        return steps;
-    }
-
-    void reset(long allowed) {
-        steps = allowed;
+        return now >= end;
     }
 }

@@ -2,6 +2,8 @@ package io.turnout.broker.internal.model;
 
 import static io.turnout.broker.spi.ReplyCode.COMMAND_INVALID;
 
+import java.util.Iterator;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
@@ -39,6 +41,7 @@ public final class ExchangeEntry extends Resource {
     public final Set<BindingEntry> outgoing = ConcurrentHashMap.newKeySet();
 
     public long published;
+    private @Nullable Iterator<BindingEntry> toUnbind;
 
     ExchangeEntry(Host host, Exchange exchange, Settings settings) {
         super(host, exchange.name());
@@ -79,6 +82,17 @@ public final class ExchangeEntry extends Resource {
     @Override
     public Binding bindTo(Exchange source, String pattern, Map<String, ?> arguments) {
         return source.bind(exchange, pattern, arguments);
+    }
+
+    @Override
+    public boolean dismantle(TimeSlice slice) {
+        if (toUnbind == null) {
+            toUnbind = outgoing.iterator();
+        }
+        while (toUnbind.hasNext() && slice.take(UNBIND_STEPS)) {
+            host.unbind(toUnbind.next());
+        }
+        return toUnbind.hasNext() || super.dismantle(slice);
     }
 
     @Override

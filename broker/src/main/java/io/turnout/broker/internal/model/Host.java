@@ -20,6 +20,7 @@ public final class Host {
     public final VirtualHost inEngine;
     public final String name;
     public final Exchange nameless;
+    public final Removals removals;
 
     private final Hosts hosts;
     private final Persistence persistence;
@@ -31,6 +32,7 @@ public final class Host {
 
     Host(VirtualHost inEngine, Hosts hosts, Persistence persistence, EndedHistories histories, Quotas quotas) {
         this.hosts = hosts;
+        removals = hosts.removals;
         this.persistence = persistence;
         this.histories = histories;
         this.quotas = quotas;
@@ -112,10 +114,10 @@ public final class Host {
         List.copyOf(exchanges.values()).forEach(this::forget);
     }
 
-    /** Removes a queue or an exchange from the journal, and the bindings that lead to it. */
+    /** Removes a queue or an exchange from the journal, and then, perhaps in slices, its bindings. */
     public void remove(Resource resource) {
         undefine(resource);
-        resource.copyOfIncoming().forEach(this::unbind);
+        removals.add(resource::dismantle);
     }
 
     /** Has a restart forget a queue or an exchange and the bindings that lead to it. */
@@ -211,9 +213,7 @@ public final class Host {
             if (!entry.settings.embedded()) {
                 quotas.exchanges().remove(HeapSizes.ofExchange(entry.name, entry.settings.alternate()));
             }
-            undefine(entry);
-            List.copyOf(entry.outgoing).forEach(this::unbind);
-            entry.copyOfIncoming().forEach(this::unbind);
+            remove(entry);
         }
     }
 

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.model;
 
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.store.Persistence;
@@ -22,6 +23,7 @@ public final class Hosts {
     private record Deletion(Exchange exchange, long lastSequence) {}
 
     public final EndedHistories histories;
+    public final Removals removals;
 
     private final EngineAccess access;
     private final Persistence persistence;
@@ -40,7 +42,9 @@ public final class Hosts {
             Persistence persistence,
             Quotas quotas,
             Lifecycle lifecycle,
+            Scheduler scheduler,
             Runnable wake) {
+        removals = new Removals(scheduler, persistence);
         this.access = access;
         this.persistence = persistence;
         this.quotas = quotas;
@@ -96,7 +100,7 @@ public final class Hosts {
         return !unused.isEmpty() || !deletions.isEmpty();
     }
 
-    public void catchUp() {
+    public void applyDeletions() {
         for (ExchangeEntry entry = unused.poll(); entry != null; entry = unused.poll()) {
             if (!entry.exchange.hasBindings() && !entry.exchange.isDeleted()) {
                 entry.host.delete(entry);

@@ -2,6 +2,7 @@ package io.turnout.broker.internal.model;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue or an exchange: something with a name that bindings can lead to. */
 public abstract class Resource {
+    static final int UNBIND_STEPS = 16;
+
     public final Host host;
     public final String name;
     public final Name key;
@@ -32,6 +35,17 @@ public abstract class Resource {
 
     /** Tells whether a binding from or to this can outlast a restart. */
     public abstract boolean isKept();
+
+    /** Takes a slice of the clearing away of a deleted resource, and tells whether there is more. Any task may help with it. */
+    public boolean dismantle(TimeSlice slice) {
+        while (incoming != null && !incoming.isEmpty()) {
+            if (!slice.take(UNBIND_STEPS)) {
+                return true;
+            }
+            host.unbind(incoming.keySet().iterator().next());
+        }
+        return false;
+    }
 
     Map<BindingEntry, BindingEntry> incoming() {
         if (incoming == null) {

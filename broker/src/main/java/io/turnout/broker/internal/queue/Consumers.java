@@ -1,5 +1,7 @@
 package io.turnout.broker.internal.queue;
 
+import io.turnout.broker.internal.loop.TimeSlice;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import java.util.ArrayList;
@@ -9,10 +11,14 @@ import java.util.List;
 
 /** The consumers of one queue, and the handing out of its messages among them. */
 public final class Consumers {
-    private static final int STEPS_PER_TURN = 1024;
+    /** What it takes to add a consumer or to remove one. */
+    private static final int LINK_STEPS = 8;
+
+    boolean awaitsStorage;
 
     private final Queue queue;
     private final Dispatcher dispatcher;
+    private final Scheduler.Task task;
     public final List<Link> links = new ArrayList<>(1);
     private final RoundRobin turns = new RoundRobin();
 
@@ -20,12 +26,13 @@ public final class Consumers {
     private final List<Link> idle = new ArrayList<>(0);
 
     private int replaying;
-    /** Messages that have joined the backlog since the last turn, while a consumer could have taken them. */
-    private int arrived;
+    /** The long requeues under way, which must put all their messages back before later ones go out. */
+    private int pauses;
 
     Consumers(Queue queue, Dispatcher dispatcher) {
         this.queue = queue;
         this.dispatcher = dispatcher;
+        task = dispatcher.scheduler.newTask(queue::dispatch);
     }
 
     public int count() {
@@ -37,6 +44,7 @@ public final class Consumers {
     }
 
     public void add(Link link) {
+        dispatcher.scheduler.slice().spend(LINK_STEPS);
         links.add(link);
         if (links.size() == 1 || !queue.settings.singleActiveConsumer) {
             activate(link);
@@ -45,6 +53,7 @@ public final class Consumers {
     }
 
     public void remove(Link link) {
+        dispatcher.scheduler.slice().spend(removalSteps());
         boolean wasFirst = links.get(0) == link;
         links.remove(link);
         idle.remove(link);
@@ -60,31 +69,39 @@ public final class Consumers {
         }
     }
 
-    void cancelAll() {
-        List<Link> all = List.copyOf(links);
-        links.clear();
+    /** Ends a deleted queue's consumers, and tells whether any are left. */
+    boolean cancelAll(TimeSlice slice) {
         idle.clear();
         turns.clear();
-        for (Link link : all) {
+        while (!links.isEmpty() && slice.take(removalSteps())) {
+            Link link = links.remove(0);
             link.close();
             link.consumer.onQueueDeleted(link);
         }
+        return !links.isEmpty();
+    }
+
+    /** Stops deliveries until as many calls of {@link #resume}. */
+    public void pause() {
+        pauses++;
+    }
+
+    public void resume() {
+        pauses--;
+        dispatchAgain();
+    }
+
+    public boolean isPaused() {
+        return pauses > 0;
     }
 
     /** Gives a link a turn again, at the back of the line. */
     void activate(Link link) {
         turns.add(link);
-        dispatcher.dispatchSoon(queue);
+        task.wake();
     }
 
-    boolean areReadingJournal() {
-        return replaying > 0 || queue.contents.isReadingJournal();
-    }
 
-    /** Backlogs that lie interleaved in the journal take one message each in turn, and so read it in order. */
-    boolean takeOneATurn() {
-        return queue.contents.isSparse() && replaying == 0;
-    }
 
     void onReplaying(int change) {
         replaying += change;
@@ -92,32 +109,25 @@ public final class Consumers {
 
     void dispatchAgain() {
         wakeIdle();
-        dispatcher.dispatchSoon(queue);
+        task.wake();
     }
 
     /** Has the queue dispatched once what it has asked of the disk may be there. */
     void dispatchWhenReady() {
-        dispatcher.dispatchWhenWritten(queue);
+        dispatcher.dispatchWhenReady(this);
     }
 
-    private void onMoreReady() {
+
+    /** A publisher pays for the delivery of what it adds to a backlog, or many would outrun a consumer that can keep up. */
+    void onArrival(int bytes) {
         wakeIdle();
         if (!turns.isEmpty()) {
-            dispatcher.dispatchSoon(queue);
+            task.wakeFor(2 * (1 + TimeSlice.stepsFor(bytes)));
         }
     }
 
-    /** Lengthens the backlog's next turn, or busy publishers would outrun consumers that can keep up. */
-    void onArrival() {
-        onMoreReady();
-        if (turns.isEmpty()) {
-            return;
-        }
-        if (areReadingJournal()) {
-            dispatcher.lengthenBacklogsShare();
-        } else {
-            arrived++;
-        }
+    void dispatchSoon() {
+        task.wake();
     }
 
     void wakeIdle() {
@@ -136,7 +146,10 @@ public final class Consumers {
     boolean handOver(Arrival arrival) {
         wakeIdle();
         Link link = turns.nextReady();
-        if (link == null || replaying > 0 || link.postpones(arrival.message)) {
+        if (link == null || replaying + pauses > 0 || link.postpones(arrival.message)) {
+            return false;
+        }
+        if (dispatcher.isFanOutLong(arrival.message.sequence) && queue.keepsUntilDelivered(arrival)) {
             return false;
         }
         if (!link.accepts(arrival.message, false)) {
@@ -148,13 +161,14 @@ public final class Consumers {
         return true;
     }
 
-    void serve() {
-        int steps = STEPS_PER_TURN + arrived;
-        arrived = 0;
-        for (int step = 0; step < steps; step++) {
-            Link link = queue.contents.readyCount() > 0 || replaying > 0 ? turns.nextReady() : null;
+    /** Hands out messages, and tells whether it stopped only because the slice is spent. */
+    boolean serve(TimeSlice slice) {
+        while (pauses == 0 && (queue.contents.readyCount() > 0 || replaying > 0)) {
+            Link link = turns.nextReady();
             if (link == null) {
-                return;
+                break;
+            } else if (!slice.take()) {
+                return true;
             }
             Feed.Outcome outcome = link.feed.serve(link);
             if (outcome == Feed.Outcome.DELIVERED) {
@@ -165,13 +179,15 @@ public final class Consumers {
                 turns.remove(link);
                 idle.add(link);
                 if (outcome == Feed.Outcome.UNWRITTEN) {
-                    dispatcher.dispatchWhenWritten(queue);
+                    dispatchWhenReady();
                 }
             }
-            if (takeOneATurn()) {
-                break;
-            }
         }
-        dispatcher.dispatchSoon(queue);
+        return false;
+    }
+
+    /** Removing one searches the lists. */
+    private long removalSteps() {
+        return LINK_STEPS + links.size() / 64;
     }
 }

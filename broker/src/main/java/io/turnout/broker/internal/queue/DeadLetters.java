@@ -62,7 +62,7 @@ public final class DeadLetters {
     }
 
     /** Tells whether any letter can go now. */
-    public boolean hasWork() {
+    private boolean hasWork() {
         return !due.isEmpty() && !awaitsRing;
     }
 

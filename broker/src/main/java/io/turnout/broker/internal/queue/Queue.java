@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.queue;
 
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.model.DefinitionTables;
@@ -30,12 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue or a stream: what arrives, what leaves, and when. Who gets it is up to its {@link Consumers}. */
 public final class Queue extends Resource implements Bounded {
-    private static final int EXPIRIES_PER_TURN = 16_384;
+    /** What an arrival or a get discards by itself, which is enough to keep pace. The queue's own task does the rest. */
+    private static final int DISCARDS_AT_ONCE = 16;
+
+    private static final int DELETION_STEPS = 32;
 
     public final QueueSettings settings;
     public final Contents contents;
     public final Consumers consumers;
-    final Backlogs.Position backlogPosition = new Backlogs.Position(this);
     final Destination destination;
     public final Tally tally = new Tally();
 
@@ -56,8 +59,6 @@ public final class Queue extends Resource implements Bounded {
     /** The lines of letters that wait for room here, in the order of their turns. */
     private @Nullable ArrayDeque<LetterLine> owedLetters;
 
-    boolean awaitsDispatch;
-    boolean awaitsJournal;
     boolean awaitsDeadLetters;
 
     /** Chooses what this queue stores, if it stands for one subscription. */
@@ -197,6 +198,9 @@ public final class Queue extends Resource implements Bounded {
      * @param roomIsAssured whether the caller has seen to the room, as for a dead letter that has waited for it
      */
     boolean offer(Arrival arrival, boolean roomIsAssured) {
+        if (deleted) {
+            return true; // its last bindings are on their way out
+        }
         if (!roomIsAssured && !hasRoom(1, arrival.message.body.length())) {
             boolean wanted = selects(arrival);
             if (wanted) {
@@ -212,6 +216,12 @@ public final class Queue extends Resource implements Bounded {
             enqueue(arrival);
         }
         return true;
+    }
+
+    /** Tells whether a message that waits here a little can neither expire nor be pushed out. */
+    boolean keepsUntilDelivered(Arrival arrival) {
+        return Math.min(settings.ttlMillis, arrival.ttlMillis()) == Arrival.FOR_EVER
+                && Math.min(settings.maxLength, settings.maxBytes) == QueueSettings.UNLIMITED;
     }
 
     /** Adds a held entry, and returns its place. */
@@ -286,21 +296,37 @@ public final class Queue extends Resource implements Bounded {
         return true;
     }
 
-    /** Does a bounded round of deliveries. */
-    void dispatch() {
-        if (!deleted) {
-            dropOverflow();
-            consumers.serve();
-            expire();
+    /** Takes a slice of dropping, delivering and expiring, and tells whether there is more. */
+    boolean dispatch(TimeSlice slice) {
+        if (deleted) {
+            return false;
         }
+        long before = contents.readyCount();
+        boolean withinLimits = dropOverflow(slice.left());
+        slice.spend(before - contents.readyCount());
+        boolean more = withinLimits && consumers.serve(slice);
+        long most = Math.max(DISCARDS_AT_ONCE, slice.left());
+        long expired = expire(most);
+        slice.spend(expired);
+        return more || expired == most;
     }
 
     /** Discards what has expired at the front, which as in RabbitMQ is the only place where it is looked for. */
     public void expire() {
-        int budget = EXPIRIES_PER_TURN;
+        if (expire(DISCARDS_AT_ONCE) == DISCARDS_AT_ONCE) {
+            consumers.dispatchSoon();
+        }
+    }
+
+    /** Returns how many it has discarded. */
+    private long expire(long most) {
+        long count = 0;
         for (int priority = 0; hasDeadlines && priority < contents.laneCount(); priority++) {
             long head = contents.head(priority);
-            while (head >= 0 && budget-- > 0 && expireIfDue(head)) {
+            while (head >= 0 && expireIfDue(head)) {
+                if (++count == most) {
+                    return count;
+                }
                 head = contents.head(priority);
             }
             if (head == Contents.NOT_YET) {
@@ -310,6 +336,7 @@ public final class Queue extends Resource implements Bounded {
             }
         }
         offerRoom();
+        return count;
     }
 
     private void onTimer() {
@@ -379,13 +406,21 @@ public final class Queue extends Resource implements Bounded {
         deleted = true;
         table.remove(this);
         contents.stopRecording();
-        destination.close();
         timer.cancel();
         if (owner != null) {
             owner.onDeleted(this);
         }
-        consumers.cancelAll();
         return purge();
+    }
+
+    @Override
+    public boolean dismantle(TimeSlice slice) {
+        if (consumers.cancelAll(slice) || super.dismantle(slice)) {
+            return true;
+        }
+        slice.spend(DELETION_STEPS);
+        destination.close();
+        return false;
     }
 
     @Override
@@ -415,7 +450,7 @@ public final class Queue extends Resource implements Bounded {
 
     private void enqueue(Arrival arrival) {
         contents.makeReady(store(arrival), false);
-        consumers.onArrival();
+        consumers.onArrival(arrival.message.body.length());
         dropOverflow();
         if (hasDeadlines) {
             expire();
@@ -429,17 +464,26 @@ public final class Queue extends Resource implements Bounded {
         }
     }
 
-    /** Discards from the front what exceeds the limits, as far as the index is in memory. */
-    public void dropOverflow() {
-        while (!settings.refusesOverflow && exceedsLimits(0, 0)) {
+    /** Discards from the front some of what exceeds the limits, and tells whether the queue is now within them. */
+    public boolean dropOverflow() {
+        return dropOverflow(DISCARDS_AT_ONCE);
+    }
+
+    private boolean dropOverflow(long most) {
+        for (long count = 0; !settings.refusesOverflow && exceedsLimits(0, 0); count++) {
+            if (count == most) {
+                consumers.dispatchSoon();
+                return false;
+            }
             long head = contents.head();
             if (head == Contents.NOT_YET) {
                 consumers.dispatchWhenReady();
-                return;
+                return false;
             }
             contents.take(head);
             discard(head, Death.MAXLEN);
         }
+        return true;
     }
 
     private boolean exceedsLimits(long moreMessages, long moreBytes) {

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.queue;
 
+import java.util.Iterator;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Quota;
 import io.turnout.broker.internal.loop.Timers;
@@ -57,8 +58,16 @@ public final class Queues {
     }
 
     public void deleteAllIn(Host host) {
-        List.copyOf(in(host).all()).forEach(Queue::delete);
-        tables.remove(host);
+        Iterator<Queue> queues = in(host).all().iterator();
+        host.removals.add(slice -> {
+            while (queues.hasNext() && slice.take()) {
+                queues.next().delete();
+            }
+            if (!queues.hasNext()) {
+                tables.remove(host);
+            }
+            return queues.hasNext();
+        });
     }
 
     /** Has {@link #close} leave the durable queues' bindings in the engine, and returns what removes them. */

@@ -5,7 +5,6 @@ import static io.turnout.broker.internal.model.Names.QUEUE;
 import static io.turnout.broker.internal.model.Names.exchangeName;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.Access;
 import io.turnout.broker.internal.model.BindingEntry;
 import io.turnout.broker.internal.model.ExchangeEntry;
@@ -19,14 +18,12 @@ import org.jspecify.annotations.Nullable;
 /** Makes and removes one session's bindings, with RabbitMQ's checks in RabbitMQ's order. */
 final class Bindings {
     private final BrokerClient client;
-    private final Turn turn;
     private final Host host;
     private final Access access;
     private final QueueLookup queues;
 
-    Bindings(BrokerClient client, QueueLookup queues, Turn turn) {
+    Bindings(BrokerClient client, QueueLookup queues) {
         this.client = client;
-        this.turn = turn;
         host = client.host;
         access = client.access;
         this.queues = queues;
@@ -61,7 +58,6 @@ final class Bindings {
         access.checkWrite(kind, destination);
         String name = exchangeName(source);
         access.checkRead(EXCHANGE, name);
-        turn.catchUp();
         return Slice.of(name);
     }
 

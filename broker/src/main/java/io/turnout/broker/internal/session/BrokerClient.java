@@ -2,6 +2,7 @@ package io.turnout.broker.internal.session;
 
 import static java.lang.System.Logger.Level.ERROR;
 
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
@@ -33,6 +34,7 @@ public final class BrokerClient implements Client, QueueOwner {
     final QueueTable queues;
     public final Host host;
     final Access access;
+    final Operations operations;
     final Slice userName;
     final BlockedLinks unwritable = new BlockedLinks();
     public final long connectedAtMillis;
@@ -64,8 +66,10 @@ public final class BrokerClient implements Client, QueueOwner {
             Runnable abort,
             Persistence persistence,
             Lifecycle lifecycle,
+            Scheduler scheduler,
             long nowMillis) {
         this.clients = clients;
+        operations = new Operations(scheduler);
         this.queues = queues;
         this.persistence = persistence;
         this.lifecycle = lifecycle;
@@ -120,7 +124,7 @@ public final class BrokerClient implements Client, QueueOwner {
     public void allowDeliveriesUpTo(int bytes) {
         largestDelivery = bytes;
         writable = bytes >= postponedBytes && !closed && !lifecycle.isShuttingDown();
-        if (writable) {
+        if (writable && !unwritable.isEmpty()) {
             clients.resumeSoon(this);
         }
     }
@@ -133,7 +137,20 @@ public final class BrokerClient implements Client, QueueOwner {
     }
 
     @Override
+    public void handleInput(Runnable decoder) {
+        operations.handleInput(decoder);
+    }
+
+    @Override
+    public boolean mustWait(Runnable decoder) {
+        return operations.mustWait(decoder);
+    }
+
+    @Override
     public boolean awaitsSync() {
+        if (!operations.isIdle()) {
+            return true;
+        }
         if (awaitedTicket != RecordLog.NONE && persistence.isSynced(RecordLog.NONE, awaitedTicket)) {
             awaitedTicket = RecordLog.NONE;
         } else if (awaitedTicket != RecordLog.NONE && persistence.hasFailed()) {
@@ -186,8 +203,11 @@ public final class BrokerClient implements Client, QueueOwner {
 
     /** Removes what a deletion or an unbinding has left unused, and holds output back until all that is on disk. */
     void finishRemoval() {
-        clients.removeUnusedExchanges();
-        awaitDefinitions();
+        operations.perform(slice -> {
+            clients.removeUnusedExchanges();
+            awaitDefinitions();
+            return false;
+        });
     }
 
     /** Drops a connection whose receiver or filter threw. */
@@ -243,9 +263,18 @@ public final class BrokerClient implements Client, QueueOwner {
         return sessions.remove(session);
     }
 
-    void finishClosing() {
-
-        List.copyOf(sessions).forEach(BrokerSession::finishClosing);
-        List.copyOf(exclusiveQueues).forEach(Queue::delete);
+    /** Takes back what the client holds, after any operation that it has begun, and then has it forgotten. */
+    void finishClosing(Runnable forget) {
+        List.copyOf(sessions).forEach(session -> operations.perform(session.closing()));
+        operations.perform(slice -> {
+            while (!exclusiveQueues.isEmpty()) {
+                if (!slice.take()) {
+                    return true;
+                }
+                exclusiveQueues.iterator().next().delete();
+            }
+            forget.run();
+            return false;
+        });
     }
 }

@@ -4,8 +4,8 @@ import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.loop.Quotas;
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.model.Names;
@@ -47,7 +47,6 @@ public final class BrokerSession implements Session {
 
     public final Set<QueueConsumer> consumers = new LinkedHashSet<>();
 
-    private final Turn turn;
     private final Intake intake;
     private final TransactionSpace transactionSpace;
     private final Feeds feeds;
@@ -64,7 +63,6 @@ public final class BrokerSession implements Session {
             SessionListener listener,
             Confirms confirms,
             Deliveries deliveries,
-            Turn turn,
             Intake intake,
             TransactionSpace transactionSpace,
             Feeds feeds,
@@ -74,14 +72,13 @@ public final class BrokerSession implements Session {
         this.listener = listener;
         this.confirms = confirms;
         this.deliveries = deliveries;
-        this.turn = turn;
         this.intake = intake;
         this.transactionSpace = transactionSpace;
         this.feeds = feeds;
         this.ackTimers = ackTimers;
         this.quotas = quotas;
         queues = new QueueLookup(client);
-        declarations = new Declarations(client, queues, turn, intake);
+        declarations = new Declarations(client, queues, intake);
     }
 
     @Override
@@ -113,7 +110,6 @@ public final class BrokerSession implements Session {
 
     @Override
     public Consumer consume(String queueName, ConsumerOptions options, Receiver receiver) {
-        turn.catchUp();
         quotas.consumers().checkRoomFor(heapBytesOf(options));
         Queue named = queueName.equals(DirectReplies.QUEUE) ? null : queues.toRead(queueName);
         ConsumerSettings settings = ConsumerSettings.of(options, named != null && named.settings.stream);
@@ -139,7 +135,6 @@ public final class BrokerSession implements Session {
 
     @Override
     public Consumer consumeMatching(Predicate<String> queueNames, ConsumerOptions options, Receiver receiver) {
-        turn.catchUp();
         quotas.consumers().checkRoomFor(heapBytesOf(options));
         if (options.exclusive() || options.arguments().containsKey(StreamOffset.ARGUMENT)) {
             throw new BrokerException(
@@ -152,7 +147,6 @@ public final class BrokerSession implements Session {
 
     @Override
     public Fetched get(String queueName, boolean noAck, Receiver receiver) {
-        turn.catchUp();
         Queue queue = queues.toRead(queueName);
         if (!noAck) {
             deliveries.checkRoomToFetch();
@@ -167,7 +161,6 @@ public final class BrokerSession implements Session {
 
     @Override
     public void setSessionPrefetch(int count) {
-        turn.catchUp();
         deliveries.setPrefetch(count);
     }
 
@@ -178,7 +171,6 @@ public final class BrokerSession implements Session {
 
     @Override
     public void recover() {
-        turn.catchUp();
         reject(0, Span.SESSION, true);
     }
 
@@ -189,6 +181,11 @@ public final class BrokerSession implements Session {
 
     @Override
     public long confirmPoint() {
+        client.operations.finish(); // a commit under way has been promised the next number
+        return takeConfirmPoint();
+    }
+
+    long takeConfirmPoint() {
         if (open) {
             confirms.expectConfirmPoint();
         }
@@ -199,14 +196,10 @@ public final class BrokerSession implements Session {
     public void close() {
         if (open) {
             silence();
-            turn.catchUp();
-            finishClosing();
+            client.operations.perform(closing());
         }
     }
 
-    void catchUp() {
-        turn.catchUp();
-    }
 
     boolean isOpen() {
         return open;
@@ -245,15 +238,32 @@ public final class BrokerSession implements Session {
         confirms.close();
     }
 
-    void finishClosing() {
-        if (client.onClosed(this)) {
-            quotas.channels().remove(HeapSizes.CHANNEL);
-        }
-        ackTimers.remove(this);
-        deliveries.close();
-        List.copyOf(transactions).forEach(BufferedTransaction::rollback);
-        reject(0, Span.SESSION, true);
-        List.copyOf(consumers).forEach(QueueConsumer::detach);
+    /** Returns the work of taking back all that the session holds. */
+    Work closing() {
+        Work requeue = deliveries.requeueAll();
+        return slice -> {
+            while (!transactions.isEmpty()) {
+                if (transactions.get(0).abandon(slice)) {
+                    return true;
+                }
+            }
+            if (deliveries.unsettledCount() > 0 && requeue.run(slice)) {
+                return true;
+            }
+            deliveries.resumeQueues();
+            while (!consumers.isEmpty()) {
+                if (!slice.take()) {
+                    return true;
+                }
+                consumers.iterator().next().detach();
+            }
+            if (client.onClosed(this)) {
+                quotas.channels().remove(HeapSizes.CHANNEL);
+            }
+            ackTimers.remove(this);
+            deliveries.close();
+            return false;
+        };
     }
 
     private QueueConsumer start(ConsumerSettings settings, Receiver receiver, @Nullable Predicate<String> queueNames) {

@@ -1,5 +1,10 @@
 package io.turnout.broker.internal.session;
 
+import static java.lang.System.Logger.Level.WARNING;
+import org.jspecify.annotations.Nullable;
+import io.turnout.broker.PeerText;
+import io.turnout.broker.internal.loop.Work;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.Span;
@@ -7,10 +12,11 @@ import io.turnout.broker.spi.Transaction;
 import io.turnout.engine.Slice;
 import org.agrona.collections.LongArrayList;
 
-/** Keeps a transaction's messages, laid out flat, and the tags that it settles, until the commit. */
+/** Keeps a transaction's messages, laid out flat, and the tags that it settles, until the commit, which may take several slices. */
 final class BufferedTransaction implements Transaction {
     private static final Deliveries.Verdict[] VERDICTS = Deliveries.Verdict.values();
     private static final int VERDICT_BITS = 2;
+    private static final System.Logger LOG = System.getLogger(BufferedTransaction.class.getName());
 
     private static final Slice NO_BYTES = new Slice();
 
@@ -23,7 +29,17 @@ final class BufferedTransaction implements Transaction {
     /** Each message is a byte of flags and then its flat form. */
     private final Slice messages = new Slice();
 
+    private final Work commit = this::carryOut;
+    private final Work rollback = this::abandon;
+
     private int length;
+    // How far the commit or the rollback has come.
+    private int sentBytes;
+    private int settled;
+    private @Nullable RuntimeException failure;
+    /** Whether {@link #commit} has yet to return, and so can throw. */
+    private boolean inCall;
+
     private int claimedBytes;
     private boolean enrolled;
 
@@ -35,6 +51,7 @@ final class BufferedTransaction implements Transaction {
 
     @Override
     public Slice claim(Slice exchange, Slice key, Slice properties, int bodyLength, int flags) {
+        session.client.operations.finish();
         session.client.published = true;
         intake.check(session, session.exchangeToPublishTo(exchange), key, properties, bodyLength);
         claimedBytes = 1 + message.wrap(exchange, key, properties, NO_BYTES).headBytes() + bodyLength;
@@ -49,6 +66,7 @@ final class BufferedTransaction implements Transaction {
         enrol();
         length += claimedBytes;
         space.use(claimedBytes);
+        session.client.operations.spend(1 + TimeSlice.stepsFor(claimedBytes));
     }
 
     @Override
@@ -63,25 +81,21 @@ final class BufferedTransaction implements Transaction {
 
     @Override
     public long commit() {
+        session.client.operations.finish();
         session.client.published |= length > 0;
+        long number = session.confirms.nextNumber();
+        inCall = true;
         try {
-            for (int at = 0; at < length; at += 1 + message.flatBytes()) {
-                send(message.wrapFlat(messages, at + 1), messages.getByte(at));
-            }
-        } catch (RuntimeException e) {
-            rollback();
-            throw e;
+            session.client.operations.perform(commit);
+        } finally {
+            inCall = false;
         }
-        if (length > 0 && !settlements.isEmpty()) {
-            session.catchUp(); // as in RabbitMQ, the messages are queued before anything is settled
-        }
-        end(true);
-        return session.confirmPoint();
+        return number;
     }
 
     @Override
     public void rollback() {
-        end(false);
+        session.client.operations.perform(rollback);
     }
 
     @SuppressWarnings("EnumOrdinal") // never stored
@@ -101,20 +115,66 @@ final class BufferedTransaction implements Transaction {
         }
     }
 
-    private void end(boolean committed) {
-        for (int i = 0; i < settlements.size(); i++) {
-            long settlement = settlements.getLong(i);
+    /** Once it has begun, a commit goes on to its end even if its client leaves or the server stops. */
+    private boolean carryOut(TimeSlice slice) {
+        while (failure == null && sentBytes < length) {
+            if (!slice.take() || (!inCall && !slice.isUnlimited() && intake.isBehind())) {
+                return true;
+            }
+            try {
+                send(message.wrapFlat(messages, sentBytes + 1), messages.getByte(sentBytes));
+                sentBytes += 1 + message.flatBytes();
+            } catch (RuntimeException e) {
+                failure = e;
+            }
+        }
+        if (length > 0 && !settlements.isEmpty() && settled == 0) {
+            intake.catchUp(); // as in RabbitMQ, the messages are queued before anything is settled
+        }
+        if (end(failure == null, slice)) {
+            return true;
+        }
+        RuntimeException cause = failure;
+        failure = null;
+        if (cause != null && inCall) {
+            throw cause;
+        } else if (cause != null) {
+            LOG.log(WARNING, "a commit has failed part of the way: {0}", PeerText.forLog(cause));
+            session.confirms.failNext();
+        }
+        session.takeConfirmPoint();
+        return false;
+    }
+
+    /** Takes a slice of a rollback, and tells whether there is more. */
+    boolean abandon(TimeSlice slice) {
+        return end(false, slice);
+    }
+
+    private boolean end(boolean committed, TimeSlice slice) {
+        if (settlements.size() - settled > slice.left()) {
+            session.deliveries.pauseQueuesOnRequeue();
+        }
+        for (; settled < settlements.size(); settled++) {
+            if (!slice.take()) {
+                return true;
+            }
+            long settlement = settlements.getLong(settled);
             Deliveries.Verdict verdict = VERDICTS[(int) settlement & ((1 << VERDICT_BITS) - 1)];
             session.deliveries.endReservation(settlement >>> VERDICT_BITS, committed ? verdict : null);
         }
+        session.deliveries.resumeQueues();
         settlements.clear();
         keepIn(space.free(messages.array(), length));
         length = 0;
+        sentBytes = 0;
+        settled = 0;
         message.wrap(NO_BYTES, NO_BYTES, NO_BYTES, NO_BYTES); // or it would keep the old array alive
         if (enrolled) {
             enrolled = false;
             session.transactions.remove(this);
         }
+        return false;
     }
 
     private void enrol() {

@@ -1,8 +1,9 @@
 package io.turnout.broker.internal.session;
 
+import io.turnout.broker.internal.loop.TimeSlice;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.Hosts;
 import io.turnout.broker.internal.queue.Queues;
@@ -21,13 +22,16 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The logged-in connections. Closing or resuming one is put off, since it may be asked for in the middle of a delivery. */
 public final class Clients {
+    private static final int CLOSING_STEPS = 16;
+
     private final Hosts hosts;
     private final Queues queues;
     private final Sessions sessions;
     private final Watchers watchers;
     private final Persistence persistence;
     private final Lifecycle lifecycle;
-    private final Turn turn;
+    private final Scheduler scheduler;
+    private final Scheduler.Task task;
     /** Concurrent only so that a listing can keep its iterator from one turn to the next. */
     private final Set<BrokerClient> all = ConcurrentHashMap.newKeySet();
 
@@ -40,15 +44,15 @@ public final class Clients {
             Sessions sessions,
             Watchers watchers,
             Persistence persistence,
-            Lifecycle lifecycle,
-            Turn turn) {
+            Lifecycle lifecycle, Scheduler scheduler) {
+        this.scheduler = scheduler;
+        task = scheduler.newTask(this::run);
         this.hosts = hosts;
         this.queues = queues;
         this.sessions = sessions;
         this.watchers = watchers;
         this.persistence = persistence;
         this.lifecycle = lifecycle;
-        this.turn = turn;
     }
 
     public Client connect(User user, String virtualHost, Runnable abort, long nowMillis) {
@@ -56,7 +60,7 @@ public final class Clients {
         if (host == null) {
             throw new BrokerException(ReplyCode.NOT_ALLOWED, "vhost " + virtualHost + " not found");
         }
-        BrokerClient client = new BrokerClient(this, queues.in(host), user, abort, persistence, lifecycle, nowMillis);
+        BrokerClient client = new BrokerClient(this, queues.in(host), user, abort, persistence, lifecycle, scheduler, nowMillis);
         all.add(client);
         return client;
     }
@@ -71,33 +75,21 @@ public final class Clients {
                 .forEach(client -> client.evict("vhost '" + host.name + "' is deleted"));
     }
 
-    public boolean hasWork() {
-        return !closing.isEmpty() || !resumed.isEmpty();
+    /** Tells whether no client has an operation under way. */
+    public boolean areIdle() {
+        return all.stream().allMatch(client -> client.operations.isIdle());
     }
 
-    /** Gives the consumers of sockets that have room again their turns. */
-    public void resume() {
-        for (BrokerClient client = resumed.poll(); client != null; client = resumed.poll()) {
-            if (client.isWritable()) {
-                client.unwritable.release();
-            }
-        }
+    public void finishOperations() {
+        all.forEach(client -> client.operations.finish());
     }
 
-    /** Takes back what closed connections held, and tells whether there were any. */
-    public boolean finishClosing() {
-        boolean any = !closing.isEmpty();
-        for (BrokerClient client = closing.poll(); client != null; client = closing.poll()) {
-            all.remove(client);
-            watchers.removeAllOf(client);
-            client.finishClosing();
-        }
-        return any;
-    }
+
 
     public void closeAll() {
         List.copyOf(all).forEach(BrokerClient::close);
-        finishClosing();
+        run(TimeSlice.unlimited());
+        finishOperations();
     }
 
     BrokerSession openSession(BrokerClient client, SessionListener listener) {
@@ -105,20 +97,36 @@ public final class Clients {
     }
 
     Watch watch(BrokerClient client, String exchange, String pattern) {
-        turn.catchUp();
         return new ExchangeWatch(client, watchers, exchange, pattern);
     }
 
     /** Deletes the auto-delete exchanges that a client's last step has left unused. */
     void removeUnusedExchanges() {
-        hosts.catchUp();
+        hosts.applyDeletions();
     }
 
     void resumeSoon(BrokerClient client) {
         resumed.add(client);
+        task.wake();
     }
 
     void closeSoon(BrokerClient client) {
         closing.add(client);
+        task.wake();
+    }
+
+    /** Gives the consumers of sockets that have room again their turns, and takes back what closed connections held. */
+    private boolean run(TimeSlice slice) {
+        for (BrokerClient client = resumed.poll(); client != null; client = resumed.poll()) {
+            if (client.isWritable()) {
+                client.unwritable.release();
+            }
+        }
+        while (!closing.isEmpty() && slice.take(CLOSING_STEPS)) {
+            BrokerClient client = closing.remove();
+            watchers.removeAllOf(client);
+            client.finishClosing(() -> all.remove(client));
+        }
+        return !closing.isEmpty();
     }
 }

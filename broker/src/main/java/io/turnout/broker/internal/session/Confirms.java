@@ -30,6 +30,7 @@ final class Confirms implements PublishOutcomes {
     private long reported;
     private long lastNeedingSync;
     private long lastAfterUnnumbered;
+    private long failedNumber;
     private int inRing;
     private boolean unsynced;
     private boolean batchNeedsSync;
@@ -52,6 +53,15 @@ final class Confirms implements PublishOutcomes {
 
     long takeNumber() {
         return ++issued;
+    }
+
+    long nextNumber() {
+        return issued + 1;
+    }
+
+    /** Has the next number to be taken reported as refused. */
+    void failNext() {
+        failedNumber = issued + 1;
     }
 
     /** Makes the next number to be taken wait for a sync, though earlier ones may still be in the ring. */
@@ -92,7 +102,7 @@ final class Confirms implements PublishOutcomes {
             unregisterIfDone();
         } else if (numbered) {
             routed++;
-            if (partRefused) {
+            if (partRefused || routed == failedNumber) {
                 refused.addLong(routed);
             }
             batchNeedsSync |= unsynced

@@ -12,7 +12,6 @@ import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.Access;
 import io.turnout.broker.internal.model.Arguments;
 import io.turnout.broker.internal.model.ExchangeEntry;
@@ -34,21 +33,19 @@ import org.jspecify.annotations.Nullable;
 final class Declarations implements Topology {
 
     private final BrokerClient client;
-    private final Turn turn;
     private final Intake intake;
     private final Host host;
     private final Access access;
     private final QueueLookup queues;
     private final Bindings bindings;
 
-    Declarations(BrokerClient client, QueueLookup queues, Turn turn, Intake intake) {
+    Declarations(BrokerClient client, QueueLookup queues, Intake intake) {
         this.client = client;
-        this.turn = turn;
         this.intake = intake;
         host = client.host;
         access = client.access;
         this.queues = queues;
-        bindings = new Bindings(client, queues, turn);
+        bindings = new Bindings(client, queues);
     }
 
     @Override
@@ -62,7 +59,6 @@ final class Declarations implements Topology {
         ExchangeType parsed = ExchangeEntry.parseType(type);
         String name = exchangeName(given);
         access.checkConfigure(EXCHANGE, name);
-        turn.catchUp();
         String alternate = new Arguments(arguments, host.describe(EXCHANGE, name)).text(ExchangeEntry.ALTERNATE);
         ExchangeEntry.Settings settings =
                 new ExchangeEntry.Settings(durable, autoDelete, internal, alternate, false, host.nextSequence());
@@ -87,7 +83,6 @@ final class Declarations implements Topology {
     public void checkExchange(String given) {
         String name = exchangeName(given);
         access.checkAny(EXCHANGE, name);
-        turn.catchUp();
         host.requireExchange(Slice.of(name));
     }
 
@@ -99,13 +94,13 @@ final class Declarations implements Topology {
                     ACCESS_REFUSED, "deletion of system " + host.describe(EXCHANGE, name) + " not allowed");
         }
         access.checkConfigure(EXCHANGE, name);
-        turn.catchUp();
         ExchangeEntry entry = host.findExchange(Slice.of(name));
         if (entry != null) {
             if (ifUnused && entry.exchange.hasBindings()) {
                 throw new BrokerException(PRECONDITION_FAILED, entry + " in use");
             }
             host.delete(entry);
+            client.operations.perform(entry::dismantle);
         }
         client.finishRemoval();
     }
@@ -119,7 +114,6 @@ final class Declarations implements Topology {
         String stripped = checkLength("a queue's name", withoutLineEnds(given));
         String name = stripped.isEmpty() ? randomName("amq.gen-") : stripped;
         access.checkConfigure(QUEUE, name);
-        turn.catchUp();
         Queue queue = client.queues.find(Slice.of(name));
         if (queue != null) {
             if (queue.owner != (exclusive ? client : null)) {
@@ -148,7 +142,6 @@ final class Declarations implements Topology {
 
     @Override
     public QueueStatus checkQueue(String given) {
-        turn.catchUp();
         if (given.equals(DirectReplies.QUEUE) || (given.startsWith(DirectReplies.QUEUE) && exists(Slice.of(given)))) {
             return new QueueStatus(given, 0, 1);
         }
@@ -191,7 +184,6 @@ final class Declarations implements Topology {
     public int deleteQueue(String given, boolean ifUnused, boolean ifEmpty) {
         String name = queues.name(given);
         access.checkConfigure(QUEUE, name);
-        turn.catchUp();
         Queue queue = queues.find(name);
         if (queue == null) {
             return 0;
@@ -203,13 +195,13 @@ final class Declarations implements Topology {
             throw new BrokerException(PRECONDITION_FAILED, queue + " in use");
         }
         int count = queue.delete();
+        client.operations.perform(queue::dismantle);
         client.finishRemoval();
         return count;
     }
 
     @Override
     public int purgeQueue(String name) {
-        turn.catchUp();
         Queue queue = queues.toRead(name);
         if (queue.settings.stream) {
             throw new BrokerException(NOT_IMPLEMENTED, "queue.purge not supported by stream " + queue);

@@ -2,6 +2,10 @@ package io.turnout.broker.internal.session;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
+import io.turnout.broker.internal.loop.Work;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.model.AckTimeout;
 import io.turnout.broker.internal.queue.BlockedLinks;
 import io.turnout.broker.internal.queue.Death;
@@ -24,6 +28,8 @@ public final class Deliveries {
     /** The consumer of a delivery that was fetched with a get. */
     private static final int NO_CONSUMER = -1;
 
+    private static final int ANY_CONSUMER = -2;
+
     private static final String DELIVERY_COUNT = "x-delivery-count";
 
     /** What becomes of a delivery. */
@@ -39,20 +45,25 @@ public final class Deliveries {
 
     final BlockedLinks overPrefetch = new BlockedLinks();
     public final Tally tally = new Tally();
+    final Unsettled unsettled;
 
     private final Storage storage;
     private final DeliveryMeter meter;
     private final Confirms confirms;
     private final HeaderAdder headerAdder;
-    private final Unsettled unsettled;
+    private final Operations operations;
     private final Registry<QueueConsumer> consumers = new Registry<>();
     private @Nullable AckTimer timer;
+    /** The queues that a long settlement has begun to requeue into, or null if there is none. */
+    private @Nullable Set<Queue> paused;
+
     private long lastTag;
     public int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
     private boolean reopened;
 
-    Deliveries(Storage storage, DeliveryMeter meter, Confirms confirms, HeaderAdder headerAdder, long nowMillis) {
+    Deliveries(Storage storage, DeliveryMeter meter, Confirms confirms, HeaderAdder headerAdder, Operations operations, long nowMillis) {
+        this.operations = operations;
         this.headerAdder = headerAdder;
         this.storage = storage;
         this.meter = meter;
@@ -172,19 +183,48 @@ public final class Deliveries {
         if (!all && (last == Unsettled.ABSENT || !unsettled.isOpen(last))) {
             throw new BrokerException(PRECONDITION_FAILED, "unknown delivery tag " + Long.toUnsignedString(tag));
         }
-        for (int index = span == Span.ONE ? last : unsettled.first(); index <= last; index++) {
-            if (!unsettled.isOpen(index)
-                    || (span == Span.CONSUMER && unsettled.consumerId(index) != unsettled.consumerId(last))) {
-                continue;
-            }
-            if (transaction == null) {
-                settleAt(index, verdict);
-            } else {
-                unsettled.setReserved(index, true);
-                transaction.addSettlement(unsettled.tag(index), verdict);
-            }
+        int first = span == Span.ONE ? last : unsettled.first();
+        int consumerId = span == Span.CONSUMER ? unsettled.consumerId(last) : ANY_CONSUMER;
+        if (last - first > Scheduler.CLIENT_QUANTUM) {
+            operations.perform(new Settlement(this, unsettled.tag(last), consumerId, verdict, transaction));
+            return;
+        }
+        operations.spend(last - first + 1);
+        for (int index = first; index <= last; index++) {
+            settleIfHeldBy(index, consumerId, verdict, transaction);
         }
         unsettled.trim();
+    }
+
+    /** Returns the work of requeueing all that is unsettled. */
+    Work requeueAll() {
+        return new Settlement(this, Long.MAX_VALUE, ANY_CONSUMER, Verdict.REQUEUE, null);
+    }
+
+    void settleIfHeldBy(int index, int consumerId, Verdict verdict, @Nullable BufferedTransaction transaction) {
+        if (!unsettled.isOpen(index) || (consumerId != ANY_CONSUMER && unsettled.consumerId(index) != consumerId)) {
+            return;
+        }
+        if (transaction == null) {
+            settleAt(index, verdict);
+        } else {
+            unsettled.setReserved(index, true);
+            transaction.addSettlement(unsettled.tag(index), verdict);
+        }
+    }
+
+    /** Keeps the order of a requeue that takes several slices: no queue delivers between its first message and the last of all. */
+    void pauseQueuesOnRequeue() {
+        if (paused == null) {
+            paused = new LinkedHashSet<>();
+        }
+    }
+
+    void resumeQueues() {
+        if (paused != null) {
+            paused.forEach(queue -> queue.consumers.resume());
+            paused = null;
+        }
     }
 
     /** Ends a transaction's reservation, with a verdict or, for a rollback, with none. */
@@ -226,6 +266,9 @@ public final class Deliveries {
         queue.unacked--;
         queue.tally.acked += acked;
         if (verdict == Verdict.REQUEUE) {
+            if (paused != null && paused.add(queue)) {
+                queue.consumers.pause();
+            }
             queue.requeue(place);
         } else if (verdict == Verdict.DISCARD) {
             queue.discard(place, Death.REJECTED);

@@ -2,6 +2,7 @@ package io.turnout.broker.internal.session;
 
 import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.queue.Envelope;
 import io.turnout.broker.internal.queue.Queue;
 import io.turnout.broker.internal.store.Contents;
@@ -20,14 +21,18 @@ final class Fetch {
             throw new BrokerException(NOT_IMPLEMENTED, "basic.get not supported by stream " + queue);
         }
         queue.renewLease();
-        queue.dropOverflow();
+        if (!queue.dropOverflow() || queue.consumers.isPaused()) {
+            return Fetched.NOT_YET;
+        }
+        int expired = 0;
         Contents contents = queue.contents;
 
         for (long head = contents.head(); head != Contents.NONE; head = contents.head()) {
-            if (head == Contents.NOT_YET) {
+            if (head == Contents.NOT_YET || expired == Scheduler.QUANTUM) {
                 return Fetched.NOT_YET;
             }
             if (queue.expireIfDue(head)) {
+                expired++;
                 continue;
             }
             Message message = queue.loadToDeliver(head);

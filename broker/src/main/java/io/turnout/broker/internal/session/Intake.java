@@ -5,6 +5,8 @@ import static io.turnout.broker.internal.store.Message.BCC;
 import static io.turnout.broker.spi.ReplyCode.CONNECTION_FORCED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import io.turnout.broker.internal.loop.Turn;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.MessageHook;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.model.Access;
@@ -41,6 +43,8 @@ public final class Intake {
     private final Lifecycle lifecycle;
     private final Counters counters;
     private final Inlet inlet;
+    private final TimeSlice slice;
+    private final Turn turn;
     private final int maxBodyBytes;
     private final @Nullable Interception interception;
     private final EventProperties parsed = new EventProperties();
@@ -54,13 +58,25 @@ public final class Intake {
     private boolean blind;
     private boolean unroutable;
 
-    public Intake(OwnEvents own, Lifecycle lifecycle, Counters counters, int maxBodyBytes, List<MessageHook> hooks) {
+    public Intake(OwnEvents own, Lifecycle lifecycle, TimeSlice slice, Turn turn, Counters counters, int maxBodyBytes, List<MessageHook> hooks) {
         this.own = own;
+        this.slice = slice;
+        this.turn = turn;
         this.lifecycle = lifecycle;
         this.counters = counters;
         inlet = own.inlet;
         this.maxBodyBytes = maxBodyBytes;
         interception = hooks.isEmpty() ? null : new Interception(hooks);
+    }
+
+    /** Tells whether publishes should wait for the ring or the journal, as a socket's do. */
+    boolean isBehind() {
+        return turn.isBehind();
+    }
+
+    /** Has what was published so far reach its queues. */
+    void catchUp() {
+        turn.catchUp();
     }
 
     /** Tells whether a message with this key and no headers would reach anything. */
@@ -161,6 +177,8 @@ public final class Intake {
                 | (exchange.name.isEmpty() ? EventFlags.PRIVATE : 0)
                 | (blind ? EventFlags.BLIND_COPIES : 0);
         Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() || blind ? own.tag : 0);
+        // The publisher pays now for what its message will cost in each queue, since others' messages wait behind it in the ring.
+        slice.spend((1 + count) * (1 + TimeSlice.stepsFor(bodyLength)));
         exchange.published++;
         session.deliveries.tally.published++;
         counters.messages.published++;

@@ -163,10 +163,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
 
     @Override
     public void cancel() {
-        if (!cancelled) {
-            session.catchUp();
-            detach();
-        }
+        detach();
     }
 
     @Override

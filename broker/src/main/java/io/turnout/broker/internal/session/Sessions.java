@@ -1,7 +1,6 @@
 package io.turnout.broker.internal.session;
 
 import io.turnout.broker.internal.loop.Quotas;
-import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.queue.Feeds;
 import io.turnout.broker.internal.store.Storage;
@@ -10,7 +9,6 @@ import io.turnout.broker.spi.SessionListener;
 
 /** Makes sessions, each with its own confirms and deliveries. */
 public final class Sessions {
-    private final Turn turn;
     private final Intake intake;
     private final Confirmer confirmer;
     private final Feeds feeds;
@@ -22,7 +20,6 @@ public final class Sessions {
     private final HeaderAdder headerAdder = new HeaderAdder();
 
     public Sessions(
-            Turn turn,
             Intake intake,
             Confirmer confirmer,
             Feeds feeds,
@@ -31,7 +28,6 @@ public final class Sessions {
             AckTimers ackTimers,
             Quotas quotas,
             MemoryBudget.Account transactions) {
-        this.turn = turn;
         this.intake = intake;
         this.confirmer = confirmer;
         this.feeds = feeds;
@@ -50,8 +46,8 @@ public final class Sessions {
         }
         quotas.channels().add(HeapSizes.CHANNEL);
         Confirms confirms = confirmer.open(listener);
-        Deliveries deliveries = new Deliveries(storage, meter, confirms, headerAdder, ackTimers.nowMillis());
+        Deliveries deliveries = new Deliveries(storage, meter, confirms, headerAdder, client.operations, ackTimers.nowMillis());
         return new BrokerSession(
-                client, listener, confirms, deliveries, turn, intake, transactionSpace, feeds, ackTimers, quotas);
+                client, listener, confirms, deliveries, intake, transactionSpace, feeds, ackTimers, quotas);
     }
 }

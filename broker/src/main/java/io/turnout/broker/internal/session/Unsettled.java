@@ -95,6 +95,20 @@ final class Unsettled {
         return ABSENT;
     }
 
+    /** Returns the index of the first row with this tag or a later one, or {@link #end}. */
+    int firstFrom(long tag) {
+        int low = first;
+        for (int high = end; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (tag(middle) < tag) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
     /** Returns the index of the open delivery with the earliest deadline, or {@link #ABSENT}. */
     int earliestOpen() {
         int earliest = ABSENT;

@@ -69,6 +69,11 @@ public abstract class Connection {
         return outbound().isShortOfRoom();
     }
 
+    /** Tells whether {@link #decode} must give way before its next command. It is called again with what it leaves, in its turn. */
+    protected final boolean mustWait() {
+        return handler().inbound.mustWait();
+    }
+
     /** Stops reading, and has {@link #decode} called again with what it leaves: soon, but not while backed up. */
     protected final void postponeInput() {
         handler().inbound.postpone();

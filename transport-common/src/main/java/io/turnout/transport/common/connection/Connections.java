@@ -13,7 +13,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A server's open connections, the limits that they share, and which of them have output to flush or are throttled.
+/** A server's open connections, the limits that they share, and which of them have output on hold or are throttled.
  * The loop owns it. */
 public final class Connections {
     /** However low the memory limit, there is room for this many of the largest bodies. */
@@ -32,7 +32,7 @@ public final class Connections {
     private final ConnectionCountLimit countLimit;
     private final long handshakeMillis;
     private final Set<ConnectionHandler> open = new HashSet<>();
-    private final ArrayDeque<Outbound> unflushed = new ArrayDeque<>();
+    private final ArrayDeque<Outbound> held = new ArrayDeque<>();
     private final ArrayDeque<Inbound> throttled = new ArrayDeque<>();
     private @Nullable String reportedShortage;
 
@@ -101,17 +101,18 @@ public final class Connections {
         List.copyOf(open).forEach(handler -> handler.abort(reason));
     }
 
-    void flushLater(Outbound outbound) {
-        unflushed.add(outbound);
+    void hold(Outbound outbound) {
+        held.add(outbound);
     }
 
     public void flush() {
-        for (int count = unflushed.size(); count > 0; count--) {
-            Outbound outbound = unflushed.remove();
-            if (!outbound.flush()) {
-                unflushed.add(outbound);
+        for (int count = held.size(); count > 0; count--) {
+            Outbound outbound = held.remove();
+            if (!outbound.release()) {
+                held.add(outbound);
             }
         }
+        broker.flush();
     }
 
     boolean admitsPublishers() {

@@ -24,6 +24,11 @@ final class Inbound {
     private final Connections connections;
     private final Consumer<ByteBuf> decoder;
     private final InputBuffer input = new InputBuffer();
+    private final Runnable decodeInTurn = this::decodeInTurn;
+    /** Whether the socket is left unread until the scheduler gives its client another slice. */
+    private boolean awaitingTurn;
+
+    private boolean decoded;
     private boolean postponed;
     private boolean retrying;
     private boolean throttled;
@@ -50,6 +55,11 @@ final class Inbound {
         if (!postponed && !handler.isLoggingIn()) {
             decode();
         }
+    }
+
+    boolean mustWait() {
+        Client client = handler.client();
+        return client != null && client.mustWait(decodeInTurn);
     }
 
     void onEnd() {
@@ -126,36 +136,74 @@ final class Inbound {
 
     /** Tells whether input has come since the last call. A peer that is not being read from counts as active. */
     boolean takeReceived() {
-        boolean result = received || throttled || retrying;
+        boolean result = received || throttled || retrying || awaitingTurn;
         received = false;
         return result;
     }
 
     void updateReading() {
-        if (ended) {
+        if (ended || !channel.isOpen()) {
             return;
         }
         channel.config()
                 .setAutoRead(handler.isClosing()
                         || (!throttled
                                 && !postponed
+                                && !awaitingTurn
                                 && !handler.isLoggingIn()
                                 && !handler.outbound.hasTooManyReplies()));
     }
 
     void discard() {
+        setAwaitingTurn(false);
         input.discard();
     }
 
     private void reportEnd() {
-        if (endUnreported && !postponed && !handler.isLoggingIn() && !handler.isClosing()) {
+        if (endUnreported && !postponed && !awaitingTurn && !handler.isLoggingIn() && !handler.isClosing()) {
             endUnreported = false;
             handler.onInputHandled();
         }
     }
 
     private void decode() {
+        Client client = handler.client();
+        if (client == null) {
+            decodeNow();
+            return;
+        }
+        decoded = false;
+        client.handleInput(decodeInTurn);
+        if (!decoded) {
+            setAwaitingTurn(true);
+        }
+    }
+
+    private void decodeInTurn() {
+        decoded = true;
+        try {
+            if (handler.isClosing() || postponed) {
+                setAwaitingTurn(false);
+            } else {
+                decodeNow();
+                reportEnd();
+            }
+        } catch (RuntimeException | Error e) {
+            channel.pipeline().fireExceptionCaught(e);
+        }
+    }
+
+    private void setAwaitingTurn(boolean now) {
+        if (now != awaitingTurn) {
+            awaitingTurn = now;
+            connections.readSizes.countWaiting(now ? 1 : -1);
+            updateReading();
+        }
+    }
+
+    private void decodeNow() {
         input.decodeWith(decoder);
+        setAwaitingTurn(mustWait());
         connections.unfinished.update(share, input.bytes() + connection.unfinishedBytes());
         Client client = handler.client();
         if (client != null && client.takePublished() && !throttled && !connections.admitsPublishers()) {

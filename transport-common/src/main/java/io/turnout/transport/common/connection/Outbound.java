@@ -19,6 +19,7 @@ final class Outbound {
     private final Channel channel;
     private final Connections connections;
     private final OutputBuffer output;
+    private final Runnable flushSoon;
 
     /** Whether the socket has been full since an earlier turn, so that no delivery is among what is written now. */
     private boolean stalled;
@@ -32,6 +33,7 @@ final class Outbound {
         this.channel = channel;
         this.connections = connections;
         output = new OutputBuffer(channel);
+        flushSoon = connections.broker().newWriter(this::flush);
     }
 
     ByteBuf out(int bytes) {
@@ -39,12 +41,13 @@ final class Outbound {
         return current != null ? current : nextBuffer(bytes);
     }
 
-    /** Sends what has been written. Returns false if it must wait for the journal. */
-    boolean flush() {
-        awaitingFlush = !send();
-        stalled = !channel.isWritable();
-        countUnsent();
-        return !awaitingFlush;
+    /** Has output that waited for the journal or a long operation sent, if it now may be. Tells whether it may. */
+    boolean release() {
+        boolean free = !isHeld();
+        if (free) {
+            flushSoon.run();
+        }
+        return free;
     }
 
     void onWritable() {
@@ -100,6 +103,20 @@ final class Outbound {
         return result;
     }
 
+    private void flush() {
+        awaitingFlush = !send();
+        if (awaitingFlush) {
+            connections.hold(this);
+        }
+        stalled = !channel.isWritable();
+        countUnsent();
+    }
+
+    private boolean isHeld() {
+        Client client = handler.client();
+        return client != null && client.awaitsSync() && channel.isActive();
+    }
+
     private ByteBuf nextBuffer(int bytes) {
         if (handler.isClosing()) {
             output.discard();
@@ -107,6 +124,7 @@ final class Outbound {
             send();
         }
         requestFlush();
+        connections.broker().chargeOutput(bytes);
         ByteBuf fresh = output.start(bytes, connections.unsent.isOverLimit());
         countUnsent();
         return fresh;
@@ -115,7 +133,7 @@ final class Outbound {
     private void requestFlush() {
         if (!awaitingFlush) {
             awaitingFlush = true;
-            connections.flushLater(this);
+            flushSoon.run();
         }
     }
 
@@ -124,13 +142,13 @@ final class Outbound {
             output.discard();
         } else {
             int length = output.handOver();
+            connections.broker().chargeOutput(length);
             if (stalled) {
                 bytesWhileStalled += length;
                 handler.inbound.updateReading();
             }
         }
-        Client client = handler.client();
-        if (client != null && client.awaitsSync() && channel.isActive()) {
+        if (isHeld()) {
             return false;
         }
         sent = true;

@@ -6,8 +6,7 @@ import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.util.UncheckedBooleanSupplier;
 
 /**
- * Shares a turn's reading among the busy sockets, so that many of them make it little longer than one does. The loop
- * owns it.
+ * Sizes reads so that all busy sockets together hold about 1 MiB of input that has yet to be decoded. The loop owns it.
  */
 @SuppressWarnings("deprecation")
 public // Netty's own interface returns the deprecated Handle
@@ -19,15 +18,21 @@ final class ReadSizes extends AdaptiveRecvByteBufAllocator {
 
     private int shareBytes = LARGEST_BYTES;
     private int busySockets;
+    private int waitingSockets;
 
     public ReadSizes() {
         super(FIRST_BYTES, FIRST_BYTES, LARGEST_BYTES);
         maxMessagesPerRead(1); // keeps sockets fair, and lets what came reach consumers before more is read
     }
 
+    /** Counts sockets whose input waits for the scheduler, which are busy though they are not read from. */
+    public void countWaiting(int change) {
+        waitingSockets += change;
+    }
+
     public void endTurn() {
-        if (busySockets > 0) {
-            shareBytes = Math.max(LEAST_SHARE_BYTES, TURN_BYTES / busySockets);
+        if (busySockets + waitingSockets > 0) {
+            shareBytes = Math.max(LEAST_SHARE_BYTES, TURN_BYTES / (busySockets + waitingSockets));
             busySockets = 0;
         }
     }

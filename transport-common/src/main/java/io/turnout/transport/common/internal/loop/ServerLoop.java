@@ -289,7 +289,7 @@ public final class ServerLoop {
         do {
             turn(waitNanos);
             connections.flush();
-            waitNanos = SHUTDOWN_TURN_NANOS;
+            waitNanos = Math.min(sleepNanos(), SHUTDOWN_TURN_NANOS);
         } while (!done.getAsBoolean() && System.nanoTime() - start < limitNanos);
     }
 }

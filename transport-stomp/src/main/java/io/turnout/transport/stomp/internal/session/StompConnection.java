@@ -50,7 +50,7 @@ public final class StompConnection extends Connection {
     @Override
     protected void decode(ByteBuf in) {
         try {
-            while (!replies.isEnding() && !isLoggingIn() && decoder.decode(in)) {
+            while (!replies.isEnding() && !isLoggingIn() && !mustWait() && decoder.decode(in)) {
                 if (stompSession == null) {
                     connect(decoder.frame());
                 } else {
@@ -112,7 +112,7 @@ public final class StompConnection extends Connection {
     private void enter(User user, StompFrame frame, StompVersion version, HeartBeats ours) {
         Client client = open(user, virtualHost(frame.text(StompHeader.HOST)));
         identify("STOMP " + version, Map.of());
-        stompSession = new StompSession(client, version, frame.headers().get("client-id"), frames, replies);
+        stompSession = new StompSession(client, version, frame.headers().get("client-id"), frames, replies, broker()::catchUp);
 
         int headBytes = Math.min(StompLimits.DEFAULT.maxHeadBytes(), broker().limit(Limit.FRAME_BYTES));
         decoder =

@@ -24,6 +24,7 @@ final class StompSession {
 
     private final Session session;
     private final Replies replies;
+    private final Runnable catchUp;
     private final Subscriptions subscriptions;
     private final Sender sender;
     private final Transactions transactions;
@@ -31,7 +32,8 @@ final class StompSession {
     private final AckId ackId = new AckId();
     private final Slice slice = new Slice();
 
-    StompSession(Client client, StompVersion version, @Nullable String clientId, FrameWriter frames, Replies replies) {
+    StompSession(Client client, StompVersion version, @Nullable String clientId, FrameWriter frames, Replies replies, Runnable catchUp) {
+        this.catchUp = catchUp;
         this.replies = replies;
         session = client.openSession(replies);
         // ActiveMQ's clients may hold a message for any time. Only RabbitMQ's know quorum queues, where it has a limit.
@@ -58,8 +60,14 @@ final class StompSession {
                     replies.await(session.confirmPoint());
                 }
             }
-            case SUBSCRIBE -> subscriptions.subscribe(frame);
-            case UNSUBSCRIBE -> subscriptions.unsubscribe(frame);
+            case SUBSCRIBE -> {
+catchUp.run();
+subscriptions.subscribe(frame);
+}
+            case UNSUBSCRIBE -> {
+catchUp.run();
+subscriptions.unsubscribe(frame);
+}
             case BEGIN -> transactions.begin(transactionName(frame));
             case COMMIT ->
                 replies.await(transactions.end(transactionName(frame)).commit());
@@ -79,6 +87,7 @@ final class StompSession {
 
     /** Stops deliveries, and makes the last reply wait until the broker has confirmed all that the client did. */
     void stop() {
+        catchUp.run();
         subscriptions.cancelAll();
         replies.await(session.confirmPoint());
     }
