@@ -1,19 +1,19 @@
 package io.turnout.broker;
 
-import java.lang.reflect.InvocationTargetException;
-import java.util.Set;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Stands between a broker and a real journal, to change a few of its answers, or between a test and a session. */
 final class Proxies {
     private static final Set<String> NO_REQUESTS =
- Set.of("topology", "newTransaction", "confirmPoint", "hasQueue", "hasRecipient");
+            Set.of("topology", "newTransaction", "confirmPoint", "hasQueue", "hasRecipient");
 
     private Proxies() {}
 

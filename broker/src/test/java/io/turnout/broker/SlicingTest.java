@@ -194,7 +194,8 @@ class SlicingTest {
         IntStream.range(0, 20_000).forEach(i -> tenant.queue("q" + i));
         rig.broker.administration().deleteVirtualHost("v");
         long mark = rig.broker.administration().mark();
-        runBesideABystander(() -> -queues(), 1000, () -> rig.broker.administration().isSynced(mark));
+        runBesideABystander(
+                () -> -queues(), 1000, () -> rig.broker.administration().isSynced(mark));
         assertThat(queues()).isEqualTo(2);
     }
 
@@ -221,7 +222,8 @@ class SlicingTest {
 
     @Test
     void aBacklogThatExpiresAtOnceGoesInSlices() {
-        peer.queue("old", Map.of("x-message-ttl", 1000)).send("old", bodies(MANY).toArray(String[]::new));
+        peer.queue("old", Map.of("x-message-ttl", 1000))
+                .send("old", bodies(MANY).toArray(String[]::new));
         assertThat(peer.depth("old")).isEqualTo(MANY);
         rig.advance(1000);
         runBesideABystander(() -> -peer.depth("old"), TURN, () -> peer.depth("old") == 0);

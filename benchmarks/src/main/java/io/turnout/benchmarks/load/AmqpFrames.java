@@ -18,6 +18,8 @@ final class AmqpFrames {
     static final int CLOSE = 10 << 16 | 50;
     static final int CHANNEL_OPEN = 20 << 16 | 10;
     static final int CHANNEL_CLOSE = 20 << 16 | 40;
+    static final int EXCHANGE_DECLARE = 40 << 16 | 10;
+    static final int EXCHANGE_DELETE = 40 << 16 | 20;
     static final int QUEUE_DECLARE = 50 << 16 | 10;
     static final int QUEUE_BIND = 50 << 16 | 20;
     static final int QUEUE_UNBIND = 50 << 16 | 50;
@@ -29,23 +31,37 @@ final class AmqpFrames {
     static final int ACK = 60 << 16 | 80;
     static final int NACK = 60 << 16 | 120;
     static final int CONFIRM_SELECT = 85 << 16 | 10;
+    static final int TX_SELECT = 90 << 16 | 10;
+    static final int TX_COMMIT = 90 << 16 | 20;
 
     private AmqpFrames() {}
 
     static Bytes declareQueue(String queue, boolean durable, Map<String, ?> arguments) {
         int durableBit = 2;
         int exclusiveBit = 4;
-        return onChannel(onQueue(QUEUE_DECLARE, queue)
+        return onChannel(onNamed(QUEUE_DECLARE, queue)
                 .u8(durable ? durableBit : exclusiveBit)
                 .table(arguments));
     }
 
+    static Bytes declareTopicExchange(String exchange) {
+        int durableBit = 2;
+        return onChannel(onNamed(EXCHANGE_DECLARE, exchange)
+                .shortText("topic")
+                .u8(durableBit)
+                .u32(0));
+    }
+
+    static Bytes deleteExchange(String exchange) {
+        return onChannel(onNamed(EXCHANGE_DELETE, exchange).u8(0));
+    }
+
     static Bytes deleteQueue(String queue) {
-        return onChannel(onQueue(QUEUE_DELETE, queue).u8(0));
+        return onChannel(onNamed(QUEUE_DELETE, queue).u8(0));
     }
 
     static Bytes bind(String queue, String exchange, String pattern, Map<String, ?> arguments) {
-        return onChannel(onQueue(QUEUE_BIND, queue)
+        return onChannel(onNamed(QUEUE_BIND, queue)
                 .shortText(exchange)
                 .shortText(pattern)
                 .u8(0)
@@ -53,7 +69,7 @@ final class AmqpFrames {
     }
 
     static Bytes unbind(String queue, String exchange, String pattern) {
-        return onChannel(onQueue(QUEUE_UNBIND, queue)
+        return onChannel(onNamed(QUEUE_UNBIND, queue)
                 .shortText(exchange)
                 .shortText(pattern)
                 .u32(0));
@@ -61,7 +77,7 @@ final class AmqpFrames {
 
     static Bytes consume(String queue, String tag, boolean noAck) {
         return onChannel(
-                onQueue(CONSUME, queue).shortText(tag).u8(noAck ? 2 : 0).u32(0));
+                onNamed(CONSUME, queue).shortText(tag).u8(noAck ? 2 : 0).u32(0));
     }
 
     /** The properties start with their flags. */
@@ -93,8 +109,8 @@ final class AmqpFrames {
         return frame(METHOD, 1, method);
     }
 
-    private static Bytes onQueue(int id, String queue) {
-        return method(id).u16(0).shortText(queue);
+    private static Bytes onNamed(int id, String name) {
+        return method(id).u16(0).shortText(name);
     }
 
     private static Bytes frame(int type, int channel, Bytes payload) {

@@ -11,5 +11,6 @@ enum Metric {
     /** From starting the process until a client is served. */
     START,
     DRAIN_RATE,
+    LONGEST_WAIT,
     HEAP
 }

@@ -7,6 +7,7 @@ import io.turnout.testsupport.Scratch;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
@@ -64,6 +65,10 @@ final class Stage implements AutoCloseable {
                 LockSupport.parkNanos(RETRY.toNanos());
             }
         }
+    }
+
+    Path dataDirectory() {
+        return data.path();
     }
 
     /** Tells whether this is the running broker's first load on the protocol. */

@@ -18,9 +18,11 @@ import io.turnout.benchmarks.load.Load.Mode;
 import io.turnout.benchmarks.load.Protocol;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The rows for which Turnout has a target of its own. */
 final class TargetRows {
+    private static final int LONGEST_WAIT_MILLIS = 50;
     private static final Load KIBIBYTE = PLAIN.withSize(1024);
     private static final Load FAN_OUT = PLAIN.withSubscribers(10);
     private static final Steady ONE_IN_FLIGHT = new Steady(PLAIN.withWindow(1));
@@ -76,6 +78,17 @@ final class TargetRows {
                         .against(1, rabbitMq(AMQP)),
                 new WireRow("wire, checks: idle CPU", turnout(AMQP), new Idle(false), Metric.CPU).under(1),
                 new WireRow("embedded: idle CPU", engine, new Idle(true), Metric.CPU).under(1));
+    }
+
+    static List<WireRow> bystander() {
+        return Stream.of(HeavyWork.values())
+                .map(work -> new WireRow(
+                                "wire, a bystander's longest wait: beside " + work.label,
+                                turnout(AMQP),
+                                work,
+                                Metric.LONGEST_WAIT)
+                        .under(LONGEST_WAIT_MILLIS))
+                .toList();
     }
 
     static List<WireRow> start() {

@@ -35,6 +35,7 @@ public final class WireSuite {
                         WideRows.scale(),
                         WideRows.scaleWithTheJournal(),
                         WideRows.backlogs(),
+                        TargetRows.bystander(),
                         TargetRows.start(),
                         WideRows.clientCommands())
                 .flatMap(List::stream)

@@ -44,12 +44,7 @@ final class Inspector implements Administration {
     private final Counters counters;
 
     Inspector(
-            Hosts hosts,
-            Queues queues,
-            Clients clients,
-            Storage storage,
-            Persistence persistence,
-            Counters counters) {
+            Hosts hosts, Queues queues, Clients clients, Storage storage, Persistence persistence, Counters counters) {
         this.hosts = hosts;
         this.queues = queues;
         this.clients = clients;

@@ -1,12 +1,12 @@
 package io.turnout.broker.assembly;
 
-import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.Limit;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.SteadyClock;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.Hosts;
@@ -118,7 +118,14 @@ public final class RunningBroker implements BrokerRuntime, Turn {
         AckTimers ackTimers = new AckTimers(clock, settings.limit(Limit.CONSUMER_TIMEOUT_MILLIS));
         DeliveryMeter deliveries = new DeliveryMeter(counters.messages, latencies, budget.unacknowledged);
         Sessions sessions = new Sessions(
-                new Intake(own, lifecycle, scheduler.slice(), this, counters, engine.maxBodyBytes(), settings.messageHooks()),
+                new Intake(
+                        own,
+                        lifecycle,
+                        scheduler.slice(),
+                        this,
+                        counters,
+                        engine.maxBodyBytes(),
+                        settings.messageHooks()),
                 confirmer,
                 new Feeds(persistence, storage, arrivals, clock),
                 storage,

@@ -2,12 +2,12 @@ package io.turnout.broker.internal.model;
 
 import static io.turnout.broker.spi.ReplyCode.COMMAND_INVALID;
 
-import java.util.Iterator;
 import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
+import java.util.Iterator;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;

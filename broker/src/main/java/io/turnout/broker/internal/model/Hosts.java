@@ -1,8 +1,8 @@
 package io.turnout.broker.internal.model;
 
-import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Quotas;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Exchange;

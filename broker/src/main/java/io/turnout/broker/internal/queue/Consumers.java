@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.loop.Scheduler;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import java.util.ArrayList;
@@ -101,8 +101,6 @@ public final class Consumers {
         task.wake();
     }
 
-
-
     void onReplaying(int change) {
         replaying += change;
     }
@@ -116,7 +114,6 @@ public final class Consumers {
     void dispatchWhenReady() {
         dispatcher.dispatchWhenReady(this);
     }
-
 
     /** A publisher pays for the delivery of what it adds to a backlog, or many would outrun a consumer that can keep up. */
     void onArrival(int bytes) {
@@ -188,6 +185,6 @@ public final class Consumers {
 
     /** Removing one searches the lists. */
     private long removalSteps() {
-        return LINK_STEPS + links.size() / 64;
+        return LINK_STEPS + links.size() / 64L;
     }
 }

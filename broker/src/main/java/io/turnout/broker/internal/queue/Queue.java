@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.loop.Timers;
 import io.turnout.broker.internal.model.DefinitionTables;
 import io.turnout.broker.internal.model.ExchangeEntry;

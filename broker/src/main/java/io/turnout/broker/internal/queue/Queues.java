@@ -1,6 +1,5 @@
 package io.turnout.broker.internal.queue;
 
-import java.util.Iterator;
 import io.turnout.broker.internal.loop.Lifecycle;
 import io.turnout.broker.internal.loop.Quota;
 import io.turnout.broker.internal.loop.Timers;
@@ -12,6 +11,7 @@ import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.RingReader;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package io.turnout.broker.internal.session;
 
 import static java.lang.System.Logger.Level.ERROR;
 
-import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.internal.model.Access;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.QueueSettings;

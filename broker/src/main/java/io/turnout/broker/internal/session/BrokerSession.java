@@ -4,8 +4,8 @@ import static io.turnout.broker.spi.ReplyCode.ACCESS_REFUSED;
 import static io.turnout.broker.spi.ReplyCode.NOT_ALLOWED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.loop.Quotas;
+import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.model.Names;
@@ -199,7 +199,6 @@ public final class BrokerSession implements Session {
             client.operations.perform(closing());
         }
     }
-
 
     boolean isOpen() {
         return open;

@@ -1,16 +1,17 @@
 package io.turnout.broker.internal.session;
 
 import static java.lang.System.Logger.Level.WARNING;
-import org.jspecify.annotations.Nullable;
+
 import io.turnout.broker.PeerText;
-import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.loop.TimeSlice;
+import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.model.ExchangeEntry;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.spi.Span;
 import io.turnout.broker.spi.Transaction;
 import io.turnout.engine.Slice;
 import org.agrona.collections.LongArrayList;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a transaction's messages, laid out flat, and the tags that it settles, until the commit, which may take several slices. */
 final class BufferedTransaction implements Transaction {

@@ -1,9 +1,9 @@
 package io.turnout.broker.internal.session;
 
-import io.turnout.broker.internal.loop.TimeSlice;
-import io.turnout.broker.internal.loop.Scheduler;
 import io.turnout.broker.User;
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.Scheduler;
+import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.Hosts;
 import io.turnout.broker.internal.queue.Queues;
@@ -44,7 +44,8 @@ public final class Clients {
             Sessions sessions,
             Watchers watchers,
             Persistence persistence,
-            Lifecycle lifecycle, Scheduler scheduler) {
+            Lifecycle lifecycle,
+            Scheduler scheduler) {
         this.scheduler = scheduler;
         task = scheduler.newTask(this::run);
         this.hosts = hosts;
@@ -60,7 +61,8 @@ public final class Clients {
         if (host == null) {
             throw new BrokerException(ReplyCode.NOT_ALLOWED, "vhost " + virtualHost + " not found");
         }
-        BrokerClient client = new BrokerClient(this, queues.in(host), user, abort, persistence, lifecycle, scheduler, nowMillis);
+        BrokerClient client =
+                new BrokerClient(this, queues.in(host), user, abort, persistence, lifecycle, scheduler, nowMillis);
         all.add(client);
         return client;
     }
@@ -83,8 +85,6 @@ public final class Clients {
     public void finishOperations() {
         all.forEach(client -> client.operations.finish());
     }
-
-
 
     public void closeAll() {
         List.copyOf(all).forEach(BrokerClient::close);

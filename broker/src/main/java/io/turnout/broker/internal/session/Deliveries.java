@@ -2,10 +2,8 @@ package io.turnout.broker.internal.session;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
-import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.loop.Scheduler;
+import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.model.AckTimeout;
 import io.turnout.broker.internal.queue.BlockedLinks;
 import io.turnout.broker.internal.queue.Death;
@@ -21,6 +19,8 @@ import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.AckTimeoutListener;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Span;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers a session's deliveries, and settles them. */
@@ -62,7 +62,13 @@ public final class Deliveries {
     private int withConsumers;
     private boolean reopened;
 
-    Deliveries(Storage storage, DeliveryMeter meter, Confirms confirms, HeaderAdder headerAdder, Operations operations, long nowMillis) {
+    Deliveries(
+            Storage storage,
+            DeliveryMeter meter,
+            Confirms confirms,
+            HeaderAdder headerAdder,
+            Operations operations,
+            long nowMillis) {
         this.operations = operations;
         this.headerAdder = headerAdder;
         this.storage = storage;

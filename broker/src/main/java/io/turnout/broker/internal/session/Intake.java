@@ -5,10 +5,10 @@ import static io.turnout.broker.internal.store.Message.BCC;
 import static io.turnout.broker.spi.ReplyCode.CONNECTION_FORCED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import io.turnout.broker.internal.loop.Turn;
-import io.turnout.broker.internal.loop.TimeSlice;
 import io.turnout.broker.MessageHook;
 import io.turnout.broker.internal.loop.Lifecycle;
+import io.turnout.broker.internal.loop.TimeSlice;
+import io.turnout.broker.internal.loop.Turn;
 import io.turnout.broker.internal.model.Access;
 import io.turnout.broker.internal.model.CopyKeys;
 import io.turnout.broker.internal.model.ExchangeEntry;
@@ -58,7 +58,14 @@ public final class Intake {
     private boolean blind;
     private boolean unroutable;
 
-    public Intake(OwnEvents own, Lifecycle lifecycle, TimeSlice slice, Turn turn, Counters counters, int maxBodyBytes, List<MessageHook> hooks) {
+    public Intake(
+            OwnEvents own,
+            Lifecycle lifecycle,
+            TimeSlice slice,
+            Turn turn,
+            Counters counters,
+            int maxBodyBytes,
+            List<MessageHook> hooks) {
         this.own = own;
         this.slice = slice;
         this.turn = turn;
@@ -177,7 +184,8 @@ public final class Intake {
                 | (exchange.name.isEmpty() ? EventFlags.PRIVATE : 0)
                 | (blind ? EventFlags.BLIND_COPIES : 0);
         Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() || blind ? own.tag : 0);
-        // The publisher pays now for what its message will cost in each queue, since others' messages wait behind it in the ring.
+        // The publisher pays now for what its message will cost in each queue, since others' messages wait behind it in
+        // the ring.
         slice.spend((1 + count) * (1 + TimeSlice.stepsFor(bodyLength)));
         exchange.published++;
         session.deliveries.tally.published++;

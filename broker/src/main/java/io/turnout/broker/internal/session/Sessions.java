@@ -46,7 +46,8 @@ public final class Sessions {
         }
         quotas.channels().add(HeapSizes.CHANNEL);
         Confirms confirms = confirmer.open(listener);
-        Deliveries deliveries = new Deliveries(storage, meter, confirms, headerAdder, client.operations, ackTimers.nowMillis());
+        Deliveries deliveries =
+                new Deliveries(storage, meter, confirms, headerAdder, client.operations, ackTimers.nowMillis());
         return new BrokerSession(
                 client, listener, confirms, deliveries, intake, transactionSpace, feeds, ackTimers, quotas);
     }

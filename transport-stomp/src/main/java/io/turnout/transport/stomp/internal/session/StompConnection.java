@@ -112,7 +112,8 @@ public final class StompConnection extends Connection {
     private void enter(User user, StompFrame frame, StompVersion version, HeartBeats ours) {
         Client client = open(user, virtualHost(frame.text(StompHeader.HOST)));
         identify("STOMP " + version, Map.of());
-        stompSession = new StompSession(client, version, frame.headers().get("client-id"), frames, replies, broker()::catchUp);
+        stompSession =
+                new StompSession(client, version, frame.headers().get("client-id"), frames, replies, broker()::catchUp);
 
         int headBytes = Math.min(StompLimits.DEFAULT.maxHeadBytes(), broker().limit(Limit.FRAME_BYTES));
         decoder =

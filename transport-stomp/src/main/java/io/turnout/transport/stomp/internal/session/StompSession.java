@@ -32,7 +32,13 @@ final class StompSession {
     private final AckId ackId = new AckId();
     private final Slice slice = new Slice();
 
-    StompSession(Client client, StompVersion version, @Nullable String clientId, FrameWriter frames, Replies replies, Runnable catchUp) {
+    StompSession(
+            Client client,
+            StompVersion version,
+            @Nullable String clientId,
+            FrameWriter frames,
+            Replies replies,
+            Runnable catchUp) {
         this.catchUp = catchUp;
         this.replies = replies;
         session = client.openSession(replies);
@@ -61,13 +67,13 @@ final class StompSession {
                 }
             }
             case SUBSCRIBE -> {
-catchUp.run();
-subscriptions.subscribe(frame);
-}
+                catchUp.run();
+                subscriptions.subscribe(frame);
+            }
             case UNSUBSCRIBE -> {
-catchUp.run();
-subscriptions.unsubscribe(frame);
-}
+                catchUp.run();
+                subscriptions.unsubscribe(frame);
+            }
             case BEGIN -> transactions.begin(transactionName(frame));
             case COMMIT ->
                 replies.await(transactions.end(transactionName(frame)).commit());
