@@ -64,7 +64,8 @@ class PackageRulesTest {
     void chronicleStandsBehindOnePackage() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("io.turnout.journal.internal.chronicle")
+                .resideOutsideOfPackages(
+                        "io.turnout.journal.internal.chronicle", "io.turnout.benchmarks..") // there it is a peer
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("net.openhft..")
