@@ -20,6 +20,7 @@ import io.turnout.journal.Journal;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -74,6 +75,34 @@ class MemoryTest {
                 rig.advance(10);
                 return dead.items.size() == total;
             });
+        }
+    }
+
+    /** The ring is read so that letters find room in it, and that must not let its publishers in. */
+    @Test
+    void deadLettersThatFreeNothingDoNotLetAnInProcessFloodIn() {
+        try (Rig rig = Rig.of(engine -> null, LIMIT)) {
+            Peer peer = rig.connect().queue("dead").bind("dead", "amq.fanout", "");
+            peer.queue("q", Map.of("x-message-ttl", 10, "x-dead-letter-exchange", "amq.fanout"));
+            peer.bind("q", "amq.topic", "#");
+            Publisher publisher = rig.engine.publisher();
+            int[] counts = new int[5];
+            for (int round = 0; round < counts.length; round++) {
+                for (; publisher.tryPublish("k", KIB.getBytes(UTF_8)); counts[round]++) {
+                    rig.broker.poll();
+                }
+                rig.advance(10);
+                rig.until(() -> peer.depth("dead") > 0);
+                rig.broker.poll();
+            }
+            assertThat(Arrays.copyOfRange(counts, 1, counts.length)).containsOnly(0);
+
+            Inbox dead = peer.consumeNoAck("dead");
+            rig.until(() -> {
+                rig.advance(10);
+                return dead.items.size() == counts[0];
+            });
+            rig.until(() -> publisher.tryPublish("k", new byte[0]));
         }
     }
 
