@@ -42,7 +42,7 @@ public final class TurnoutServer implements AutoCloseable {
         this.engine = engine;
         settings.virtualHosts.forEach(engine::virtualHost);
         journal = settings.data == null ? null : attachJournal(engine, settings.data, settings);
-        accounts = Accounts.open(engine, settings.roster(), settings.data);
+        accounts = Accounts.open(engine, settings.roster(), journal);
         EngineAccess.of(engine).closeWithEngine(accounts);
         long sequenceAtStart = EngineAccess.of(engine).lastSequence();
         wire = wire(settings).start();

@@ -1,6 +1,7 @@
 package io.turnout.management.accounts;
 
 import static java.lang.System.Logger.Level.WARNING;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.PermissionExpression;
@@ -8,54 +9,60 @@ import io.turnout.broker.User;
 import io.turnout.broker.Users;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.Chores;
+import io.turnout.journal.Journal;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.management.accounts.AccountsChannel.Kind;
+import io.turnout.management.accounts.AccountsChannel.Message;
+import io.turnout.management.accounts.AccountsChannel.Side;
+import io.turnout.management.json.StrictJson;
 import java.io.IOException;
-import java.nio.channels.FileLock;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A running server's accounts, kept in step with their file if it has a data directory. Safe for any thread. */
+/**
+ * A running server's accounts, which are records in its journal if it has one. A change is put in force first and then
+ * committed, so that a full disk cannot delay a revocation. Safe for any thread.
+ */
 public final class Accounts implements AutoCloseable {
     private static final System.Logger LOG = System.getLogger(Accounts.class.getName());
     private static final Duration POLL_INTERVAL = Duration.ofMillis(250);
 
-    private record Store(AccountsFile file, AccountsLock lock, Chores watcher) {}
-
     private final Users users = Users.of();
     private final Engine engine;
-    private final @Nullable Store store;
+    private final @Nullable AccountsStore store;
+    private final Chores watcher = new Chores("turnout-accounts");
     private volatile Roster roster;
-    private byte @Nullable [] inForce;
     private @Nullable String reportedFault;
-    private boolean closed;
+    private volatile boolean closed;
 
-    private Accounts(Engine engine, Roster configured, @Nullable Store store) {
+    private Accounts(Engine engine, Roster configured, @Nullable AccountsStore store) {
         this.engine = engine;
         this.store = store;
         roster = configured;
     }
 
-    /** Opens the accounts, and creates their virtual hosts. With no directory, changes last until the server stops. */
-    public static Accounts open(Engine engine, Roster configured, @Nullable Path directory) throws IOException {
-        if (directory == null) {
+    /** Opens the accounts, and creates their virtual hosts. With no journal, changes last until the server stops. */
+    public static Accounts open(Engine engine, Roster configured, @Nullable Journal journal) throws IOException {
+        if (journal == null) {
             Accounts accounts = new Accounts(engine, configured, null);
             accounts.publish(configured);
             return accounts;
         }
-        AccountsFile file = new AccountsFile(directory);
-        Store store = new Store(file, new AccountsLock(file), new Chores("turnout-accounts"));
+        AccountsStore store = new AccountsStore(JournalAccess.of(journal));
         Accounts accounts = new Accounts(engine, configured, store);
         try {
-            accounts.reload(store);
-        } catch (IOException e) {
+            accounts.publishStored(store.open());
+            store.commit();
+        } catch (NotCommittedException e) {
+            // The file that was taken is still there, and the watcher tries again.
+        } catch (IOException | RuntimeException e) {
             accounts.close();
             throw e;
         }
-        store.watcher().every(POLL_INTERVAL, () -> accounts.watch(store)).start();
+        accounts.watcher.every(POLL_INTERVAL, () -> accounts.watch(store)).start();
         return accounts;
     }
 
@@ -69,61 +76,94 @@ public final class Accounts implements AutoCloseable {
         return roster;
     }
 
-    /** Edits a copy of the accounts and, unless that throws, saves it and puts it in force. */
-    public synchronized <T> T change(Function<Roster, T> edit) throws IOException {
-        FileLock turn = store == null ? null : store.lock().forChange();
-        try (turn) {
-            if (store != null) {
-                reload(store);
-            }
+    /**
+     * Edits a copy of the accounts and, unless that throws, puts it in force. Returns once it is committed.
+     *
+     * @throws NotCommittedException if it is in force, but the journal has not taken it
+     */
+    public <T> T change(Function<Roster, T> edit) throws IOException {
+        T result;
+        synchronized (this) {
             Roster changed = roster.storing(roster);
-            T result = edit.apply(changed);
-            if (store != null) {
-                inForce = store.file().write(changed);
-                store.lock().announce(inForce);
-            }
-            publish(changed);
-            return result;
+            result = edit.apply(changed);
+            replace(changed);
         }
+        if (store != null) {
+            store.commit();
+        }
+        return result;
     }
 
     @Override
     public void close() throws IOException {
+        closed = true;
         if (store != null) {
-            store.watcher().close();
-            synchronized (this) {
-                closed = true;
-                store.lock().close();
-            }
+            watcher.close();
+            store.close();
         }
     }
 
-    private synchronized void watch(Store watched) {
+    private void watch(AccountsStore watched) {
+        String fault = null;
         try {
-            if (!closed && (watched.file().mayHaveChanged() || reportedFault != null)) {
-                reload(watched);
-                reportedFault = null;
+            takeFile(watched);
+        } catch (IOException | RuntimeException e) {
+            fault = "keeping the users as they were: " + e;
+        }
+        try {
+            if (watched.channel.peek() == Kind.REQUEST) {
+                serveCommand(watched);
+            } else {
+                watched.tryCommit(POLL_INTERVAL);
             }
         } catch (IOException | RuntimeException e) {
-            if (!e.toString().equals(reportedFault)) {
-                reportedFault = e.toString();
-                LOG.log(WARNING, "keeping the users as they were: {0}", reportedFault);
-            }
+            fault = fault == null ? "users and virtual hosts: " + e.getMessage() : fault;
+        }
+        if (fault != null && !fault.equals(reportedFault) && !closed) {
+            LOG.log(WARNING, "{0}", fault);
+        }
+        reportedFault = fault;
+    }
+
+    private synchronized void takeFile(AccountsStore from) throws IOException {
+        Roster stored = from.takeFile();
+        if (stored != null) {
+            publishStored(stored);
         }
     }
 
-    private void reload(Store from) throws IOException {
-        byte[] content = from.file().read();
-        if (!Arrays.equals(content, inForce)) {
-            from.lock().requireNoneGone(content);
-            Roster read = roster.storing(from.file().parse(content));
-            read.storedUsers.keySet().stream()
-                    .filter(name -> read.sourceOf(name) == Roster.Source.CONFIG)
-                    .forEach(name -> LOG.log(WARNING, "the config''s list of users hides the stored user {0}", name));
-            publish(read);
-            from.lock().announce(content);
-            inForce = content;
+    /** Lets {@code turnout user} make one change. A command that refuses its own edit just goes away. */
+    private void serveCommand(AccountsStore to) throws IOException {
+        String problem = "";
+        try {
+            synchronized (this) {
+                Message edited =
+                        to.channel.ask(Side.COMMAND, Kind.ACCOUNTS, StrictJson.write(AccountsJson.all(roster)));
+                if (edited == null || edited.kind() != Kind.EDITED) {
+                    return;
+                }
+                replace(roster.storing(AccountsJson.read(edited.body(), "the command's accounts")));
+            }
+            to.commit();
+        } catch (IOException | RuntimeException e) {
+            problem = String.valueOf(e.getMessage());
         }
+        to.channel.send(Kind.RESULT, problem.getBytes(UTF_8));
+    }
+
+    private void replace(Roster next) {
+        publish(next);
+        if (store != null) {
+            store.put(next);
+        }
+    }
+
+    private void publishStored(Roster stored) {
+        Roster read = roster.storing(stored);
+        read.storedUsers.keySet().stream()
+                .filter(name -> read.sourceOf(name) == Roster.Source.CONFIG)
+                .forEach(name -> LOG.log(WARNING, "the config''s list of users hides the stored user {0}", name));
+        publish(read);
     }
 
     private void publish(Roster next) {

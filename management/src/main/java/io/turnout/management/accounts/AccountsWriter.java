@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Writes users, virtual hosts and permissions in RabbitMQ's JSON. */
 public final class AccountsWriter {
@@ -58,43 +57,6 @@ public final class AccountsWriter {
                                         .with("exchange", topic.getKey())
                                         .with("write", topic.getValue().write().pattern())
                                         .with("read", topic.getValue().read().pattern())));
-    }
-
-    static Document stored(Roster roster) {
-        Collection<User> users = roster.storedUsers.values();
-        return Document.of(AccountsFile.FORMAT, AccountsFile.VERSION)
-                .with("users", users.stream().map(AccountsWriter::user).toList())
-                .with(
-                        "vhosts",
-                        roster.storedHosts.keySet().stream()
-                                .map(name -> host(roster, name))
-                                .toList())
-                .with(
-                        "permissions",
-                        users.stream().flatMap(AccountsWriter::ownPermissions).toList())
-                .with(
-                        "topic_permissions",
-                        users.stream()
-                                .flatMap(user -> topicPermissions(
-                                        user, user.topicPermissions().keySet()))
-                                .toList())
-                .with(AccountsFile.GUEST_DELETED, roster.guestDeleted)
-                .withAll(imported(roster.imported));
-    }
-
-    private static Map<String, Object> imported(@Nullable Map<String, PasswordHash> fingerprints) {
-        if (fingerprints == null) {
-            return Map.of();
-        }
-        Map<String, String> encoded = new TreeMap<>();
-        fingerprints.forEach((key, fingerprint) -> encoded.put(key, fingerprint.encoded()));
-        return Map.of(AccountsFile.IMPORTED, encoded);
-    }
-
-    /** Replay is always stated, or reading would take it from the permissions for any virtual host. */
-    private static Stream<Document> ownPermissions(User user) {
-        return permissions(user, user.permissions().keySet())
-                .map(grant -> grant.with("replay", grant.containsKey("replay")));
     }
 
     private static Document grant(User user, String virtualHost) {

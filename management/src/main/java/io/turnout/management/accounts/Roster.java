@@ -172,6 +172,13 @@ public final class Roster {
         return copy;
     }
 
+    /** Returns a copy to replace another roster. A file that says nothing of guest must not bring the default one back. */
+    Roster inPlaceOf(Roster earlier) {
+        Roster copy = storing(this);
+        copy.guestDeleted |= earlier.guestDeleted;
+        return copy;
+    }
+
     /** Granting guest a permission stores it with its default password. That copy goes once the config lists users. */
     private boolean isConfigured(String userName) {
         return configuredUsers.containsKey(userName) || (userName.equals(GUEST) && !configuredUsers.isEmpty());

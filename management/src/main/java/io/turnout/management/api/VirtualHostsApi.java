@@ -51,18 +51,19 @@ record VirtualHostsApi(BrokerGateway gateway, Accounts accounts) {
         });
     }
 
-    /** The queues go first, since after a crash any that were left would bring their virtual host back. */
+    /** The queues' records come first in the log, since after a crash any that were left would bring their virtual host back. */
     private Response delete(Request request) throws IOException {
-        return accounts.change(roster -> {
+        Response deleted = accounts.change(roster -> {
             String name = gateway.existingHost(request);
             roster.removeHost(name);
             gateway.read(broker -> {
                 broker.deleteVirtualHost(name);
                 return name;
             });
-            UserSession.awaitSync(gateway.loop());
             return Response.empty(204);
         });
+        UserSession.awaitSync(gateway.loop());
+        return deleted;
     }
 
     private Document describe(String name) {

@@ -3,7 +3,7 @@ package io.turnout.management.definitions;
 import io.turnout.broker.PasswordHash;
 import io.turnout.broker.PeerText;
 import io.turnout.engine.VirtualHost;
-import io.turnout.management.accounts.AccountsFile;
+import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.management.accounts.Roster;
 import io.turnout.management.json.Fields;
 import io.turnout.management.json.StrictJson;
@@ -46,7 +46,7 @@ public final class DefinitionsFile {
             Set<String> earlier = record != null && Files.exists(record) ? read(record) : Set.of();
             Set<String> imported = importFrom(file, server, earlier);
             if (record != null && !imported.equals(earlier)) {
-                AccountsFile.replace(record, StrictJson.writeIndented(Map.of(FINGERPRINTS, imported)));
+                PrivateFiles.write(record, StrictJson.writeIndented(Map.of(FINGERPRINTS, imported)));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -6,8 +6,10 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.journal.HistoryGoneException;
+import io.turnout.management.accounts.NotCommittedException;
 import io.turnout.management.json.Document;
 import io.turnout.transport.common.BrokerLoop;
+import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.RejectedExecutionException;
@@ -34,7 +36,8 @@ public final class HttpError extends RuntimeException {
         String reason = String.valueOf(failure.getMessage());
         if (failure instanceof HttpError refusal) {
             return refusal;
-        } else if (failure instanceof CompletionException && failure.getCause() != null) {
+        } else if ((failure instanceof CompletionException || failure instanceof UncheckedIOException)
+                && failure.getCause() != null) {
             return of(failure.getCause());
         } else if (failure instanceof BrokerException refusal) {
             return new HttpError(statusOf(refusal.code()), reason.substring(reason.indexOf(" - ") + 3));
@@ -42,7 +45,7 @@ public final class HttpError extends RuntimeException {
             return new HttpError(410, reason);
         } else if (failure instanceof IllegalArgumentException) {
             return new HttpError(400, reason);
-        } else if (failure instanceof BrokerLoop.UnavailableException) {
+        } else if (failure instanceof BrokerLoop.UnavailableException || failure instanceof NotCommittedException) {
             return new HttpError(503, reason);
         } else if (failure instanceof TimeoutException || failure instanceof RejectedExecutionException) {
             return new HttpError(503, "the server is not answering");

@@ -69,7 +69,7 @@ final class JournalCommand extends TurnoutCommand {
         }
         found.damage().forEach(out()::println);
         out().println("saved to " + target + ": " + describe(found));
-        StoredAccounts.copy(directory, target);
+        StoredAccounts.salvage(directory, target);
     }
 
     private void field(String name, Object value) {

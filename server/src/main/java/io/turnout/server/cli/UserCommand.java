@@ -59,6 +59,11 @@ final class UserCommand extends TurnoutCommand {
         UserTable.print(server.accounts().readExisting(), out());
     }
 
+    @Command(description = "Prints what is stored, password hashes included, as an accounts.json.")
+    void export() throws IOException {
+        out().println(server.accounts().export());
+    }
+
     @Command(description = "Adds a user, with no permissions yet. The password is asked for, or read from a pipe.")
     void add(
             @Parameters(paramLabel = "NAME") String name,

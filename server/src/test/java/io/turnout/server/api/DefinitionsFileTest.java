@@ -63,12 +63,12 @@ class DefinitionsFileTest {
     @Test
     void anUnchangedFileChangesNothing() throws IOException {
         serve(FILE, CHANGES);
-        byte[] stored = Files.readAllBytes(accounts());
+        String stored = export();
 
         serve(FILE, AS_CHANGED);
         serve(FILE.replace("'name':'ann','password':'first'", "'password' : 'first', 'name' : 'ann'"), AS_CHANGED);
 
-        assertThat(accounts()).hasBinaryContent(stored).content().doesNotContain("first");
+        assertThat(export()).isEqualTo(stored).doesNotContain("first");
     }
 
     @Test
@@ -191,10 +191,14 @@ class DefinitionsFileTest {
     }
 
     private void forgetFingerprints() throws IOException {
-        ObjectNode stored = (ObjectNode) Api.parse(Files.readString(accounts()));
+        ObjectNode stored = (ObjectNode) Api.parse(export());
         stored.remove("imported");
         Files.writeString(accounts(), stored.toString());
         Files.deleteIfExists(accounts().resolveSibling("imported-topology.json"));
+    }
+
+    private String export() throws IOException {
+        return Servers.stored(directory.resolve("data")).export();
     }
 
     private Path accounts() {

@@ -4,25 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.turnout.broker.PasswordHash;
 import io.turnout.broker.User;
-import io.turnout.management.accounts.Roster;
-import io.turnout.management.accounts.StoredAccounts;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
 import io.turnout.server.security.Logs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What is made at run time, and the file that keeps it. */
+/** What is made at run time, and how it is kept. */
 class RestartTest {
+    private static final String ANN = PasswordHash.of("ann").encoded();
+
     @TempDir
     Path directory;
 
@@ -42,10 +41,7 @@ class RestartTest {
                 DELETE vhosts/gone -> 204
                 DELETE users/guest -> 204
                 """);
-        Path file = directory.resolve("accounts.json");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
-                .isEqualTo("rw-------");
-        assertThat(file).content().contains("\"turnout_accounts_format\" : 1").doesNotContain("s3cret");
+        assertThat(directory.resolve("accounts.json")).doesNotExist();
 
         serve(new ServerSettings(), """
                 GET whoami -> 401
@@ -84,16 +80,6 @@ class RestartTest {
                 """);
     }
 
-    @Test
-    void aChangeThatCannotBeSavedIsNotMade() throws IOException {
-        Files.createDirectories(directory.resolve("accounts.json.new/obstacle"));
-
-        serve(new ServerSettings(), """
-                PUT users/till {'password':'till','tags':'management'} -> 500
-                GET users/till -> 404
-                """);
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             ``                                     | the file is empty
@@ -108,33 +94,32 @@ class RestartTest {
     }
 
     @Test
-    void aFileThatVanishesUnderARunningServerDoesNotBringGuestBack() throws IOException {
+    void aFileReplacesTheUsersOfARunningServerButDoesNotBringGuestBack() throws IOException {
         Path file = directory.resolve("accounts.json");
-        Path aside = directory.resolve("aside.json");
+        String replaced = """
+                GET whoami -> 401
+                ann GET users -> 200 [{'name':'ann'}]
+                """;
         serve(new ServerSettings(), """
                 PUT users/boss {'password':'boss','tags':'administrator'} -> 201
                 DELETE users/guest -> 204
                 """);
         try (Logs logs = new Logs();
                 TurnoutServer server = Servers.start(new ServerSettings().data(directory))) {
-            Api guest = Servers.guest(server);
-
-            Files.move(file, aside);
-
+            Files.writeString(file, "{");
             await().until(() -> logs.text().contains("as they were: java.io.IOException: " + file));
-            Script.run(guest, """
-                    GET whoami -> 401
-                    boss GET users -> 200 [{'name':'boss'}]
-                    boss PUT vhosts/shop {} -> 500
-                    """);
-            assertThatThrownBy(
-                            () -> new StoredAccounts(directory, Roster.of(List.of(), List.of())).change(roster -> {}))
-                    .hasMessageContaining("the file is gone while a server runs");
+            Script.run(Servers.guest(server), "boss GET users -> 200 [{'name':'boss'}]");
 
-            Files.move(aside, file);
-
-            Script.run(guest, "boss PUT vhosts/shop {} -> 201");
+            for (int time = 0; time < 2; time++) {
+                Files.writeString(file, Api.quoted("""
+                        {'turnout_accounts_format':1,'users':[{'name':'ann','password_hash':'%s','tags':'administrator'}]}
+                        """.formatted(ANN)));
+                await().until(() -> Files.notExists(file));
+                Script.run(Servers.guest(server), replaced + "ann PUT users/bob {'tags':''} -> 201");
+            }
+            Script.run(Servers.guest(server), "ann DELETE users/bob -> 204");
         }
+        serve(new ServerSettings(), replaced);
     }
 
     private void serve(ServerSettings settings, String script) {

@@ -2,11 +2,15 @@ package io.turnout.server.api;
 
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.ConnectionFactory;
+import io.turnout.management.accounts.Roster;
+import io.turnout.management.accounts.StoredAccounts;
 import io.turnout.server.Endpoint;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
 import io.turnout.server.notation.Addresses;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeoutException;
 
 /** Starts servers with AMQP and HTTP on free ports, and dials them. */
@@ -21,6 +25,11 @@ public final class Servers {
 
     static TurnoutServer inMemory() {
         return start(new ServerSettings().inMemory());
+    }
+
+    /** Returns the accounts of a directory as {@code turnout user} reaches them. */
+    public static StoredAccounts stored(Path data) {
+        return new StoredAccounts(data, Roster.of(List.of(), List.of()));
     }
 
     static Api guest(TurnoutServer server) {

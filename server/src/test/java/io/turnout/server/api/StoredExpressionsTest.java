@@ -14,7 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 class StoredExpressionsTest {
     @Test
     void oneThatNewInputCannotHaveOpensWithAWarningAndAllowsNothing(@TempDir Path data) throws IOException {
-        Path file = Files.writeString(data.resolve("accounts.json"), Api.quoted("""
+        Files.writeString(data.resolve("accounts.json"), Api.quoted("""
                 {'turnout_accounts_format':1,
                  'users':[{'name':'ann','password':'ann','tags':'management'}],
                  'permissions':[{'user':'ann','vhost':'/','configure':'[a-z&&[^b]]','write':'.*','read':'.*'}],
@@ -35,6 +35,6 @@ class StoredExpressionsTest {
                     ann PUT queues/%2F/a {} -> 201
                     """);
         }
-        assertThat(file).content().contains("[a[b]]?");
+        assertThat(Servers.stored(data).export()).contains("[a[b]]?");
     }
 }

@@ -23,6 +23,8 @@ final class FileCalls extends MethodVisitor {
             "java/nio/file/Files.deleteIfExists",
             "net/openhft/chronicle/queue/ExcerptAppender.writingDocument",
             "net/openhft/chronicle/wire/DocumentContext.close",
+            "io/turnout/journal/spi/Table.replace",
+            "io/turnout/journal/spi/Table.awaitCommitted",
             "io/turnout/journal/spi/RecordLog.append",
             "io/turnout/journal/spi/RecordLog.hold",
             "io/turnout/journal/spi/RecordLog.endCheckpoint");

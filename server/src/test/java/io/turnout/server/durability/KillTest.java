@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -35,7 +36,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @EnabledOnOs({OS.LINUX, OS.MAC})
 class KillTest {
     private static final boolean LONG = Boolean.getBoolean("turnout.long");
-    private static final List<Phase> PHASES = List.of(Phase.values());
+    private static final List<Phase> PHASES = List.copyOf(EnumSet.complementOf(EnumSet.of(Phase.ACCOUNTS)));
     private static final int KILLS = Integer.getInteger("turnout.kills", LONG ? 20 : PHASES.size());
     /** Recovery has about so many steps, and the other phases repeat. */
     private static final int MOST_STEPS = 24;

@@ -9,6 +9,7 @@ enum Phase {
     LOAD,
     ROLL("write.Roller.roll"),
     RECOVERY("write.Writer.<init>", "assembly.Recovery.run"),
+    ACCOUNTS("accounts.Accounts.open"),
     RETENTION("write.Retention.apply"),
     SYNC("write.Syncer.sync"),
     COPYING("store.CopyForward.visit"),
