@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EventTap {
     private static final int BATCH = 1024;
-    private static final long NAP_NANOS = 200_000;
+    private static final long SLEEP_NANOS = 200_000;
 
     private final Thread thread = new Thread(this::run, "turnout-tap");
     private final RingReader.Visitor visitor = this::visit;
@@ -57,14 +57,14 @@ public final class EventTap {
     }
 
     private void run() {
-        boolean napped = false;
+        boolean slept = false;
         try (reader) {
             while (!closing) {
                 if (reader.poll(visitor, BATCH) > 0) {
-                    napped = false;
-                } else if (!napped) { // in a stream, a nap spares the publisher the cost of waking this thread
-                    LockSupport.parkNanos(NAP_NANOS);
-                    napped = true;
+                    slept = false;
+                } else if (!slept) { // in a stream, a short sleep spares the publisher the cost of waking this thread
+                    LockSupport.parkNanos(SLEEP_NANOS);
+                    slept = true;
                 } else {
                     flush();
                     if (reader.wakeOnNextEvent()) {

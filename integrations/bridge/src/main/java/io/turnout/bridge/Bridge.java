@@ -124,7 +124,7 @@ public final class Bridge implements AutoCloseable {
 
     /** Tries until the broker is there, since it may start after this engine. Returns null if closed first. */
     private @Nullable BrokerConnection connect() throws InterruptedException {
-        Complaints complaints = new Complaints(route);
+        ErrorReporter errors = new ErrorReporter(route);
         do {
             BrokerConnection remote = null;
             try {
@@ -132,7 +132,7 @@ public final class Bridge implements AutoCloseable {
                 inbound.subscribe(remote);
                 return remote;
             } catch (BusException e) {
-                complaints.report("cannot start yet", e);
+                errors.report("cannot start yet", e);
                 if (remote != null) {
                     remote.close();
                 }

@@ -27,13 +27,13 @@ final class Inbound {
     private final Route route;
     private final List<String> patterns;
     private final Identity identity;
-    private final Local local;
+    private final LocalEnd local;
     private final RefusedMessages refused;
 
     Inbound(Route route, Identity identity, Engine engine, Journal journal) {
         this.route = route;
         this.identity = identity;
-        local = new Local(engine, journal, route.localExchange());
+        local = new LocalEnd(engine, journal, route.localExchange());
         patterns = InboundPatterns.oldestFirst(route, identity, journal);
         refused = new RefusedMessages(route, journal);
     }
@@ -54,7 +54,7 @@ final class Inbound {
     }
 
     private final class Reader implements DeferringHandler<Message> {
-        /** The patterns whose own queues bring what fits them too. */
+        /** The older patterns. A message that fits one is skipped here, since that pattern's queue delivers it. */
         private final PatternSet earlier;
 
         private final PropertiesBuilder properties = new PropertiesBuilder();

@@ -24,16 +24,16 @@ final class Intake {
     private static final int WIDEST_WINDOW = 1_024;
 
     /** Disposes of a message that the engine will never take, such as one over its size limit. */
-    interface Unfit {
+    interface RefusalHandler {
         void accept(Message message, IllegalArgumentException refusal) throws IOException;
     }
 
-    private final Local local;
-    private final Function<Message, @Nullable Message> crossing;
-    private final Unfit unfit;
-    private final Complaints complaints;
+    private final LocalEnd local;
+    private final Function<Message, @Nullable Message> translate;
+    private final RefusalHandler onRefused;
+    private final ErrorReporter errors;
 
-    /** Those that are safe, but behind one that is not. Messages are equal only to themselves. */
+    /** Synced messages that cannot be acknowledged yet, because an earlier one is not synced. Compared by identity. */
     private final Set<Message> taken = new HashSet<>();
 
     private final NavigableMap<Long, Message> unsynced = new TreeMap<>();
@@ -44,12 +44,12 @@ final class Intake {
     private long pauseMillis = 1;
     private boolean journalEnded;
 
-    /** The crossing gives a message as it is to be published, or null to skip it. */
-    Intake(Route route, Local local, Function<Message, @Nullable Message> crossing, Unfit unfit) {
+    /** @param translate gives a message as it is to be published, or null to skip it */
+    Intake(Route route, LocalEnd local, Function<Message, @Nullable Message> translate, RefusalHandler onRefused) {
         this.local = local;
-        this.crossing = crossing;
-        this.unfit = unfit;
-        complaints = new Complaints(route);
+        this.translate = translate;
+        this.onRefused = onRefused;
+        errors = new ErrorReporter(route);
     }
 
     /** Returns how many messages, from the first on, are done with. If none is, it pauses first. */
@@ -84,7 +84,7 @@ final class Intake {
             // A server that closed meanwhile may start again, and the messages wait upstream until it has.
             if (unsynced.isEmpty() || local.areQueuesOpenSince(unsynced.firstKey())) {
                 journalEnded = true;
-                complaints.report("takes in no more", e);
+                errors.report("takes in no more", e);
             }
         } finally {
             local.publishing().unlock();
@@ -109,13 +109,13 @@ final class Intake {
     private @Nullable String publishOrSetAside(Message message) {
         Message crossed = null;
         try {
-            crossed = crossing.apply(message);
+            crossed = translate.apply(message);
             if (crossed != null) {
                 return publish(message, crossed);
             }
         } catch (IllegalArgumentException refusal) {
             try {
-                unfit.accept(crossed == null ? message : crossed, refusal);
+                onRefused.accept(crossed == null ? message : crossed, refusal);
             } catch (IOException e) {
                 return "it cannot set " + message + " aside (" + e.getMessage() + ")";
             }
@@ -142,7 +142,7 @@ final class Intake {
             String queue = refusals.get(sequence);
             if (queue != null) {
                 window = 1;
-                reportHolding(Local.full(queue));
+                reportHolding(LocalEnd.full(queue));
             } else if (local.areQueuesOpenSince(sequence)) {
                 taken.add(message);
             }
@@ -150,6 +150,6 @@ final class Intake {
     }
 
     private void reportHolding(String obstacle) {
-        complaints.report("holds its inbound messages on the broker: " + obstacle);
+        errors.report("holds its inbound messages on the broker: " + obstacle);
     }
 }

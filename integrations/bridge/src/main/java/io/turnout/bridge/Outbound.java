@@ -48,16 +48,16 @@ final class Outbound {
     void run(BrokerConnection remote) throws InterruptedException {
         Confirms confirms = new Confirms(remote, closing);
         refused.offerAgain(confirms);
-        Complaints complaints = new Complaints(route);
+        ErrorReporter errors = new ErrorReporter(route);
         while (confirms.awaitBroker()) {
-            Attempt attempt = new Attempt(new OutboundFilter(route, identity), confirms, spool);
+            SendAttempt attempt = new SendAttempt(new OutboundFilter(route, identity), confirms, spool);
             try {
                 attempt.run(journal);
                 closing.await(Confirms.POLL_MS, TimeUnit.MILLISECONDS);
             } catch (ExecutionException e) {
-                // After some progress this is an outage, which the connection reports, or the next attempt's to name.
+                // If anything was sent, the connection reports an outage, or the next attempt meets the refusal first.
                 if (!attempt.hasSentAny() && !confirms.isClosing() && !setAside(attempt.first(), e)) {
-                    complaints.report("cannot yet send " + describeUnsent(), e);
+                    errors.report("cannot yet send " + describeUnsent(), e);
                     closing.await(Bridge.RETRY.toMillis(), TimeUnit.MILLISECONDS);
                 }
             }

@@ -21,7 +21,7 @@ final class OutboundFilter {
         patterns = PatternSet.of(route.outbound());
     }
 
-    /** Returns null for an event that stays here. */
+    /** Returns null for an event that is not forwarded. */
     @Nullable
     Outgoing pick(Event event) {
         if (!isChosen(event) || !identity.cross(event.properties(), properties)) {

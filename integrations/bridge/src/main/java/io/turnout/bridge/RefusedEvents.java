@@ -27,15 +27,15 @@ final class RefusedEvents {
             Pattern.CASE_INSENSITIVE);
 
     private final Route route;
-    private final SetAside aside;
-    private final Complaints complaints;
+    private final RefusedFiles files;
+    private final ErrorReporter errors;
     private long suspect = -1;
     private int refusals;
 
     RefusedEvents(Route route, Path journalDirectory) {
         this.route = route;
-        aside = new SetAside(journalDirectory.resolve(route.name() + ".refused"));
-        complaints = new Complaints(route);
+        files = new RefusedFiles(journalDirectory.resolve(route.name() + ".refused"));
+        errors = new ErrorReporter(route);
     }
 
     /** Notes that an event failed when sent alone. Tells whether it has done so often enough, and is now on disk. */
@@ -47,11 +47,11 @@ final class RefusedEvents {
             return false;
         }
         try {
-            Path file = aside.write(sequence, message, refusal);
-            complaints.report("has set event " + sequence + " aside in " + file + " until its next start", failure);
+            Path file = files.write(sequence, message, refusal);
+            errors.report("has set event " + sequence + " aside in " + file + " until its next start", failure);
             return true;
         } catch (IOException e) {
-            complaints.report("cannot set event " + sequence + " aside in " + aside.directory(), e);
+            errors.report("cannot set event " + sequence + " aside in " + files.directory(), e);
             return false;
         }
     }
@@ -63,19 +63,19 @@ final class RefusedEvents {
                 return;
             }
             try {
-                confirms.await(confirms.send(aside.read(file, route.remoteExchange())));
+                confirms.await(confirms.send(files.read(file, route.remoteExchange())));
                 Files.delete(file);
             } catch (ExecutionException | IOException | RuntimeException e) {
-                complaints.report("still cannot send " + file, e);
+                errors.report("still cannot send " + file, e);
             }
         }
     }
 
     private List<Path> files() {
         try {
-            return aside.files();
+            return files.files();
         } catch (IOException e) {
-            complaints.report("cannot read " + aside.directory(), e);
+            errors.report("cannot read " + files.directory(), e);
             return List.of();
         }
     }

@@ -15,21 +15,21 @@ import java.util.concurrent.atomic.AtomicLong;
 final class RefusedMessages {
     private final Route route;
     private final Journal journal;
-    private final SetAside aside;
+    private final RefusedFiles files;
     private final List<Path> fromEarlierRuns;
     private final AtomicLong lastNumber;
 
     RefusedMessages(Route route, Journal journal) {
         this.route = route;
         this.journal = journal;
-        aside = new SetAside(journal.directory().resolve(route.name() + ".refused-inbound"));
+        files = new RefusedFiles(journal.directory().resolve(route.name() + ".refused-inbound"));
         try {
-            fromEarlierRuns = aside.files();
+            fromEarlierRuns = files.files();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         lastNumber = new AtomicLong(
-                fromEarlierRuns.stream().mapToLong(SetAside::numberOf).max().orElse(0));
+                fromEarlierRuns.stream().mapToLong(RefusedFiles::numberOf).max().orElse(0));
     }
 
     /** Returns once the message is on disk. */
@@ -37,19 +37,19 @@ final class RefusedMessages {
         if (journal.isDiskShort()) {
             throw new IOException("the disk has no room to set it aside");
         }
-        Path file = aside.write(lastNumber.incrementAndGet(), message, Failures.describe(refusal));
-        new Complaints(route).report("has set " + message + " aside in " + file + " until its next start", refusal);
+        Path file = files.write(lastNumber.incrementAndGet(), message, Failures.describe(refusal));
+        new ErrorReporter(route).report("has set " + message + " aside in " + file + " until its next start", refusal);
     }
 
     /** Publishes those of earlier runs, oldest first, and deletes each that the engine takes. */
-    void offerAgain(Local local, CountDownLatch closing) {
-        Complaints complaints = new Complaints(route);
+    void offerAgain(LocalEnd local, CountDownLatch closing) {
+        ErrorReporter errors = new ErrorReporter(route);
         for (Path file : fromEarlierRuns) {
             Intake intake = new Intake(route, local, message -> message, (message, refusal) -> {
                 throw refusal;
             });
             try {
-                List<Message> kept = List.of(aside.read(file, route.remoteExchange()));
+                List<Message> kept = List.of(files.read(file, route.remoteExchange()));
                 while (intake.take(kept) == 0) {
                     if (closing.getCount() == 0) {
                         return;
@@ -57,7 +57,7 @@ final class RefusedMessages {
                 }
                 Files.delete(file);
             } catch (IOException | InterruptedException | RuntimeException e) {
-                complaints.report("still cannot take in " + file, e);
+                errors.report("still cannot take in " + file, e);
             }
         }
     }

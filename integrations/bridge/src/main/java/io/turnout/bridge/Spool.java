@@ -24,7 +24,7 @@ final class Spool {
     private final Path directory;
     private final Route route;
     private final NamedCursor cursor;
-    private final Complaints complaints;
+    private final ErrorReporter errors;
     private final NavigableSet<Long> files = new ConcurrentSkipListSet<>();
     private volatile long sentSequence = -1;
     private volatile long passedSequence = -1;
@@ -33,7 +33,7 @@ final class Spool {
         this.route = route;
         this.cursor = cursor;
         directory = journalDirectory.resolve(route.name() + ".spool");
-        complaints = new Complaints(route);
+        errors = new ErrorReporter(route);
         try (Stream<Path> found = Files.exists(directory) ? Files.list(directory) : Stream.empty()) {
             for (Path file : found.toList()) {
                 String name = String.valueOf(file.getFileName());
@@ -104,7 +104,7 @@ final class Spool {
             try {
                 Files.deleteIfExists(pathOf(last));
             } catch (IOException e) {
-                complaints.report("cannot delete " + pathOf(last) + ", whose events will repeat", e);
+                errors.report("cannot delete " + pathOf(last) + ", whose events will repeat", e);
             }
         }
     }
@@ -121,7 +121,7 @@ final class Spool {
                 SpoolFile.write(pathOf(rest.get(rest.size() - 1).sequence()), rest);
             }
         } catch (IOException e) {
-            complaints.report("cannot note what it has sent of " + directory + ", so some events will repeat", e);
+            errors.report("cannot note what it has sent of " + directory + ", so some events will repeat", e);
         }
     }
 

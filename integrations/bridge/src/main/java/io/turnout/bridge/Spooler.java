@@ -31,7 +31,7 @@ final class Spooler implements Runnable {
     private final Spool spool;
     private final OutboundFilter filter;
     private final CountDownLatch closing;
-    private final Complaints complaints;
+    private final ErrorReporter errors;
     /** How much of each wanted file must be sent, by the file's last sequence. */
     private final NavigableMap<Long, Long> unsentBytes = new TreeMap<>();
 
@@ -45,7 +45,7 @@ final class Spooler implements Runnable {
         this.closing = closing;
         access = JournalAccess.of(journal);
         filter = new OutboundFilter(route, identity);
-        complaints = new Complaints(route);
+        errors = new ErrorReporter(route);
     }
 
     @Override
@@ -78,7 +78,7 @@ final class Spooler implements Runnable {
         } catch (HistoryGoneException | CancellationException e) {
             // The sender has got there first, or the bridge is closing.
         } catch (IOException | RuntimeException e) {
-            complaints.report("cannot move its unsent events out of retention's way", e);
+            errors.report("cannot move its unsent events out of retention's way", e);
         } finally {
             batch.clear();
             batchBytes = 0;

@@ -14,7 +14,7 @@ public final class CoalescingOutput extends OutputStream {
     private static final int BUFFER_BYTES = 128 * 1024;
     private static final long PAUSE_NS = 20_000;
 
-    /** After this many writes on end, more are likely, and a nap gathers them more cheaply than a wake-up for each few. */
+    /** After this many writes in a row, more are likely, and a short sleep gathers them more cheaply than a wake-up for each few. */
     private static final int STREAM = 32;
 
     private static final long GATHER_NS = 50_000;

@@ -27,25 +27,26 @@ public final class BrokerRouter implements Router {
     private static final long SILENCE_LIMIT_NS = 3 * Vip.HEARTBEAT.toNanos();
 
     private final VipConnection connection;
-    private final boolean straysAreCertain;
+    private final boolean returnsUnroutable;
     private final RouterSubsystems subsystems;
     private final Map<String, Long> lastHeard = new HashMap<>();
     private final Future<?> rollCall;
     private boolean closed;
 
-    private BrokerRouter(VipConnection connection, PlatformConfig config, boolean straysAreCertain) {
+    private BrokerRouter(VipConnection connection, PlatformConfig config, boolean returnsUnroutable) {
         this.connection = connection;
-        this.straysAreCertain = straysAreCertain;
+        this.returnsUnroutable = returnsUnroutable;
         subsystems = new RouterSubsystems(config, List.of(connection.settings().toString()), true, this::send);
         rollCall = Threads.every(Vip.HEARTBEAT, this::checkPeers);
     }
 
-    /** Starts a router. Unless strays are certain, its connection shows it every message between agents as one. */
-    public static Router start(VipConnection connection, PlatformConfig config, boolean straysAreCertain) {
-        BrokerRouter router = new BrokerRouter(connection, config, straysAreCertain);
+    /** Starts a router. If the broker does not return unroutable messages, the router is shown every message
+     * between agents in their place. */
+    public static Router start(VipConnection connection, PlatformConfig config, boolean returnsUnroutable) {
+        BrokerRouter router = new BrokerRouter(connection, config, returnsUnroutable);
         try {
             connection.subscribe(VipSource.INBOX, router::onMessage);
-            connection.subscribe(new VipSource(VipSource.Kind.STRAYS, ""), router::onStray);
+            connection.subscribe(new VipSource(VipSource.Kind.STRAYS, ""), router::onUnroutable);
         } catch (RuntimeException e) {
             router.close();
             throw e;
@@ -72,7 +73,7 @@ public final class BrokerRouter implements Router {
             return;
         }
         // A late pong must not bring back an agent that has said goodbye, where nothing would show that it has gone.
-        if (straysAreCertain
+        if (returnsUnroutable
                 || subsystems.knows(message.peer())
                 || !message.id().equals("roll-call")) {
             subsystems.add(message.peer());
@@ -81,9 +82,9 @@ public final class BrokerRouter implements Router {
         subsystems.answer(message);
     }
 
-    private synchronized void onStray(VipMessage error) {
+    private synchronized void onUnroutable(VipMessage error) {
         String recipient = error.text(2);
-        if (straysAreCertain) {
+        if (returnsUnroutable) {
             subsystems.drop(recipient);
             report(error);
         } else if (!error.peer().isEmpty() && !subsystems.knows(recipient)) {
@@ -105,7 +106,7 @@ public final class BrokerRouter implements Router {
         }
     }
 
-    /** Finds the agents that went without a goodbye: a ping to one comes back as a stray, or goes unanswered. */
+    /** Finds the agents that went without a goodbye: a ping to one comes back unroutable, or goes unanswered. */
     private synchronized void checkPeers() {
         lastHeard.keySet().removeIf(peer -> !subsystems.knows(peer));
         if (!connection.isConnected()) {
@@ -114,7 +115,7 @@ public final class BrokerRouter implements Router {
         }
         lastHeard.forEach((peer, time) -> {
             long silence = System.nanoTime() - time;
-            if (silence > SILENCE_LIMIT_NS && !straysAreCertain) {
+            if (silence > SILENCE_LIMIT_NS && !returnsUnroutable) {
                 subsystems.drop(peer);
             } else if (silence > Vip.HEARTBEAT.toNanos()) {
                 send(VipMessage.of(peer, "roll-call", Vip.PING, "ping"));

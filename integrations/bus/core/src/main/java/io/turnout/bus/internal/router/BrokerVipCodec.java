@@ -106,7 +106,7 @@ final class BrokerVipCodec {
     }
 
     @Nullable
-    VipMessage stray(Message message) {
+    VipMessage unroutable(Message message) {
         String key = message.destination().key();
         String recipient = key.startsWith(peerPrefix) ? key.substring(peerPrefix.length()) : "";
         if (!Vip.isIdentity(recipient) || recipient.equals(Vip.ROUTER)) {

@@ -86,7 +86,7 @@ public final class BrokerVipLink implements Link<VipSource, VipMessage> {
                 broker.subscribe(
                         requireNonNullElse(undeliverable, Source.exchange(exchange, agent.instance() + ".#"))
                                 .exclusive(name + ".unroutable"),
-                        inbox.translating(codec::stray));
+                        inbox.translating(codec::unroutable));
             case PUBLICATIONS ->
                 broker.subscribe(
                         Source.exchange(exchange, codec.patternFor(source.prefix()))

@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  * awaits their confirms in order and moves the cursor. The first event goes alone and each confirm lets one more be on
  * its way, so attempts that fail close in on an event that the broker refuses, until it is the first.
  */
-final class Attempt implements EventHandler {
+final class SendAttempt implements EventHandler {
     private static final int WIDEST_WINDOW = 4_096;
 
-    /** An event that stays here has no confirm. */
+    /** The confirm is null for an event that is not forwarded. */
     private record Sent(long sequence, @Nullable CompletableFuture<Void> confirm) {}
 
     private final OutboundFilter filter;
@@ -41,7 +41,7 @@ final class Attempt implements EventHandler {
     private volatile @Nullable Playback playback;
     private volatile boolean over;
 
-    Attempt(OutboundFilter filter, Confirms confirms, Spool spool) {
+    SendAttempt(OutboundFilter filter, Confirms confirms, Spool spool) {
         this.filter = filter;
         this.confirms = confirms;
         this.spool = spool;
@@ -147,7 +147,7 @@ final class Attempt implements EventHandler {
             }
         }
         over = true;
-        awaitConfirms(0); // so that a restart in good order repeats as little as may be
+        awaitConfirms(0); // so that a clean restart repeats as few events as possible
         return false;
     }
 

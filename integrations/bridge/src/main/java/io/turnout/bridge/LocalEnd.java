@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param publishing held from asking for room until the sync, so that two patterns do not count on the same room
  */
-record Local(Engine engine, Journal journal, String exchangeName, Lock publishing) {
-    Local(Engine engine, Journal journal, String exchangeName) {
+record LocalEnd(Engine engine, Journal journal, String exchangeName, Lock publishing) {
+    LocalEnd(Engine engine, Journal journal, String exchangeName) {
         this(engine, journal, exchangeName, new ReentrantLock(true));
     }
 

@@ -5,14 +5,14 @@ import io.turnout.bus.spi.Failures;
 import java.util.concurrent.TimeUnit;
 
 /** Reports a fault once in five minutes, however often a retry meets it again. One thread at a time uses it. */
-final class Complaints {
+final class ErrorReporter {
     private static final long REMINDER_NANOS = TimeUnit.MINUTES.toNanos(5);
 
     private final Route route;
     private String last = "";
     private long lastNanos;
 
-    Complaints(Route route) {
+    ErrorReporter(Route route) {
         this.route = route;
     }
 

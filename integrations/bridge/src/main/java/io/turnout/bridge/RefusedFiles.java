@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A directory of refused messages, a numbered file for each, where they wait so that later ones can pass. */
-record SetAside(Path directory) {
+record RefusedFiles(Path directory) {
     private static final int DIGITS = 19;
     private static final Pattern NAME = Pattern.compile("\\d{" + DIGITS + "}\\.json");
 
