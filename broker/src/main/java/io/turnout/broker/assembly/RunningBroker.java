@@ -116,7 +116,7 @@ public final class RunningBroker implements BrokerRuntime, Turn {
         latencies = new LatencySampler(engine::timeNanos);
         Confirmer confirmer = new Confirmer(own, arrivals, persistence);
         AckTimers ackTimers = new AckTimers(clock, settings.limit(Limit.CONSUMER_TIMEOUT_MILLIS));
-        DeliveryMeter deliveries = new DeliveryMeter(counters.messages, latencies, budget.unacknowledged);
+        DeliveryMeter deliveries = new DeliveryMeter(counters.messages, latencies, budget);
         Sessions sessions = new Sessions(
                 new Intake(
                         own,
@@ -132,7 +132,7 @@ public final class RunningBroker implements BrokerRuntime, Turn {
                 deliveries,
                 ackTimers,
                 quotas,
-                budget.transactions);
+                budget);
         clients = new Clients(hosts, queues, sessions, arrivals.watchers, persistence, lifecycle, scheduler);
         hosts.onHostDeleted(clients::evictAllIn);
         hosts.onHostDeleted(queues::deleteAllIn);

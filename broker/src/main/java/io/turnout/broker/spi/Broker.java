@@ -7,6 +7,9 @@ import java.util.List;
 
 /** The way in for a connection. */
 public interface Broker {
+    /** The reason that clients are given once the server has begun to stop. */
+    String STOPPING = "the server is stopping";
+
     /**
      * Checks credentials, at once. Listeners call this through their server, which slows down guessing.
      *

@@ -11,6 +11,9 @@ import java.util.stream.Stream;
  * has waits or is refused, and a connection that holds an overdrawn account without making progress is dropped.
  */
 public final class MemoryBudget {
+    /** How long a connection may hold an overdrawn account without making progress. */
+    public static final long STALL_MILLIS = 3000;
+
     private static final long MIB = 1 << 20;
 
     /** What an idle server's engine, journal and classes take. */
@@ -24,6 +27,8 @@ public final class MemoryBudget {
 
     /** Queues, exchanges, bindings, consumers and channels. One that does not fit is refused. */
     public final Account topology;
+    /** Users, their permissions and virtual hosts. A change that does not fit is refused. */
+    public final Account users;
     /** The index of queued messages, and dead letters that wait. When it is over, publishers are blocked. */
     public final Account backlogs;
     /** What has been read from the journal ahead of its delivery. It is a cache, which gives way. */
@@ -59,11 +64,12 @@ public final class MemoryBudget {
         long percent = Math.max(heapBytes / 4, heapBytes - BASE_BYTES) / 100;
         heap = new Pool(Math.max(HEAP_PERCENT * percent, Math.min(heapBytes, queueLimitBytes) + 21 * percent));
         topology = heap.open("topology", 2 * percent, 60 * percent);
+        users = heap.open("users", percent, 20 * percent);
         backlogs = heap.open("backlogs", 3 * percent, queueLimitBytes);
         readAhead = heap.open("read-ahead", 2 * percent, Math.min(32 * MIB, queueLimitBytes / 4));
         unacknowledged = heap.open("unacknowledged", 2 * percent, queueLimitBytes / 4);
         transactions = heap.open("transactions", 2 * percent, queueLimitBytes / 4);
-        spares = heap.open("spares", 2 * percent, 8 * percent);
+        spares = heap.open("spares", percent, 8 * percent);
         connections = heap.open("connections", 3 * percent, 40 * percent);
         logins = heap.open("logins", 2 * percent, Math.max(16 * MIB, queueLimitBytes / 4));
         http = heap.open("http", 6 * percent, Math.max(32 * MIB, queueLimitBytes));

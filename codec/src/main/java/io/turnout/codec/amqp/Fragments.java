@@ -12,11 +12,12 @@ final class Fragments {
     private static final int LARGEST_BUFFER_BYTES = 1 << 20;
 
     /** Memory follows what has arrived, and not what was announced. */
-    private static final int MOST_GROWTH = 8;
+    private static final int MOST_GROWTH = 2;
 
     private final ByteBufAllocator allocator;
     private final List<ByteBuf> buffers = new ArrayList<>();
     private int bytes;
+    private int heldBytes;
 
     Fragments(ByteBufAllocator allocator) {
         this.allocator = allocator;
@@ -26,11 +27,16 @@ final class Fragments {
         return bytes;
     }
 
+    int heldBytes() {
+        return heldBytes;
+    }
+
     void add(Slice fragment, int bodySize) {
         for (int done = 0; done < fragment.length(); ) {
             if (buffers.isEmpty() || !last().isWritable()) {
                 long wanted = Math.min(bodySize - bytes, (long) MOST_GROWTH * (bytes + fragment.length()));
                 buffers.add(allocator.directBuffer((int) Math.min(wanted, LARGEST_BUFFER_BYTES)));
+                heldBytes += last().maxFastWritableBytes();
             }
             int count = Math.min(fragment.length() - done, last().writableBytes());
             last().writeBytes(fragment.array(), fragment.offset() + done, count);
@@ -52,6 +58,7 @@ final class Fragments {
             buffers.remove(buffers.size() - 1).release();
         }
         bytes = 0;
+        heldBytes = 0;
     }
 
     private ByteBuf last() {

@@ -100,6 +100,16 @@ public final class PublishAssembler {
         return bodySize;
     }
 
+    /** Returns the memory of the buffers in which a body is gathering. */
+    public int bufferBytes() {
+        return earlierFragments.heldBytes();
+    }
+
+    /** Returns the size of the array for properties, which is kept from one message to the next unless it is large. */
+    public int heapBytes() {
+        return propertyBytes.length;
+    }
+
     /** Fills a slice of {@link #bodySize} bytes with the whole body. */
     public void copyBodyTo(Slice target) {
         earlierFragments.copyTo(target);

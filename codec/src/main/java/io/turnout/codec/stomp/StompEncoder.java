@@ -32,13 +32,15 @@ public final class StompEncoder {
 
     /** Sets the version of the frames that follow. It starts as 1.2. */
     public void version(StompVersion version) {
-        this.version = version;
+        if (this.version != version) { // storing a reference costs a garbage collector's barrier
+            this.version = version;
+        }
     }
 
     /** Starts a frame, dropping any that was not ended. */
     public StompEncoder begin(StompCommand command) {
         StompVersion wanted = command.isHandshake() ? StompVersion.V1_0 : version;
-        if (escapes != wanted) { // storing a reference costs a garbage collector's barrier
+        if (escapes != wanted) {
             escapes = wanted;
         }
         length = StompCommand.VOCABULARY.write(command, head, 0);

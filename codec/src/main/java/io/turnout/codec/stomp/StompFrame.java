@@ -128,6 +128,11 @@ public final class StompFrame {
         return copy;
     }
 
+    /** Returns the size of the arrays that hold the headers, which grow to fit the largest frame so far. */
+    public int heapBytes() {
+        return head.length + Integer.BYTES * headers.length;
+    }
+
     public int bodyLength() {
         return bodyLength;
     }

@@ -4,7 +4,7 @@ import java.lang.ref.SoftReference;
 
 /** One thread's working memory. It holds a large array softly, so that one huge event does not tie up the heap for good. */
 public final class ElasticBytes {
-    private static final int LARGE_BYTES = 2 << 20;
+    public static final int LARGE_BYTES = 2 << 20;
 
     private byte[] small;
     private SoftReference<byte[]> large = new SoftReference<>(null);

@@ -58,6 +58,7 @@ record MessagesApi(BrokerGateway gateway) {
             throw asked.fault("encoding", "expected auto or base64");
         }
         FetchedMessages fetched = new FetchedMessages(
+                request,
                 asked.number("count", 0, MOST_PER_GET),
                 asked.has("truncate") ? asked.number("truncate", 0, Long.MAX_VALUE) : Long.MAX_VALUE);
         try (UserSession userSession = gateway.userSession(request)) {
@@ -73,9 +74,9 @@ record MessagesApi(BrokerGateway gateway) {
             userSession.call(
                     session -> session.topology().declareQueue(ALIVENESS_QUEUE, false, false, false, Map.of()));
             userSession.publish("", ALIVENESS_QUEUE, new Slice(), "test_message".getBytes(UTF_8));
-            FetchedMessages fetched = new FetchedMessages(1, 0);
+            FetchedMessages fetched = new FetchedMessages(request, 1, 0);
             userSession.until(session -> fetched.fill(session, ALIVENESS_QUEUE));
-            if (fetched.describe(true).isEmpty()) {
+            if (fetched.isEmpty()) {
                 throw new HttpError(503, "the test message did not come back");
             }
             return settled(userSession, session -> session.ack(0, Span.SESSION), Response.json(Map.of("status", "ok")));

@@ -44,6 +44,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private final RequestDispatcher dispatcher;
     private final SocketChannel channel;
+    private final HttpMemory.Share memory;
     private final ArrayDeque<HttpObject> unread = new ArrayDeque<>();
     private @Nullable Future<?> deadline;
     private @Nullable Upload upload;
@@ -54,6 +55,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     HttpConnection(RequestDispatcher dispatcher, SocketChannel channel) {
         this.dispatcher = dispatcher;
         this.channel = channel;
+        memory = dispatcher.memory.open(channel);
         closeAfter(timeoutSeconds);
     }
 
@@ -66,6 +68,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             ReferenceCountUtil.release(message);
             channel.close();
             discardInput();
+        }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+        if (discarding) { // as it is under an event stream, whose reader has fallen behind or caught up
+            memory.onProgress(!channel.isWritable());
         }
     }
 
@@ -102,7 +111,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                     ? new HttpError(431, "the request line or the headers are too long or too many")
                     : new HttpError(400, "this is not a well-formed HTTP request");
         } else if (part instanceof HttpRequest head) {
-            admit(dispatcher.open(head, channel));
+            admit(dispatcher.open(head, channel, memory));
         } else if (upload != null && part instanceof HttpContent content) {
             upload.add(content.content());
             if (part instanceof LastHttpContent) {
@@ -132,7 +141,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             dispatcher.limits.onLoggedIn(channel);
             timeoutSeconds = IDLE_SECONDS;
         }
-        upload = new Upload(request, route, dispatcher.limits);
+        upload = new Upload(request, route);
         closeAfter(timeoutSeconds);
         if (HttpUtil.is100ContinueExpected(request.head)) {
             channel.writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.CONTINUE));
@@ -140,21 +149,18 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void dispatch(Upload whole) {
+        memory.onProgress(false);
         CompletableFuture<Response> answer = CompletableFuture.supplyAsync(
                         () -> dispatcher.answer(whole), dispatcher.workers)
                 .exceptionally(failure -> RequestDispatcher.refusal(failure, whole.request));
         upload = null;
         pause();
-        answer.thenAcceptAsync(
-                        response -> {
-                            whole.release();
-                            send(response, whole.request);
-                        },
-                        channel.eventLoop())
+        answer.thenAcceptAsync(response -> send(response, whole.request), channel.eventLoop())
                 .exceptionally(this::abandon);
     }
 
     private void send(Response response, Request request) {
+        memory.onProgress(response.stream == null);
         if (response.rest != null) {
             sendInChunks(response, response.rest, request);
             return;
@@ -173,13 +179,6 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     /** HTTP/1.0 has no chunked encoding, so there the answer ends with the connection. */
     private void sendInChunks(Response response, JsonChunks rest, Request request) {
-        if (!dispatcher.limits.startChunks(channel)) {
-            send(
-                    new HttpError(503, "too many long answers are under way; try again, or ask for a page")
-                            .toResponse(),
-                    request);
-            return;
-        }
         boolean chunked = request.head.protocolVersion().equals(HttpVersion.HTTP_1_1);
         boolean keepAlive = chunked && HttpUtil.isKeepAlive(request.head);
         HttpResponse head = response.encode(keepAlive);
@@ -190,6 +189,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     /** A worker makes the next chunk only once this one is written, so a slow reader holds no thread. */
     private void sendChunk(byte[] chunk, JsonChunks rest, boolean keepAlive) {
+        memory.onProgress(true);
         if (!rest.hasMore()) {
             finish(channel.writeAndFlush(new DefaultLastHttpContent(Unpooled.wrappedBuffer(chunk))), keepAlive);
             return;
@@ -202,6 +202,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                         return;
                     }
                     cancelDeadline();
+                    memory.onProgress(false);
                     CompletableFuture.completedFuture(CHUNK_BYTES)
                             .thenApplyAsync(rest::next, dispatcher.workers)
                             .thenAcceptAsync(next -> sendChunk(next, rest, keepAlive), channel.eventLoop())
@@ -212,7 +213,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private void finish(ChannelFuture written, boolean keepAlive) {
         closeAfter(timeoutSeconds);
         written.addListener(result -> {
-            dispatcher.limits.endChunks(channel);
+            memory.release();
             if (keepAlive && result.isSuccess()) {
                 closeAfter(timeoutSeconds);
                 resume();
@@ -239,7 +240,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private void discardInput() {
         discarding = true;
         if (upload != null) {
-            upload.release();
+            memory.release();
             upload = null;
         }
         advance();

@@ -52,7 +52,12 @@ public final class HttpListener implements AutoCloseable {
             WireServer wire, Users users, @Nullable ServerTls tls, BrowserGuard guard, Supplier<Routes> routes) {
         this.tls = tls;
         workers.allowCoreThreadTimeOut(true);
-        dispatcher = new RequestDispatcher(guard, new Logins(wire, users, tls), routes, workers);
+        dispatcher = new RequestDispatcher(
+                guard,
+                new Logins(wire, users, tls),
+                routes,
+                workers,
+                new HttpMemory(wire.loop().memory().http));
     }
 
     /**

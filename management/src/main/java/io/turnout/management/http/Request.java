@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Request {
     final HttpRequest head;
     final Channel channel;
+    final HttpMemory.Share memory;
     final List<String> segments;
     Map<String, String> variables = Map.of();
     byte[] content = {};
@@ -29,7 +30,8 @@ public final class Request {
     private final Map<String, List<String>> query;
 
     /** Throws {@link IllegalArgumentException} for a bad escape in the path or the query. */
-    Request(HttpRequest head, Channel channel) {
+    Request(HttpRequest head, Channel channel, HttpMemory.Share memory) {
+        this.memory = memory;
         this.head = head;
         this.channel = channel;
         QueryStringDecoder uri = new QueryStringDecoder(head.uri());
@@ -71,6 +73,21 @@ public final class Request {
 
     public Fields json() {
         return StrictJson.read(content);
+    }
+
+    /** Counts heap that the answer will hold until it has been sent. */
+    public void hold(long bytes) {
+        memory.add(bytes);
+    }
+
+    /** Tells whether more may be {@linkplain #hold held}. */
+    public boolean hasRoom() {
+        return memory.hasRoom();
+    }
+
+    /** Returns the refusal of a request that has no room. */
+    public HttpError lackOfRoom() {
+        return memory.refusal();
     }
 
     boolean isSecure() {

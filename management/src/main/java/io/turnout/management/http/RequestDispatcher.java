@@ -1,7 +1,9 @@
 package io.turnout.management.http;
 
 import io.netty.channel.Channel;
+import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
+import io.turnout.management.scan.SortedScan;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -9,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks, authenticates and routes the requests of all of a listener's connections. The listener's thread owns it. */
 final class RequestDispatcher {
+    /** A window of a listing, and the first part of an answer as it is built and copied. */
+    private static final long WORKING_BYTES = SortedScan.WINDOW_BYTES + 2L * Response.WHOLE_JSON_BYTES;
+
+    final HttpMemory memory;
     final ConnectionLimits limits = new ConnectionLimits();
     final Executor workers;
 
@@ -17,7 +23,8 @@ final class RequestDispatcher {
     private final Supplier<Routes> source;
     private @Nullable Routes routes;
 
-    RequestDispatcher(BrowserGuard guard, Logins logins, Supplier<Routes> source, Executor workers) {
+    RequestDispatcher(BrowserGuard guard, Logins logins, Supplier<Routes> source, Executor workers, HttpMemory memory) {
+        this.memory = memory;
         this.guard = guard;
         this.logins = logins;
         this.source = source;
@@ -34,8 +41,8 @@ final class RequestDispatcher {
                 : response;
     }
 
-    Request open(HttpRequest head, Channel channel) {
-        Request request = new Request(head, channel);
+    Request open(HttpRequest head, Channel channel, HttpMemory.Share share) {
+        Request request = new Request(head, channel, share);
         guard.check(request);
         return request;
     }
@@ -54,7 +61,24 @@ final class RequestDispatcher {
             request.loggedIn = logins.current(request.loggedIn);
             whole.route.role().require(request.user());
         }
-        return whole.handle();
+        // The health check and the console's files cost little, and must not wait.
+        boolean mayWait = whole.route.role() != Role.ANYONE;
+        try {
+            if (mayWait) {
+                request.memory.startWork(WORKING_BYTES);
+            }
+            Response response = whole.handle();
+            // The answer to a change is never refused, since the change has been made.
+            boolean changesNothing = request.head.method().equals(HttpMethod.GET) || response.stream != null;
+            if (mayWait && changesNothing && response.heldBytes() > HttpMemory.SMALL_BYTES) {
+                request.memory.addWhenRoom(response.heldBytes());
+            } else {
+                request.memory.add(response.heldBytes());
+            }
+            return response;
+        } finally {
+            request.memory.endWork();
+        }
     }
 
     /** Gives a request its user, if the role needs one. */

@@ -8,6 +8,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.turnout.management.json.JsonChunks;
+import io.turnout.management.scan.SortedScan;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -16,8 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An answer to a request. Its body is whole, or JSON in chunks, or server-sent events. */
 public final class Response {
+    static final int WHOLE_JSON_BYTES = 500_000;
+
     private static final byte[] NO_BODY = {};
-    private static final int WHOLE_JSON_BYTES = 500_000;
+
+    /** An event is sent only to a reader who keeps up, so this is the socket's buffer and one update. */
+    private static final int EVENT_STREAM_BYTES = 256 * 1024;
 
     private final int status;
     private final Map<String, String> headers;
@@ -70,6 +75,11 @@ public final class Response {
         Map<String, String> all = new HashMap<>(headers);
         all.put(name.toLowerCase(Locale.ROOT), value);
         return new Response(status, all, body, rest, stream);
+    }
+
+    /** Returns the most that it holds while it is sent. The socket makes a copy of the body. */
+    long heldBytes() {
+        return stream != null ? EVENT_STREAM_BYTES : 2L * body.length + (rest == null ? 0 : SortedScan.WINDOW_BYTES);
     }
 
     int status() {

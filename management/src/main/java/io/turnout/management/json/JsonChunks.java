@@ -1,6 +1,7 @@
 package io.turnout.management.json;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.core.util.ByteArrayBuilder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,6 +20,7 @@ public final class JsonChunks {
     private final ByteArrayBuilder buffer = new ByteArrayBuilder();
     private final Deque<Iterator<?>> open = new ArrayDeque<>();
     private final JsonGenerator json;
+    private @Nullable Iterator<String> text;
 
     public JsonChunks(Object value) {
         try {
@@ -30,14 +32,18 @@ public final class JsonChunks {
     }
 
     public boolean hasMore() {
-        return !open.isEmpty();
+        return text != null || !open.isEmpty();
     }
 
     /** Returns at least this many bytes, unless the value ends first. */
     public byte[] next(int bytes) {
         try {
             while (hasMore() && buffer.size() < bytes) {
-                step(open.element());
+                if (text != null) {
+                    stepText(text);
+                } else {
+                    step(open.element());
+                }
             }
             json.flush();
         } catch (IOException e) {
@@ -58,11 +64,21 @@ public final class JsonChunks {
                 json.writeEndObject();
             }
         } else if (inArray) {
-            json.writeObject(innermost.next());
+            begin(innermost.next());
         } else {
             Map.Entry<?, ?> field = (Map.Entry<?, ?>) innermost.next();
             json.writeFieldName(field.getKey().toString());
             begin(field.getValue());
+        }
+    }
+
+    private void stepText(Iterator<String> pieces) throws IOException {
+        if (pieces.hasNext()) {
+            char[] escaped = JsonStringEncoder.getInstance().quoteAsString(pieces.next());
+            json.writeRaw(escaped, 0, escaped.length);
+        } else {
+            json.writeRaw('"');
+            text = null;
         }
     }
 
@@ -73,6 +89,9 @@ public final class JsonChunks {
         } else if (value instanceof Document document) {
             json.writeStartObject();
             open.push(document.entrySet().iterator());
+        } else if (value instanceof LongText pieces) {
+            json.writeRawValue("\"");
+            text = pieces.pieces();
         } else {
             json.writeObject(value);
         }

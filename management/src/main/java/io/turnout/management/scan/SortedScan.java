@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
  * and one whose place in the order changes between two passes may be given twice, or not at all.
  */
 public final class SortedScan<T> extends Spliterators.AbstractSpliterator<T> {
-    /** At about 200 bytes an item, a window takes under 1% of the heap. */
-    private static final long WINDOW = Math.min(Runtime.getRuntime().maxMemory() / (200 * 128), 1 << 20);
+    /** What a window takes, which is under 1% of the heap. */
+    public static final long WINDOW_BYTES = Math.min(Runtime.getRuntime().maxMemory() / 128, 200 << 20);
+
+    private static final long WINDOW = WINDOW_BYTES / 200;
 
     private final Supplier<Stream<T>> source;
     private final Comparator<T> order;

@@ -1,7 +1,6 @@
 package io.turnout.management.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.List;
@@ -23,18 +22,5 @@ class ConnectionLimitsTest {
         assertThat(limits.admit(new EmbeddedChannel())).isFalse();
         users.get(0).finish();
         assertThat(limits.admit(new EmbeddedChannel())).isTrue();
-    }
-
-    @Test
-    void allBodiesTogetherAreBounded() {
-        limits.hold(32 << 20);
-
-        assertThat(refusalOfOneMoreByte().toResponse().status()).isEqualTo(503);
-        limits.release(1);
-        assertThat(refusalOfOneMoreByte()).isNull();
-    }
-
-    private HttpError refusalOfOneMoreByte() {
-        return catchThrowableOfType(HttpError.class, () -> limits.hold(1));
     }
 }

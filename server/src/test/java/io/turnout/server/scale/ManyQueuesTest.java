@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -127,7 +126,7 @@ class ManyQueuesTest {
     }
 
     @Test
-    void readersThatStallHoldUpNobodyAndAreLimited() throws IOException {
+    void readersThatStallAreDroppedForThoseWhoRead() throws IOException {
         List<Socket> stalled = new ArrayList<>();
         try {
             for (int i = 0; i < 16; i++) {
@@ -135,16 +134,12 @@ class ManyQueuesTest {
             }
             assertThat(api.page("/health").statusCode()).isEqualTo(200);
             assertThat(api.status("queues?page=1")).isEqualTo(200);
-            assertThat(api.status("queues")).isEqualTo(503);
+            assertThat(api.status("queues")).isEqualTo(200);
         } finally {
             for (Socket socket : stalled) {
                 socket.close();
             }
         }
-        Awaitility.await()
-                .pollInSameThread()
-                .forever()
-                .until(() -> api.status("queues?columns=name,vhost,node") == 200);
     }
 
     /** Asks over HTTP/1.0, and reads no further than the status. */

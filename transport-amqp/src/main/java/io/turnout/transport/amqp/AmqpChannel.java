@@ -79,7 +79,7 @@ final class AmqpChannel {
     }
 
     void release() {
-        publishing.reset();
+        publishing.forget();
     }
 
     private void serve(Method method, Arguments arguments) {

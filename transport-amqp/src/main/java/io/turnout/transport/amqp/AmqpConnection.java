@@ -141,7 +141,12 @@ final class AmqpConnection extends Connection implements FrameHandler {
 
     @Override
     protected long unfinishedBytes() {
-        return budget == null ? 0 : budget.heldBytes();
+        return budget == null ? 0 : budget.bufferBytes;
+    }
+
+    @Override
+    protected long heapBytes() {
+        return channels == null ? 0 : channels.heapBytes();
     }
 
     @Override

@@ -12,6 +12,11 @@ final class BodyBudget {
     private final long maxHeldBytes;
     private long heldBytes;
 
+    /** The memory that the channels' assemblers take for those messages, off the heap and on it. */
+    long bufferBytes;
+
+    long heapBytes;
+
     BodyBudget(int maxBodyBytes) {
         this.maxBodyBytes = maxBodyBytes;
         this.maxHeldBytes = Math.max(LEAST_BUDGET_BYTES, (long) LARGEST_BODIES_AT_ONCE * maxBodyBytes);
@@ -34,10 +39,6 @@ final class BodyBudget {
                     ReplyCode.RESOURCE_ERROR,
                     "this connection's unfinished messages are over the limit of " + maxHeldBytes + " bytes");
         }
-    }
-
-    long heldBytes() {
-        return heldBytes;
     }
 
     void release(int bytes) {

@@ -29,6 +29,7 @@ final class Channels {
         }
         channel.onMethod(method, arguments);
         if (channel.isClosed()) {
+            channel.release();
             byNumber[number] = null;
             openCount--;
         }
@@ -41,6 +42,10 @@ final class Channels {
                     Code.UNEXPECTED_FRAME, "content came on channel " + number + ", which is not open");
         }
         return channel;
+    }
+
+    long heapBytes() {
+        return (long) Long.BYTES * byNumber.length + context.budget().heapBytes;
     }
 
     /** Frees the buffers of messages that were under way when the socket closed. */

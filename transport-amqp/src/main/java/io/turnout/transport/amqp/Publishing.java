@@ -21,6 +21,8 @@ final class Publishing {
     private @Nullable Transaction transaction;
     private boolean confirming;
     private int heldBytes;
+    private int bufferBytes;
+    private int heapBytes;
 
     Publishing(Session session, Replies replies, Outcomes outcomes, ChannelContext context) {
         this.session = session;
@@ -67,6 +69,13 @@ final class Publishing {
         budget.release(heldBytes);
         heldBytes = 0;
         message.reset();
+        count(message.heapBytes());
+    }
+
+    /** Stops counting what a channel that has closed held. */
+    void forget() {
+        reset();
+        count(0);
     }
 
     void selectConfirms(Arguments arguments) {
@@ -100,7 +109,15 @@ final class Publishing {
 
     private void hold(Slice part) {
         heldBytes += part.length();
+        count(message.heapBytes());
         budget.hold(part.length());
+    }
+
+    private void count(int heapBytesNow) {
+        budget.heapBytes += heapBytesNow - heapBytes;
+        heapBytes = heapBytesNow;
+        budget.bufferBytes += message.bufferBytes() - bufferBytes;
+        bufferBytes = message.bufferBytes();
     }
 
     private void publish() {

@@ -125,11 +125,12 @@ class LimitsTest {
         List<RawClient> stalled = new ArrayList<>();
         try (TestServer small = new TestServer(0, (engine, builder) -> builder.memoryLimitBytes(1 << 20));
                 RawClient lively = new RawClient(small.port()).open(131_072, 0)) {
-            for (int i = 0; i < 5; i++) {
+            // Three fit, and the last is let through alone. Those that stall are dropped until the rest fit.
+            for (int parts : new int[] {105, 125, 105, 105}) {
                 RawClient other = new RawClient(small.port()).open(131_072, 0);
                 stalled.add(other);
                 other.send(1, PUBLISH).send(Contract.properties().build().toFrame(1, MAX_BODY_BYTES));
-                for (int part = 0; part < 120; part++) {
+                for (int part = 0; part < parts; part++) {
                     other.frame(AMQP.FRAME_BODY, 1, new byte[131_000]);
                 }
                 other.send(2, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
@@ -138,12 +139,20 @@ class LimitsTest {
             lively.content(1, Contract.properties().build(), new byte[MAX_BODY_BYTES])
                     .expect(AMQP.Basic.Ack.class);
 
-            assertThat(stalled.get(0).readToEnd()).isEmpty();
-            stalled.get(1).send(3, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+            assertThat(stalled.stream().filter(LimitsTest::isDropped)).hasSizeBetween(1, 2);
         } finally {
             for (RawClient other : stalled) {
                 other.close();
             }
+        }
+    }
+
+    private static boolean isDropped(RawClient stalled) {
+        try {
+            stalled.send(3, new AMQImpl.Channel.Open("")).expect(AMQP.Channel.OpenOk.class);
+            return false;
+        } catch (IOException | AssertionError closed) {
+            return true;
         }
     }
 

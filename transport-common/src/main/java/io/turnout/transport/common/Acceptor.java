@@ -17,7 +17,7 @@ import java.net.InetSocketAddress;
 
 /** Sets up the sockets that a listener accepts. */
 final class Acceptor extends ChannelInitializer<SocketChannel> {
-    /** OutputBuffer that the kernel has not taken, past which deliveries wait in their queues. */
+    /** Output that the kernel has not taken, past which deliveries wait in their queues. */
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(32 * 1024, 64 * 1024);
 
     /** Linux would take megabytes for each client that does not read, out of memory that all sockets share. */
@@ -66,7 +66,7 @@ final class Acceptor extends ChannelInitializer<SocketChannel> {
                 () -> tls == null
                         ? null
                         : tls.certificateLogin(channel.pipeline().get(SslHandler.class)));
-        channel.pipeline().addLast(closer, connections.limitBeforeLogin(handler, tls != null));
+        channel.pipeline().addLast(closer, connections.newInputMeter(handler, tls != null));
         if (tls != null) {
             SslHandler ssl = tls.newHandler(channel.alloc());
             ssl.setHandshakeTimeoutMillis(0); // the time to log in covers it

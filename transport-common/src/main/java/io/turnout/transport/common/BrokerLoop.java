@@ -105,6 +105,6 @@ public final class BrokerLoop {
     }
 
     private static UnavailableException stopped() {
-        return new UnavailableException("the server is stopping");
+        return new UnavailableException(Broker.STOPPING);
     }
 }

@@ -55,7 +55,7 @@ public final class ServerTls {
 
     /** Returns the handler to put first in an accepted socket's pipeline. */
     public SslHandler newHandler(ByteBufAllocator allocator) {
-        return context.newHandler(allocator);
+        return new CountedSslHandler(context.newEngine(allocator));
     }
 
     /** Returns the user whom the peer's verified certificate names. Null if it has none, or certificates are no logins. */

@@ -252,9 +252,7 @@ public final class WireServer implements AutoCloseable {
                     InstantSource.system(),
                     Map.copyOf(limits));
             ServerLoop loop = ServerLoop.start(
-                    engine,
-                    settings,
-                    new ConnectionLimits(handshakeTimeout, maxConnections, maxPendingLogins, memoryLimitBytes / 2));
+                    engine, settings, new ConnectionLimits(handshakeTimeout, maxConnections, maxPendingLogins));
             WireServer server = new WireServer(loop, access, memory);
             try {
                 preparation.accept(server.broker);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
 import io.turnout.journal.Journal;
@@ -23,6 +24,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -340,6 +343,30 @@ class WireServerTest {
             whole += caller.line().length() == large.length() - 1 ? 1 : 0;
         }
         assertThat(whole).isBetween(4, 8);
+    }
+
+    @Test
+    void largeMessagesThatDoNotFitAtOnceAreReadInTurnAndAllIsGivenBack() throws IOException {
+        builder.memoryLimitBytes(1 << 20);
+        String line = "publish nowhere " + KIB.repeat(7000);
+        List<Caller> callers = new ArrayList<>();
+        for (int i = 0; i < 16; i++) {
+            callers.add(call().sync("login"));
+        }
+        ExecutorService senders = Executors.newCachedThreadPool();
+        try {
+            callers.forEach(caller -> senders.execute(() -> caller.send(line, "sync")));
+            for (Caller caller : callers) {
+                assertThat(caller.line()).isEqualTo("synced");
+            }
+        } finally {
+            senders.shutdown();
+        }
+        MemoryBudget memory = server.loop().memory();
+        assertThat(memory.connections.usedBytes()).isPositive();
+        server.close();
+        assertThat(List.of(memory.input, memory.output, memory.connections, memory.logins))
+                .allMatch(account -> account.usedBytes() == 0);
     }
 
     @Test

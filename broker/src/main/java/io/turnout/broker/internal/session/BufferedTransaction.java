@@ -20,11 +20,11 @@ final class BufferedTransaction implements Transaction {
     private static final System.Logger LOG = System.getLogger(BufferedTransaction.class.getName());
 
     private static final Slice NO_BYTES = new Slice();
+    private static final LongArrayList NO_SETTLEMENTS = new LongArrayList();
 
     private final BrokerSession session;
     private final Intake intake;
     private final TransactionSpace space;
-    private final LongArrayList settlements = new LongArrayList();
     private final Message message = new Message();
 
     /** Each message is a byte of flags and then its flat form. */
@@ -33,6 +33,7 @@ final class BufferedTransaction implements Transaction {
     private final Work commit = this::carryOut;
     private final Work rollback = this::abandon;
 
+    private LongArrayList settlements = NO_SETTLEMENTS;
     private int length;
     // How far the commit or the rollback has come.
     private int sentBytes;
@@ -57,6 +58,7 @@ final class BufferedTransaction implements Transaction {
         intake.check(session, session.exchangeToPublishTo(exchange), key, properties, bodyLength);
         claimedBytes = 1 + message.wrap(exchange, key, properties, NO_BYTES).headBytes() + bodyLength;
         keepIn(space.makeRoom(messages.array(), length, claimedBytes));
+        enrol();
         messages.putByte(length, (byte) (flags & MANDATORY));
         message.flattenHead(messages, length + 1, bodyLength);
         return message.wrapFlat(messages, length + 1).body;
@@ -64,9 +66,7 @@ final class BufferedTransaction implements Transaction {
 
     @Override
     public void publish() {
-        enrol();
         length += claimedBytes;
-        space.use(claimedBytes);
         session.client.operations.spend(1 + TimeSlice.stepsFor(claimedBytes));
     }
 
@@ -102,6 +102,9 @@ final class BufferedTransaction implements Transaction {
     @SuppressWarnings("EnumOrdinal") // never stored
     void addSettlement(long tag, Deliveries.Verdict verdict) {
         enrol();
+        if (settlements.isEmpty()) {
+            settlements = space.takeList();
+        }
         settlements.addLong(tag << VERDICT_BITS | verdict.ordinal());
     }
 
@@ -165,8 +168,11 @@ final class BufferedTransaction implements Transaction {
             session.deliveries.endReservation(settlement >>> VERDICT_BITS, committed ? verdict : null);
         }
         session.deliveries.resumeQueues();
-        settlements.clear();
-        keepIn(space.free(messages.array(), length));
+        if (!settlements.isEmpty()) {
+            space.free(settlements);
+            settlements = NO_SETTLEMENTS;
+        }
+        keepIn(space.free(messages.array()));
         length = 0;
         sentBytes = 0;
         settled = 0;

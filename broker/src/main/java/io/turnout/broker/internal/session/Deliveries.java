@@ -74,7 +74,7 @@ public final class Deliveries {
         this.storage = storage;
         this.meter = meter;
         this.confirms = confirms;
-        unsettled = new Unsettled(nowMillis);
+        unsettled = new Unsettled(nowMillis, meter.spares);
     }
 
     int register(QueueConsumer consumer) {
@@ -152,6 +152,7 @@ public final class Deliveries {
 
     void close() {
         meter.forget(this);
+        unsettled.close();
     }
 
     public int unsettledCount() {
@@ -243,6 +244,7 @@ public final class Deliveries {
             }
         } else {
             settleAt(index, verdict);
+            unsettled.trim();
         }
     }
 

@@ -13,6 +13,7 @@ public final class DeliveryMeter {
 
     final LatencySampler latencies;
     final Tally tally;
+    final MemoryBudget.Account spares;
 
     private final MemoryBudget.Account memory;
     /** Sessions under a shared prefetch limit that have let one consumer go, and have yet to offer the rest what it left. */
@@ -20,10 +21,11 @@ public final class DeliveryMeter {
 
     private final Set<Deliveries> overBudget = new LinkedHashSet<>();
 
-    public DeliveryMeter(Tally tally, LatencySampler latencies, MemoryBudget.Account memory) {
+    public DeliveryMeter(Tally tally, LatencySampler latencies, MemoryBudget budget) {
         this.tally = tally;
         this.latencies = latencies;
-        this.memory = memory;
+        memory = budget.unacknowledged;
+        spares = budget.spares;
     }
 
     public boolean hasWork() {

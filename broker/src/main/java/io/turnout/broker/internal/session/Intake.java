@@ -18,6 +18,7 @@ import io.turnout.broker.internal.queue.Envelope;
 import io.turnout.broker.internal.queue.OwnEvents;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Message;
+import io.turnout.broker.spi.Broker;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Traffic;
 import io.turnout.engine.Exchange;
@@ -114,7 +115,7 @@ public final class Intake {
     Slice claim(
             BrokerSession session, ExchangeEntry exchange, Slice key, Slice properties, int bodyLength, int options) {
         if (lifecycle.hasEndedIntake()) {
-            throw new BrokerException(CONNECTION_FORCED, "the server is stopping");
+            throw new BrokerException(CONNECTION_FORCED, Broker.STOPPING);
         }
         check(session, exchange, key, properties, bodyLength);
         flags = options;

@@ -27,7 +27,7 @@ public final class Sessions {
             DeliveryMeter meter,
             AckTimers ackTimers,
             Quotas quotas,
-            MemoryBudget.Account transactions) {
+            MemoryBudget budget) {
         this.intake = intake;
         this.confirmer = confirmer;
         this.feeds = feeds;
@@ -35,7 +35,7 @@ public final class Sessions {
         this.meter = meter;
         this.ackTimers = ackTimers;
         this.quotas = quotas;
-        transactionSpace = new TransactionSpace(transactions);
+        transactionSpace = new TransactionSpace(budget);
     }
 
     BrokerSession open(BrokerClient client, SessionListener listener) {

@@ -5,58 +5,83 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.MemoryBudget;
 import java.util.ArrayDeque;
-import java.util.Arrays;
+import org.agrona.collections.LongArrayList;
 
-/** The heap that all transactions share: a limit on what open ones hold, and a few large arrays that they take turns at. */
+/** Lends arrays to open transactions, as far as their account has room, and keeps those that come back for the next. */
 final class TransactionSpace {
-    /** What each transaction may hold whatever the others do, and keeps when it ends. */
-    private static final int OWN_BYTES = 16 * 1024;
+    /** What a transaction may hold while the account is over, up to twice its limit, so that a large one stops no small ones. */
+    private static final int SMALL_BYTES = 16 * 1024;
 
     private static final int LARGEST_SPARE_BYTES = 1 << 20;
-    private static final int MOST_SPARES = 16;
     private static final int LARGEST_BYTES = 1 << 30;
     private static final byte[] NO_BYTES = {};
 
-    private final ArrayDeque<byte[]> spares = new ArrayDeque<>();
+    private final ArrayDeque<byte[]> smallSpares = new ArrayDeque<>();
+    private final ArrayDeque<byte[]> largeSpares = new ArrayDeque<>();
+    private final ArrayDeque<LongArrayList> spareLists = new ArrayDeque<>();
     private final MemoryBudget.Account memory;
+    private final MemoryBudget.Account spares;
 
-    TransactionSpace(MemoryBudget.Account memory) {
-        this.memory = memory;
+    TransactionSpace(MemoryBudget budget) {
+        memory = budget.transactions;
+        spares = budget.spares;
     }
 
     /** Returns an array with the same first bytes, and room for more behind them. */
     byte[] makeRoom(byte[] array, int length, int moreBytes) {
         long needed = (long) length + moreBytes;
-        long limitBytes = Math.min(LARGEST_BYTES, memory.limitBytes());
-        // Blocking the publisher would keep it from ever sending its commit, so this limit refuses instead.
-        if (needed > OWN_BYTES && memory.usedBytes() + moreBytes > limitBytes) {
-            throw new BrokerException(
-                    PRECONDITION_FAILED, "open transactions hold more than the limit of " + limitBytes + " bytes");
-        }
         if (needed <= array.length) {
             return array;
         }
-        byte[] spare = needed > OWN_BYTES ? spares.pollLast() : null;
-        if (spare != null && needed <= spare.length) {
-            System.arraycopy(array, 0, spare, 0, length);
-            return spare;
+        long limitBytes = Math.min(LARGEST_BYTES, memory.limitBytes());
+        long others = memory.usedBytes() - array.length;
+        long most = needed <= SMALL_BYTES ? Math.min(SMALL_BYTES, 2 * limitBytes - others) : limitBytes - others;
+        // Blocking the publisher would keep it from ever sending its commit, so this limit refuses instead.
+        if (needed > most) {
+            throw new BrokerException(
+                    PRECONDITION_FAILED, "open transactions hold more than the limit of " + limitBytes + " bytes");
         }
-        return Arrays.copyOf(array, (int) Math.min(needed > OWN_BYTES ? limitBytes : OWN_BYTES, needed + needed / 2));
+        byte[] larger = sparesOf(needed).pollLast();
+        spares.add(larger == null ? 0 : -larger.length);
+        if (larger == null || larger.length < needed || larger.length > most) {
+            larger = new byte[(int) Math.min(most, needed + needed / 2)];
+        }
+        System.arraycopy(array, 0, larger, 0, length);
+        memory.add(larger.length);
+        free(array);
+        return larger;
     }
 
-    void use(int bytes) {
-        memory.add(bytes);
-    }
-
-    /** Takes back what a transaction has held, and returns the array that it keeps. */
-    byte[] free(byte[] array, int length) {
-        memory.add(-length);
-        if (array.length <= OWN_BYTES) {
-            return array;
-        }
-        if (array.length <= LARGEST_SPARE_BYTES && spares.size() < MOST_SPARES) {
-            spares.addLast(array);
+    /** Takes back what a transaction has held, and returns the empty array that it starts with again. */
+    byte[] free(byte[] array) {
+        memory.add(-array.length);
+        if (array.length > 0 && array.length <= LARGEST_SPARE_BYTES && spares.hasRoomFor(array.length)) {
+            spares.add(array.length);
+            sparesOf(array.length).addLast(array);
         }
         return NO_BYTES;
+    }
+
+    /** Lends a list for settlements, whose deliveries are counted for it while it is out. */
+    LongArrayList takeList() {
+        LongArrayList spare = spareLists.pollLast();
+        spares.add(spare == null ? 0 : -bytesOf(spare));
+        return spare == null ? new LongArrayList() : spare;
+    }
+
+    void free(LongArrayList list) {
+        if (spares.hasRoomFor(bytesOf(list))) {
+            spares.add(bytesOf(list));
+            list.clear();
+            spareLists.addLast(list);
+        }
+    }
+
+    private static long bytesOf(LongArrayList list) {
+        return (long) Long.BYTES * list.capacity();
+    }
+
+    private ArrayDeque<byte[]> sparesOf(long bytes) {
+        return bytes <= SMALL_BYTES ? smallSpares : largeSpares;
     }
 }

@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.session;
 
 import io.turnout.broker.internal.store.Arrival;
+import io.turnout.broker.spi.MemoryBudget;
 
 /**
  * A session's unsettled deliveries, in order of tag, in one array. A settled one leaves a hole until the array is next
@@ -12,7 +13,12 @@ final class Unsettled {
     /** A row, and the spare rows that growing leaves for it. */
     static final int MOST_BYTES_EACH = 72;
 
-    private static final int LONGS_KEPT = 1 << 20;
+    /** What the size of a channel covers. */
+    private static final int LONGS_OWNED = 64;
+
+    /** An array with this many rows for each delivery is no longer covered by what they count for. */
+    private static final int SPARSE = 4;
+
     private static final int TAG = 0;
     private static final int PLACE = 1;
     /** The consumer's id in the high half, and the deadline and the state in the low. */
@@ -34,12 +40,16 @@ final class Unsettled {
     private static final int LAST_TICK = -1 >>> STATE_BITS;
 
     private final long startMillis;
+    private final MemoryBudget.Account spares;
+    private long spareBytes;
+    private boolean closed;
     private long[] rows = {};
     private int first;
     private int end;
     private int count;
 
-    Unsettled(long startMillis) {
+    Unsettled(long startMillis, MemoryBudget.Account spares) {
+        this.spares = spares;
         this.startMillis = startMillis;
     }
 
@@ -67,13 +77,23 @@ final class Unsettled {
         count++;
     }
 
-    /** Gives back the memory of a burst, once nothing is unsettled. */
+    /** Keeps an array that a burst has left mostly empty only if the account for spares has room. Indexes may change. */
     void trim() {
-        if (count == 0 && rows.length > LONGS_KEPT) {
-            rows = new long[0];
-            first = 0;
-            end = 0;
+        if (spareBytes > 0 || rows.length <= Math.max(LONGS_OWNED, SPARSE * WIDTH * (long) count)) {
+            return;
         }
+        long bytes = (long) Long.BYTES * rows.length;
+        if (!closed && spares.hasRoomFor(bytes)) {
+            spareBytes = bytes;
+            spares.add(bytes);
+        } else {
+            moveTo(new long[2 * count * WIDTH]);
+        }
+    }
+
+    void close() {
+        closed = true;
+        forgetSpare();
     }
 
     /** Returns the index of an open or reserved delivery, or {@link #ABSENT}. */
@@ -163,7 +183,20 @@ final class Unsettled {
 
     private void pack() {
         int wanted = Math.max(4, 2 * count) * WIDTH;
-        long[] target = rows.length < wanted ? new long[wanted / 2 * 3] : rows;
+        if (rows.length < wanted) {
+            forgetSpare();
+            moveTo(new long[wanted / 2 * 3]);
+        } else {
+            moveTo(rows);
+        }
+    }
+
+    private void forgetSpare() {
+        spares.add(-spareBytes);
+        spareBytes = 0;
+    }
+
+    private void moveTo(long[] target) {
         int kept = 0;
         for (int index = first; index < end; index++) {
             if (state(index) != SETTLED) {

@@ -35,7 +35,12 @@ public abstract class Connection {
     /** Writes one heartbeat to {@link #out}. */
     protected abstract void writeHeartbeat();
 
-    /** Returns the bytes of half-received messages that {@link #decode} has taken from its buffer and still holds. */
+    /** Returns the heap that the peer's frames have made this connection keep, beyond the few KiB that every one does. */
+    protected long heapBytes() {
+        return 0;
+    }
+
+    /** Returns the memory off the heap in which {@link #decode} has gathered half-received messages. */
     protected long unfinishedBytes() {
         return 0;
     }

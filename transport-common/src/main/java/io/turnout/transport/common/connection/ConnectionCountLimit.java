@@ -7,7 +7,7 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.concurrent.TimeUnit;
 
-/** ConnectionLimits the number of sockets, so that the journal can still open its files. The loop owns it. */
+/** Limits the number of sockets, so that the journal can still open its files. The loop owns it. */
 public final class ConnectionCountLimit {
     private static final int MOST_BY_DEFAULT = 100_000;
     private static final int RESERVED_DESCRIPTORS = 1024;

@@ -22,6 +22,7 @@ import io.turnout.broker.spi.BrokerException;
 import io.turnout.broker.spi.Client;
 import io.turnout.broker.spi.Login;
 import io.turnout.broker.spi.Peer;
+import io.turnout.transport.common.socket.InputHolder;
 import io.turnout.transport.common.socket.LingeringClose;
 import io.turnout.transport.common.socket.Relays;
 import java.io.IOException;
@@ -40,10 +41,17 @@ import org.jspecify.annotations.Nullable;
  * The Netty handler that runs one {@link Connection}, from accept through login to close. The connection's methods of the same
  * names say what these do. The loop owns it.
  */
-@SuppressWarnings("FutureReturnValueIgnored")
-public // nothing can be done about a close that fails
-final class ConnectionHandler extends ChannelInboundHandlerAdapter {
+@SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
+public final class ConnectionHandler extends ChannelInboundHandlerAdapter {
     private static final long LAST_WRITE_MILLIS = 10_000;
+
+    /** The heap of a socket and its protocol's state, as measured and rounded up. */
+    private static final int SOCKET_BYTES = 5 * 1024;
+
+    /** What the JDK keeps for TLS, which is most in the middle of a handshake. */
+    private static final int TLS_BYTES = 12 * 1024;
+
+    private static final int PER_PROPERTY_BYTES = 128;
 
     final Inbound inbound;
     final Outbound outbound;
@@ -51,6 +59,7 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
     private final Channel channel;
     private final Connection connection;
     private final Connections connections;
+    private final SocketAccount.Share state;
     private final LingeringClose closer;
     private final SocketAddress remoteAddress;
     private final Supplier<@Nullable String> certificateLogin;
@@ -59,6 +68,7 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
     private @Nullable Client client;
     private @Nullable Heartbeats heartbeats;
     private @Nullable Future<?> deadline;
+    private long fixedBytes;
     private boolean closing;
 
     public ConnectionHandler(
@@ -74,6 +84,7 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
         this.certificateLogin = certificateLogin;
         inbound = new Inbound(this, channel, connection, connections);
         outbound = new Outbound(this, channel, connections);
+        state = connections.memory.state.open(this::shed);
         remoteAddress = channel.remoteAddress();
         connection.attach(this);
     }
@@ -93,7 +104,9 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
 
     @Override
     public void userEventTriggered(ChannelHandlerContext context, Object event) {
-        if (event instanceof ChannelInputShutdownEvent) {
+        if (event instanceof InputHolder holder) {
+            inbound.addHolder(holder);
+        } else if (event instanceof ChannelInputShutdownEvent) {
             closer.onInputEnded();
             if (client != null || isLoggingIn()) {
                 inbound.onEnd();
@@ -130,11 +143,24 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
         abort(cause.getClass().getName());
     }
 
-    /** Closes the socket now, for the memory that it holds. */
+    /** Closes the socket now, for the memory that it holds. The peer is told why if the socket has room for that. */
     void shed(String reason) {
         LOG.log(WARNING, "dropping the connection from {0}: {1}", remoteAddress, reason);
-        abort(reason);
-        connections.release(this);
+        closeShares();
+        try {
+            evict(reason);
+            outbound.flush();
+        } finally {
+            abort(reason);
+        }
+    }
+
+    int socketBytes() {
+        return SOCKET_BYTES + (channel.pipeline().get(SslHandler.class) != null ? TLS_BYTES : 0);
+    }
+
+    void countState() {
+        state.setOrDrop(fixedBytes + connection.heapBytes());
     }
 
     ByteBufAllocator allocator() {
@@ -181,17 +207,22 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
         if (client != null) {
             throw new IllegalStateException("this connection is already open");
         }
+        fixedBytes = socketBytes();
+        connections.memory.checkRoomForConnection(fixedBytes);
         client = broker().connect(broker().current(user), virtualHost, () -> abort("the broker dropped it"));
         client.onEviction(this::evict);
+        state.set(fixedBytes);
         connections.pendingLogins.remove(this);
         cancelDeadline();
-        if (connections.unsent.isOverLimit()) {
+        if (connections.memory.isOutputOver()) {
             outbound.updateDelivering();
         }
         return client;
     }
 
     void identify(String protocol, Map<String, ?> properties) {
+        fixedBytes += (long) PER_PROPERTY_BYTES * properties.size()
+                + 2L * properties.toString().length();
         if (client != null
                 && remoteAddress instanceof InetSocketAddress remote
                 && channel.localAddress() instanceof InetSocketAddress local) {
@@ -290,9 +321,16 @@ final class ConnectionHandler extends ChannelInboundHandlerAdapter {
         }
     }
 
+    private void closeShares() {
+        state.close();
+        inbound.share.close();
+        outbound.share.close();
+    }
+
     private void onClosed() {
         closing = true;
         connections.remove(this);
+        closeShares();
         if (pendingLogin != null) {
             pendingLogin.cancel(false);
         }

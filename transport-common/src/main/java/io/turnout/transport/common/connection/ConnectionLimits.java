@@ -6,6 +6,5 @@ import java.time.Duration;
  * What a server allows its sockets.
  *
  * @param maxConnections 0 for as many as the process has file descriptors to spare for
- * @param memoryBytes for their unsent output together, and as much for their half-received input
  */
-public record ConnectionLimits(Duration handshakeTimeout, int maxConnections, int maxPendingLogins, long memoryBytes) {}
+public record ConnectionLimits(Duration handshakeTimeout, int maxConnections, int maxPendingLogins) {}

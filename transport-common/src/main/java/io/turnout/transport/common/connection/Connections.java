@@ -2,6 +2,7 @@ package io.turnout.transport.common.connection;
 
 import io.netty.channel.ChannelHandler;
 import io.turnout.broker.spi.BrokerRuntime;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.transport.common.internal.buffer.ReadSizes;
 import io.turnout.transport.common.internal.login.LoginGate;
 import java.util.ArrayDeque;
@@ -16,15 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** A server's open connections, the limits that they share, and which of them have output on hold or are throttled.
  * The loop owns it. */
 public final class Connections {
-    /** However low the memory limit, there is room for this many of the largest bodies. */
-    private static final long LEAST_BODIES_IN = 5;
-
-    private static final long LEAST_BODIES_OUT = 3;
-
     final PendingLogins pendingLogins;
     public final LoginGate gate;
-    final UnfinishedInput unfinished;
-    final UnsentOutput unsent;
+    final SocketMemory memory;
     final Consumer<Error> onError;
     public final ReadSizes readSizes = new ReadSizes();
 
@@ -37,16 +32,18 @@ public final class Connections {
     private @Nullable String reportedShortage;
 
     public Connections(
-            BrokerRuntime broker, ScheduledExecutorService loop, ConnectionLimits limits, Consumer<Error> onError) {
+            BrokerRuntime broker,
+            MemoryBudget budget,
+            ScheduledExecutorService loop,
+            ConnectionLimits limits,
+            Consumer<Error> onError) {
         this.onError = onError;
         this.broker = broker;
         handshakeMillis = limits.handshakeTimeout().toMillis();
-        pendingLogins = new PendingLogins(limits.maxPendingLogins(), limits.memoryBytes() / 2);
+        pendingLogins = new PendingLogins(limits.maxPendingLogins(), budget.logins);
         gate = new LoginGate(broker, loop);
         countLimit = new ConnectionCountLimit(limits.maxConnections());
-        int body = broker.maxBodyBytes();
-        unfinished = new UnfinishedInput(open, Math.max(limits.memoryBytes(), LEAST_BODIES_IN * body));
-        unsent = new UnsentOutput(open, loop, Math.max(limits.memoryBytes(), LEAST_BODIES_OUT * body), body);
+        memory = new SocketMemory(budget, broker.maxBodyBytes(), open, loop);
     }
 
     BrokerRuntime broker() {
@@ -69,23 +66,16 @@ public final class Connections {
     void remove(ConnectionHandler handler) {
         open.remove(handler);
         pendingLogins.remove(handler);
-        release(handler);
         throttled.remove(handler.inbound);
-    }
-
-    /** Stops counting the memory of a socket that has closed. */
-    void release(ConnectionHandler handler) {
-        unfinished.release(handler.inbound.share);
-        unsent.update(handler.outbound.share, 0);
     }
 
     public boolean isEmpty() {
         return open.isEmpty();
     }
 
-    /** Returns the handler that bounds what a connection may send before it has logged in. */
-    public ChannelHandler limitBeforeLogin(ConnectionHandler handler, boolean tls) {
-        return pendingLogins.watch(handler, tls);
+    /** Returns the handler that counts a connection's input, and bounds it until the login. */
+    public ChannelHandler newInputMeter(ConnectionHandler handler, boolean tls) {
+        return new InputMeter(handler, pendingLogins, tls);
     }
 
     public void stopReading() {

@@ -7,6 +7,8 @@ import io.netty.channel.Channel;
 import io.netty.util.ReferenceCountUtil;
 import io.turnout.broker.spi.Client;
 import io.turnout.transport.common.internal.buffer.InputBuffer;
+import io.turnout.transport.common.socket.InputHolder;
+import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,7 @@ final class Inbound {
     /** Nothing signals that postponed input can go on, so it is tried this often. */
     private static final long RETRY_MILLIS = 1;
 
-    final UnfinishedInput.Share share = new UnfinishedInput.Share();
+    final SocketAccount.Share share;
 
     private final ConnectionHandler handler;
     private final Channel channel;
@@ -29,6 +31,10 @@ final class Inbound {
     private boolean awaitingTurn;
 
     private boolean decoded;
+    private InputHolder[] holders = {};
+    private int bytesSinceProgress;
+    private boolean published;
+    private boolean waitingForMemory;
     private boolean postponed;
     private boolean retrying;
     private boolean throttled;
@@ -43,6 +49,7 @@ final class Inbound {
         this.connection = connection;
         this.connections = connections;
         decoder = connection::decode;
+        share = connections.memory.input.open(handler::shed);
     }
 
     void onRead(Object message) {
@@ -92,6 +99,7 @@ final class Inbound {
         try {
             if (!handler.isClosing()) {
                 decode();
+                count(0);
                 updateReading();
                 reportEnd();
             }
@@ -100,8 +108,46 @@ final class Inbound {
         }
     }
 
-    boolean isThrottled() {
-        return throttled;
+    void addHolder(InputHolder holder) {
+        holders = Arrays.copyOf(holders, holders.length + 1);
+        holders[holders.length - 1] = holder;
+    }
+
+    /** Counts all that the connection holds, once it has been given this many more bytes. */
+    void count(int bytesRead) {
+        if (handler.client() == null) {
+            return;
+        }
+        if (connections.memory.isInputTight()) {
+            input.shrink(channel.alloc());
+        }
+        long held = input.heldBytes() + connection.unfinishedBytes();
+        for (InputHolder holder : holders) {
+            held += holder.heldBytes();
+        }
+        bytesSinceProgress += bytesRead;
+        if (published || held == 0 || bytesSinceProgress >= SocketAccount.SMALL_BYTES) {
+            bytesSinceProgress = 0;
+            share.setBehind(false);
+        }
+        share.setOrDrop(held);
+        handler.countState();
+        waitingForMemory = connections.memory.holdsBack(this, published);
+        published = false;
+        updateReading();
+    }
+
+    boolean isWaitingForMemory() {
+        return waitingForMemory;
+    }
+
+    void onMemoryGranted() {
+        waitingForMemory = false;
+        updateReading();
+    }
+
+    boolean isReadingLargeMessage() {
+        return share.bytes() > SocketAccount.SMALL_BYTES && !throttled && !postponed;
     }
 
     void stopReading() {
@@ -136,22 +182,26 @@ final class Inbound {
 
     /** Tells whether input has come since the last call. A peer that is not being read from counts as active. */
     boolean takeReceived() {
-        boolean result = received || throttled || retrying || awaitingTurn;
+        boolean result = received || throttled || waitingForMemory || retrying || awaitingTurn;
         received = false;
         return result;
     }
 
     void updateReading() {
+        share.setBehind(share.bytes() > 0 && !throttled && !waitingForMemory && !retrying && !awaitingTurn);
         if (ended || !channel.isOpen()) {
             return;
         }
-        channel.config()
-                .setAutoRead(handler.isClosing()
-                        || (!throttled
-                                && !postponed
-                                && !awaitingTurn
-                                && !handler.isLoggingIn()
-                                && !handler.outbound.hasTooManyReplies()));
+        boolean reading = handler.isClosing()
+                || (!throttled
+                        && !waitingForMemory
+                        && !postponed
+                        && !awaitingTurn
+                        && !handler.isLoggingIn()
+                        && !handler.outbound.hasTooManyReplies());
+        if (reading != channel.config().isAutoRead()) {
+            channel.config().setAutoRead(reading);
+        }
     }
 
     void discard() {
@@ -185,7 +235,11 @@ final class Inbound {
             if (handler.isClosing() || postponed) {
                 setAwaitingTurn(false);
             } else {
+                boolean afterItsRead = awaitingTurn;
                 decodeNow();
+                if (afterItsRead) {
+                    count(0);
+                }
                 reportEnd();
             }
         } catch (RuntimeException | Error e) {
@@ -204,9 +258,9 @@ final class Inbound {
     private void decodeNow() {
         input.decodeWith(decoder);
         setAwaitingTurn(mustWait());
-        connections.unfinished.update(share, input.bytes() + connection.unfinishedBytes());
         Client client = handler.client();
-        if (client != null && client.takePublished() && !throttled && !connections.admitsPublishers()) {
+        published |= client != null && client.takePublished();
+        if (published && !throttled && !connections.admitsPublishers()) {
             throttled = true;
             connections.throttle(this);
             updateReading();

@@ -13,7 +13,7 @@ final class Outbound {
     /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
     private static final int UNREAD_REPLY_BYTES = 1 << 20;
 
-    final UnsentOutput.Share share = new UnsentOutput.Share();
+    final SocketAccount.Share share;
 
     private final ConnectionHandler handler;
     private final Channel channel;
@@ -34,6 +34,7 @@ final class Outbound {
         this.connections = connections;
         output = new OutputBuffer(channel);
         flushSoon = connections.broker().newWriter(this::flush);
+        share = connections.memory.output.open(handler::shed);
     }
 
     ByteBuf out(int bytes) {
@@ -70,22 +71,23 @@ final class Outbound {
     }
 
     void countUnsent() {
-        if (share.setBehind(output.isWaiting()) && connections.unsent.isOverLimit()) {
+        if (share.setBehind(output.isWaiting()) && connections.memory.isOutputOver()) {
             updateDelivering();
         }
-        connections.unsent.update(share, output.heldBytes());
+        share.set(output.heldBytes());
+        connections.memory.onOutputCounted();
     }
 
     void updateDelivering() {
         Client client = handler.client();
         if (client != null) {
             client.allowDeliveriesUpTo(
-                    handler.isClosing() || !channel.isWritable() ? -1 : connections.unsent.largestDelivery(share));
+                    handler.isClosing() || !channel.isWritable() ? -1 : connections.memory.largestDelivery(share));
         }
     }
 
     boolean isShortOfRoom() {
-        return isBackedUp() || connections.unsent.isOverLimit();
+        return isBackedUp() || connections.memory.isOutputOver();
     }
 
     boolean isBackedUp() {
@@ -103,7 +105,7 @@ final class Outbound {
         return result;
     }
 
-    private void flush() {
+    void flush() {
         awaitingFlush = !send();
         if (awaitingFlush) {
             connections.hold(this);
@@ -125,7 +127,7 @@ final class Outbound {
         }
         requestFlush();
         connections.broker().chargeOutput(bytes);
-        ByteBuf fresh = output.start(bytes, connections.unsent.isOverLimit());
+        ByteBuf fresh = output.start(bytes, connections.memory.isOutputOver());
         countUnsent();
         return fresh;
     }

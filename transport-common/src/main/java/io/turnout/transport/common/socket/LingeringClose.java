@@ -13,13 +13,11 @@ import org.jspecify.annotations.Nullable;
  * Closes a socket's output first, and its input when the peer follows or a moment has passed. Closing both at once with
  * input unread would send a reset, which can destroy the error frame that tells the peer what it did wrong.
  */
-@SuppressWarnings("FutureReturnValueIgnored")
-public // nothing can be done about a close that fails
-final class LingeringClose extends ChannelOutboundHandlerAdapter {
+@SuppressWarnings("FutureReturnValueIgnored") // nothing can be done about a close that fails
+public final class LingeringClose extends ChannelOutboundHandlerAdapter {
     private static final long LINGER_MILLIS = 1000;
 
     private @Nullable ChannelHandlerContext own;
-    private boolean inputEnded;
 
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
@@ -33,7 +31,6 @@ final class LingeringClose extends ChannelOutboundHandlerAdapter {
 
     /** Closes a socket that was only waiting for the peer to follow. */
     public void onInputEnded() {
-        inputEnded = true;
         if (((SocketChannel) Objects.requireNonNull(own).channel()).isOutputShutdown()) {
             abort();
         }
@@ -42,7 +39,7 @@ final class LingeringClose extends ChannelOutboundHandlerAdapter {
     @Override
     public void close(ChannelHandlerContext context, ChannelPromise promise) {
         SocketChannel channel = (SocketChannel) context.channel();
-        if (!channel.isActive() || inputEnded) {
+        if (!channel.isActive() || channel.isInputShutdown()) {
             context.close(promise);
             return;
         }

@@ -53,9 +53,8 @@ public final class OutputBuffer {
     }
 
     /** Queues the current buffer in the channel, without flushing, and returns its length. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    public // a void promise reports failure through the pipeline
-    int handOver() {
+    @SuppressWarnings("FutureReturnValueIgnored") // a void promise reports failure through the pipeline
+    public int handOver() {
         ByteBuf full = buffer;
         if (full == null || !full.isReadable()) {
             discard();
@@ -63,7 +62,7 @@ public final class OutputBuffer {
         }
         buffer = null;
         int length = full.readableBytes();
-        // BufferPool follow the traffic, so that thousands of quiet sockets take little and a busy one writes seldom.
+        // Buffers follow the traffic, so that thousands of quiet sockets take little and a busy one writes seldom.
         long wanted = Math.max(4L * length, nextBytes - nextBytes / 4);
         nextBytes = (int) Math.max(SMALLEST_BYTES, Math.min(LARGEST_BYTES, wanted));
         slackBytes += full.maxFastWritableBytes();

@@ -58,7 +58,7 @@ public final class LoginGate {
     }
 
     public static BrokerException stopping() {
-        return new BrokerException(ReplyCode.ACCESS_REFUSED, "the server is stopping");
+        return new BrokerException(ReplyCode.ACCESS_REFUSED, Broker.STOPPING);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // a review is never cancelled

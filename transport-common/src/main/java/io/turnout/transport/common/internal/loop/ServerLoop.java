@@ -65,7 +65,7 @@ public final class ServerLoop {
 
     private ServerLoop(Engine engine, BrokerSettings settings, ConnectionLimits limits) {
 
-        buffers = new BufferPool(limits.memoryBytes());
+        buffers = new BufferPool(settings.memory().output.limitBytes());
         io = new ManualIoEventLoop(thread, ListeningSocket.ioHandlers()) {
             @Override
             protected boolean canBlock() {
@@ -79,7 +79,7 @@ public final class ServerLoop {
             thread.start(); // only its own thread can release the event loop
             throw e;
         }
-        connections = new Connections(broker, io, limits, this::fail);
+        connections = new Connections(broker, settings.memory(), io, limits, this::fail);
     }
 
     public static ServerLoop start(Engine engine, BrokerSettings settings, ConnectionLimits limits) {
@@ -139,13 +139,9 @@ public final class ServerLoop {
 
     /** Waits, for so long at most, until nothing more will go from this loop into the ring. */
     public void endIntake(long timeoutNanos) {
-        Runnable end = () -> {
-            connections.stopReading();
-            broker.endIntake();
-        };
         try {
             Executor loop = io.inEventLoop() ? Runnable::run : io;
-            CompletableFuture.anyOf(CompletableFuture.runAsync(end, loop), ended)
+            CompletableFuture.anyOf(CompletableFuture.runAsync(this::endIntakeNow, loop), ended)
                     .get(timeoutNanos, NANOSECONDS);
         } catch (RejectedExecutionException stoppedAlready) {
             // A loop that has stopped publishes nothing.
@@ -168,6 +164,11 @@ public final class ServerLoop {
         if (!io.inEventLoop()) {
             ended.join();
         }
+    }
+
+    private void endIntakeNow() {
+        connections.stopReading();
+        broker.endIntake();
     }
 
     private void wake() {
@@ -277,9 +278,9 @@ public final class ServerLoop {
         connections.stopReading();
         turnUntil(broker::isSettled, LAST_CONFIRMS_NANOS);
         broker.beginShutdown();
-        connections.evictAll("the server is stopping");
+        connections.evictAll(Broker.STOPPING);
         turnUntil(connections::isEmpty, GOODBYE_NANOS);
-        connections.abortAll("the server is stopping");
+        connections.abortAll(Broker.STOPPING);
         turnUntil(connections::isEmpty, GOODBYE_NANOS);
     }
 

@@ -2,15 +2,20 @@ package io.turnout.transport.stomp.internal.frame;
 
 import io.netty.buffer.ByteBuf;
 import io.turnout.codec.stomp.StompEncoder;
+import io.turnout.codec.stomp.StompVersion;
 import io.turnout.engine.Slice;
 import io.turnout.transport.stomp.internal.websocket.WebSocketLayout;
 import java.util.function.IntFunction;
 
 /** Puts a connection's frames into its output buffer. */
 public final class FrameWriter {
-    private final StompEncoder encoder = new StompEncoder();
+    /** A frame is begun and sent in one go, so one encoder serves a thread, and long headers do not cost each subscriber. */
+    private static final ThreadLocal<StompEncoder> ENCODER = ThreadLocal.withInitial(StompEncoder::new);
+
+    private final StompEncoder encoder = ENCODER.get();
     private final IntFunction<ByteBuf> buffers;
     private final boolean webSocket;
+    private StompVersion version = StompVersion.V1_2;
     private int headerRoom;
 
     /** Over WebSocket each frame is a message of its own, text if it can be, since simple clients take nothing else. */
@@ -19,8 +24,13 @@ public final class FrameWriter {
         this.webSocket = webSocket;
     }
 
+    public void version(StompVersion agreed) {
+        version = agreed;
+    }
+
     /** Returns the encoder on which to begin the frame that {@link #send} ends. */
     public StompEncoder encoder() {
+        encoder.version(version);
         return encoder;
     }
 

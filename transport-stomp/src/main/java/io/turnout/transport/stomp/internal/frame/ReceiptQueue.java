@@ -23,6 +23,10 @@ final class ReceiptQueue {
         tail += size;
     }
 
+    int heapBytes() {
+        return entries.length();
+    }
+
     /** Tells whether the first entry waits for this number or a lower one. */
     boolean hasUpTo(long number) {
         return head < tail && entries.getLong(head) <= number;

@@ -61,6 +61,10 @@ public final class Replies implements SessionListener {
         finish(() -> sendError(cause, null));
     }
 
+    public int heapBytes() {
+        return waiting.heapBytes();
+    }
+
     public boolean isEnding() {
         return ending != null;
     }

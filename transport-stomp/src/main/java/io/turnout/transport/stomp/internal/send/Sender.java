@@ -19,10 +19,13 @@ public final class Sender {
     /** Ten years, the longest time to live that a queue takes. An expiry beyond it is a client's way to say never. */
     private static final long NEVER_MILLIS = 315_360_000_000L;
 
+    /** Its array grows to the longest headers, and is needed only during a send. */
+    private static final ThreadLocal<HeaderReader> HEADERS = ThreadLocal.withInitial(HeaderReader::new);
+
     private final Topology topology;
     private final Subscriptions subscriptions;
     private final SendQueues queues;
-    private final HeaderReader headers = new HeaderReader();
+    private final HeaderReader headers = HEADERS.get();
     private final ActiveMqHeaders activeMqHeaders = new ActiveMqHeaders();
     private final Destination destination = new Destination();
     private final Slice value = new Slice();

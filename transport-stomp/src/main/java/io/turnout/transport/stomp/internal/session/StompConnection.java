@@ -65,6 +65,14 @@ public final class StompConnection extends Connection {
         }
     }
 
+    /** Slices may still show the arrays that the frame has outgrown, which together are as large again. */
+    @Override
+    protected long heapBytes() {
+        return 2L * decoder.frame().heapBytes()
+                + replies.heapBytes()
+                + (stompSession == null ? 0 : stompSession.heapBytes());
+    }
+
     @Override
     protected void writeHeartbeat() {
         frames.sendHeartBeat();
@@ -119,7 +127,7 @@ public final class StompConnection extends Connection {
         decoder =
                 new StompDecoder(new StompLimits(StompLimits.DEFAULT.maxHeaders(), headBytes, broker().maxBodyBytes()));
         decoder.version(version);
-        frames.encoder().version(version);
+        frames.version(version);
         frames.encoder()
                 .begin(StompCommand.CONNECTED)
                 .header(StompHeader.SERVER, "Turnout")

@@ -91,6 +91,10 @@ final class StompSession {
         }
     }
 
+    long heapBytes() {
+        return transactions.heapBytes() + subscriptions.heapBytes();
+    }
+
     /** Stops deliveries, and makes the last reply wait until the broker has confirmed all that the client did. */
     void stop() {
         catchUp.run();

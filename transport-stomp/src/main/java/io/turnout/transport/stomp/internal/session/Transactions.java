@@ -12,12 +12,16 @@ import java.util.List;
 final class Transactions {
     private static final int MAX_OPEN = 256;
 
+    /** An empty transaction, with its views. */
+    private static final int BYTES_EACH = 600;
+
     private final Session session;
 
     /** The open ones come first. */
     private final List<Named> all = new ArrayList<>();
 
     private int open;
+    private long nameBytes;
 
     private record Named(Slice name, Transaction transaction) {}
 
@@ -37,8 +41,13 @@ final class Transactions {
         }
         Slice kept = all.get(open++).name();
         byte[] bytes = kept.array().length >= name.length() ? kept.array() : new byte[2 * name.length()];
+        nameBytes += bytes.length - kept.array().length;
         name.copyTo(bytes, 0);
         kept.wrap(bytes, 0, name.length());
+    }
+
+    long heapBytes() {
+        return (long) BYTES_EACH * all.size() + nameBytes;
     }
 
     Transaction find(Slice name) {

@@ -20,9 +20,12 @@ public final class MessageWriter {
     private static final Slice CUMULATIVE = padded(String.valueOf(AckId.CUMULATIVE));
     private static final Slice INDIVIDUAL = padded(String.valueOf(AckId.INDIVIDUAL));
 
+    /** It shows the last message's array, which each connection would otherwise keep alive. */
+    private static final ThreadLocal<HeaderWriter> HEADERS = ThreadLocal.withInitial(HeaderWriter::new);
+
     private final FrameWriter frames;
     private final StompEncoder encoder;
-    private final HeaderWriter headers = new HeaderWriter();
+    private final HeaderWriter headers = HEADERS.get();
     private final StompVersion version;
 
     /**
@@ -50,7 +53,7 @@ public final class MessageWriter {
 
     void write(Template template, Delivery delivery) {
         Slice start = delivery.redelivered() ? template.redelivered() : template.fresh();
-        encoder.resume(start);
+        frames.encoder().resume(start);
         Memo memo = delivery.memo();
         Slice known = memo == null ? null : memo.find(template.form());
         if (known != null) {
@@ -85,7 +88,7 @@ public final class MessageWriter {
     }
 
     private Slice start(@Nullable String id, @Nullable String destination, boolean redelivered) {
-        encoder.begin(StompCommand.MESSAGE);
+        frames.encoder().begin(StompCommand.MESSAGE);
         if (id != null) {
             encoder.header(StompHeader.SUBSCRIPTION, id);
         }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One SUBSCRIBE: the consumers that feed it, and the frames that they become. */
 final class Subscription implements Receiver {
+    private static final int OWN_BYTES = 100;
+
     private final String destination;
     private final MessageWriter writer;
     private final MessageWriter.Template template;
@@ -25,6 +27,11 @@ final class Subscription implements Receiver {
         this.writer = writer;
         this.template = template;
         this.replies = replies;
+    }
+
+    /** The broker counts its consumers, but not these texts, nor their copies in its key and its second template. */
+    int heapBytes() {
+        return OWN_BYTES + 4 * (destination.length() + template.fresh().length());
     }
 
     boolean isTemporary() {

@@ -39,6 +39,8 @@ public final class Subscriptions {
     /** By id, or by destination for those that have none. */
     private final Map<String, List<Subscription>> byKey = new HashMap<>();
 
+    private long heapBytes;
+
     public Subscriptions(Session session, MessageWriter writer, Replies replies, @Nullable String clientId) {
         this.session = session;
         this.writer = writer;
@@ -92,6 +94,7 @@ public final class Subscriptions {
         String durableQueue = null;
         for (Subscription subscription : ended == null ? List.<Subscription>of() : ended) {
             subscription.cancel();
+            heapBytes -= subscription.heapBytes();
             durableQueue = durableQueue == null ? subscription.durableQueue : durableQueue;
         }
         if (!topicQueues.removeIfAsked(headers, durableQueue) && ended == null) {
@@ -102,6 +105,10 @@ public final class Subscriptions {
     /** Returns the queue behind a temporary destination, which from now on has a subscriber. */
     public Slice replyQueue(Slice destination) {
         return temporaryQueues.forReplies(destination);
+    }
+
+    public long heapBytes() {
+        return heapBytes;
     }
 
     public void cancelAll() {
@@ -162,7 +169,10 @@ public final class Subscriptions {
     }
 
     private Subscription create(@Nullable String id, @Nullable String fixedDestination, AckMode mode, String asked) {
-        return new Subscription(asked, writer, writer.template(id, fixedDestination, mode), replies);
+        Subscription subscription =
+                new Subscription(asked, writer, writer.template(id, fixedDestination, mode), replies);
+        heapBytes += subscription.heapBytes();
+        return subscription;
     }
 
     private static String keyOf(Headers headers) {

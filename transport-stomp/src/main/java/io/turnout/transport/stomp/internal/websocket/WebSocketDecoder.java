@@ -13,13 +13,14 @@ import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocket13FrameDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import io.turnout.transport.common.socket.InputHolder;
 import java.util.List;
 
 /**
  * Joins the payloads of ordinary messages into one buffer, without garbage. Those are valid and in one frame.
  * Every other frame, and so every refusal, is left to Netty.
  */
-final class WebSocketDecoder extends WebSocket13FrameDecoder {
+final class WebSocketDecoder extends WebSocket13FrameDecoder implements InputHolder {
     private static final int MASKED = 0x80;
     private static final int MASK_BYTES = 4;
     private static final int INCOMPLETE = -1;
@@ -35,6 +36,16 @@ final class WebSocketDecoder extends WebSocket13FrameDecoder {
     WebSocketDecoder(WebSocketDecoderConfig config) {
         super(config);
         maxPayloadBytes = config.maxFramePayloadLength();
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+        context.fireUserEventTriggered(this);
+    }
+
+    @Override
+    public int heldBytes() {
+        return InputHolder.sizeOf(internalBuffer());
     }
 
     @Override
