@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Java agent for a server that is to be killed. It notes what each sync puts on disk, and can stop a thread for good
@@ -17,15 +18,16 @@ import java.util.concurrent.locks.LockSupport;
  */
 public final class Probe {
     static final String TRAPPED = "ready to be killed";
+    static final int HALTED = 77;
 
     private static final AtomicInteger STEPS_LEFT = new AtomicInteger();
     private static SyncedCopy synced;
-    private static Phase phase;
+    private static @Nullable Phase phase;
 
     private Probe() {}
 
-    /** Returns the JVM flags that load this, and have it stop at that step of the phase. */
-    static List<String> flags(Path scratch, SyncedCopy copy, Phase phase, int step) throws IOException {
+    /** Returns the JVM flags that load this, and have it stop at that step of the phase; with none, die at that step of any. */
+    static List<String> flags(Path scratch, SyncedCopy copy, @Nullable Phase phase, int step) throws IOException {
         return List.of(
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                 "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -34,7 +36,7 @@ public final class Probe {
 
     public static void premain(String options, Instrumentation instrumentation) {
         String[] words = options.split(",", 3);
-        phase = Phase.valueOf(words[0]);
+        phase = words[0].equals("null") ? null : Phase.valueOf(words[0]);
         STEPS_LEFT.set(Integer.parseInt(words[1]));
         synced = new SyncedCopy(Path.of(words[2]));
         instrumentation.addTransformer(new Rewriter(FileCalls::new));
@@ -47,7 +49,11 @@ public final class Probe {
 
     /** Runs before each change to a file, and each record of the broker's. */
     public static void step() {
-        if (phase != Phase.LOAD && Phase.ofThisThread() == phase && STEPS_LEFT.decrementAndGet() == 0) {
+        if (phase == null) {
+            if (STEPS_LEFT.decrementAndGet() == 0) {
+                Runtime.getRuntime().halt(HALTED);
+            }
+        } else if (phase != Phase.LOAD && Phase.ofThisThread() == phase && STEPS_LEFT.decrementAndGet() == 0) {
             System.out.println(TRAPPED);
             while (true) {
                 LockSupport.park();
