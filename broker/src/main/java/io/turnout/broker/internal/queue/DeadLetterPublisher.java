@@ -34,7 +34,9 @@ final class DeadLetterPublisher {
 
     private final OwnEvents own;
     private final Inlet inlet;
+    /** Those of the message before this death, which as a rule are much quicker to search than the letter's. */
     private final EventProperties properties = new EventProperties();
+
     private final PropertiesBuilder builder = new PropertiesBuilder();
     private final DeathRecords records;
     private final Arrival arrival = new Arrival();
@@ -69,7 +71,7 @@ final class DeadLetterPublisher {
         }
         try {
             make(source, dead, reason);
-            findTargets(entry.exchange);
+            findTargets(source, entry.exchange, reason);
             return true;
         } catch (IllegalArgumentException | IllegalStateException e) {
             return fail(source, e);
@@ -124,8 +126,9 @@ final class DeadLetterPublisher {
         key = newKey != null ? newKey : dead.key;
         blindKeys = newKey != null ? null : dead.blindCopies();
         encoded = dead.properties;
+        properties.wrap(dead.properties);
         if (reason != null) {
-            builder.from(properties.wrap(dead.properties));
+            builder.from(properties);
             records.add(builder, properties, dead, source, reason);
             if (newKey != null) {
                 builder.removeHeader(CopyKeys.CC);
@@ -134,16 +137,18 @@ final class DeadLetterPublisher {
         }
     }
 
-    private void findTargets(Exchange to) {
+    private void findTargets(Queue source, Exchange to, @Nullable Death reason) {
         exchange = to;
         inlet.begin(to, key);
         int count = inlet.route(encoded);
-        count = CopyKeys.route(inlet, properties.wrap(encoded).headers().get(CopyKeys.CC), encoded, count);
-        count = CopyKeys.route(inlet, blindKeys, encoded, count);
+        if (source.settings.deadLetterKey == null) {
+            count = CopyKeys.route(inlet, properties.headers().get(CopyKeys.CC), encoded, count);
+            count = CopyKeys.route(inlet, blindKeys, encoded, count);
+        }
         reachesAll = count > 0;
         for (int index = 0; index < count; index++) {
             Queue queue = own.routedQueue(index);
-            if (queue != null && DeathRecords.isCycle(properties, queue)) {
+            if (queue != null && DeathRecords.isCycle(properties, source, reason, queue)) {
                 reachesAll = false;
             } else if (queue != null) {
                 targets.add(queue);

@@ -47,8 +47,18 @@ final class DeathRecords {
                 .remove(Property.EXPIRATION);
     }
 
-    /** Tells whether a dead letter has died in this queue before, and no consumer has rejected it since. */
-    static boolean isCycle(EventProperties properties, Queue queue) {
+    /**
+     * Tells whether a dead letter has died in a queue, and no consumer has rejected it since.
+     *
+     * @param reason that of its death in the source, or null if the properties have that death already
+     */
+    static boolean isCycle(EventProperties properties, Queue source, @Nullable Death reason, Queue queue) {
+        if (reason == Death.REJECTED) {
+            return false;
+        }
+        if (reason != null && source.name.equals(queue.name)) {
+            return true;
+        }
         Field header = properties.headers().get(HEADER);
         if (header == null || header.type() != FieldType.ARRAY) {
             return false;
