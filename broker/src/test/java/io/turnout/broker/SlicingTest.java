@@ -188,6 +188,18 @@ class SlicingTest {
     }
 
     @Test
+    void aConsumerOfManyQueuesJoinsThemInSlices() {
+        IntStream.range(0, 10_000).forEach(i -> peer.queue("many." + i));
+        int[] offered = {0};
+        Inbox inbox = new Inbox(rig);
+        peer.session.consumeMatching(
+                name -> ++offered[0] > 0 && name.startsWith("many."), ConsumerOptions.of(true, false, NONE), inbox);
+        rig.connect().queue("many.late").send("many.late", "late").send("many.9999", "old");
+        runBesideABystander(() -> offered[0], 2500, () -> !peer.client.awaitsSync());
+        assertThat(inbox.bodies()).containsExactlyInAnyOrder("late", "old");
+    }
+
+    @Test
     void aVirtualHostsQueuesGoInSlices() {
         rig.engine.virtualHost("v");
         Peer tenant = new Peer(rig, User.guest(), "v");

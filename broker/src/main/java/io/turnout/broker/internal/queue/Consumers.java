@@ -146,7 +146,7 @@ public final class Consumers {
         if (link == null || replaying + pauses > 0 || link.postpones(arrival.message)) {
             return false;
         }
-        if (dispatcher.isFanOutLong(arrival.message.sequence) && queue.keepsUntilDelivered(arrival)) {
+        if (arrival.message.memo != null && isBetterStored(arrival)) { // only one that fans out has a memo
             return false;
         }
         if (!link.accepts(arrival.message, false)) {
@@ -181,6 +181,10 @@ public final class Consumers {
             }
         }
         return false;
+    }
+
+    private boolean isBetterStored(Arrival arrival) {
+        return dispatcher.isFanOutLong(arrival.message.sequence) && queue.keepsUntilDelivered(arrival);
     }
 
     /** Removing one searches the lists. */

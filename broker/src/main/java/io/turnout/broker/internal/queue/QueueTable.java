@@ -1,6 +1,7 @@
 package io.turnout.broker.internal.queue;
 
 import io.turnout.broker.internal.loop.Quota;
+import io.turnout.broker.internal.loop.Work;
 import io.turnout.broker.internal.model.HeapSizes;
 import io.turnout.broker.internal.model.Host;
 import io.turnout.broker.internal.model.Name;
@@ -9,6 +10,7 @@ import io.turnout.broker.internal.store.Contents;
 import io.turnout.engine.Slice;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues of one virtual host, by name. */
 public final class QueueTable {
+    private static final int OFFER_STEPS = 8;
+
     public final Host host;
 
     private final Queues factory;
@@ -52,10 +56,16 @@ public final class QueueTable {
         return add(factory.assemble(this, name, settings, null, contents));
     }
 
-    /** Offers a consumer every queue, now and as they are made. */
-    public void addMatching(Subscriber consumer) {
+    /** Offers a consumer every queue that is made from now on, and returns the work of offering it those that exist. */
+    public Work addMatching(Subscriber consumer) {
         matching.add(consumer);
-        all().forEach(consumer::offer);
+        Iterator<Queue> existing = new ArrayList<>(all()).iterator();
+        return slice -> {
+            while (existing.hasNext() && slice.take(OFFER_STEPS)) {
+                consumer.offer(existing.next());
+            }
+            return existing.hasNext();
+        };
     }
 
     public void removeMatching(Subscriber consumer) {

@@ -141,7 +141,7 @@ public final class BrokerSession implements Session {
                     PRECONDITION_FAILED, "a consumer of several queues can neither be exclusive nor replay");
         }
         QueueConsumer consumer = start(ConsumerSettings.of(options, false), receiver, queueNames);
-        client.queues.addMatching(consumer);
+        client.operations.perform(client.queues.addMatching(consumer));
         return consumer;
     }
 

@@ -108,6 +108,8 @@ public final class QueueConsumer implements Consumer, Subscriber {
     @Override
     public void offer(Queue queue) {
         if (queueNames != null
+                && !cancelled
+                && !queue.isDeleted()
                 && queue.owner == null
                 && !queue.settings.stream
                 && !queue.settings.autoDelete

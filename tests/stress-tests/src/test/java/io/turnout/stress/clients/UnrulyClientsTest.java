@@ -31,13 +31,15 @@ class UnrulyClientsTest {
     /** The journal opens a few as it rolls and reads back. */
     private static final int SPARE_FILES = 12;
 
+    /** The test's own clients share the cores with the server, and its heap is small, so this is more than the benchmark allows. */
+    private static final Duration PATIENCE = Duration.ofMillis(250);
+
     private static ChildServer server;
     private static Footprint idle;
 
     private final SplittableRandom random = new SplittableRandom(7);
     private final List<Peer> peers = new ArrayList<>();
     private Bystander bystander;
-    private Duration patience = Duration.ofSeconds(2);
 
     @BeforeAll
     static void startServer(@TempDir Path directory) throws IOException {
@@ -67,7 +69,7 @@ class UnrulyClientsTest {
             }
         }
         if (Length.LONG) { // the quick run may share its machine
-            assertThat(longestWait).isLessThan(patience);
+            assertThat(longestWait).isLessThan(PATIENCE);
         }
         for (int attempt = 0; server.measure().files() > idle.files() + SPARE_FILES; attempt++) {
             assertThat(attempt)
@@ -78,7 +80,6 @@ class UnrulyClientsTest {
 
     @Test
     void thousandsOfSubscribersEachGetABurst() throws IOException {
-        patience = Duration.ofSeconds(5); // the bystander's message waits its turn behind 300 MB
         for (int i = 0; i < quickOrLong(1000, 10_000); i++) {
             keep(server.dial(Dialect.number(i))).logIn().subscribe("crowd.#", false);
         }
