@@ -181,7 +181,7 @@ class LongWorkTest {
         }
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect();
-            assertThat(peer.drain("dead")).containsExactly("a", "b");
+            assertThat(peer.consumeNoAck("dead").await(2)).containsExactly("a", "b");
             assertThat(peer.drain("q")).containsExactly("c");
         }
     }

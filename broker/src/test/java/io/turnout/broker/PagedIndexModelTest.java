@@ -75,7 +75,7 @@ class PagedIndexModelTest {
     private void play(Rig rig, Peer peer, SplittableRandom random) {
         int choice = random.nextInt(100);
         if (choice < 40) {
-            publish(peer, random);
+            publish(rig, peer, random);
         } else if (choice < 75) {
             for (int count = random.nextInt(400); count > 0 && depth() > 0; count--) {
                 get(peer, random);
@@ -93,7 +93,7 @@ class PagedIndexModelTest {
     }
 
     /** Deadlines fall on the half hour, so the real time that a restart takes makes no difference. */
-    private void publish(Peer peer, SplittableRandom random) {
+    private void publish(Rig rig, Peer peer, SplittableRandom random) {
         long ttl = random.nextInt(3) == 0 ? HOUR / 2 + random.nextInt(5) * HOUR : 1000 * HOUR;
         for (int count = random.nextInt(4000); count > 0; count--) {
             int number = published++;
@@ -107,8 +107,13 @@ class PagedIndexModelTest {
                             .expiration(String.valueOf(ttl)),
                     body);
             makeReady(entry);
+            long offeredBytes = readyBytes;
             dropOverflow();
             expire();
+            if (readyBytes < offeredBytes) { // what is to go may be on a page that is being read
+                int depth = depth();
+                rig.until(() -> peer.depth("q") == depth);
+            }
         }
         peer.sync();
     }

@@ -3,6 +3,7 @@ package io.turnout.broker;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.EventCursor;
 import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordCursor;
 import io.turnout.journal.spi.RecordLog;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -41,6 +42,10 @@ final class Proxies {
             }
         };
         return type.cast(proxy(handler, type));
+    }
+
+    static Journal withRecordCursors(Journal real, Function<Object, InvocationHandler> handlerFor) {
+        return replacing(real, RecordCursor.class, handlerFor);
     }
 
     private static Journal replacing(Journal real, Class<?> type, Function<Object, InvocationHandler> handlerFor) {

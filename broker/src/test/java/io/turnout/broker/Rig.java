@@ -118,7 +118,7 @@ final class Rig implements AutoCloseable {
 
     /** Polls until the broker has nothing more to do by itself. */
     void settle() {
-        until(() -> !broker.poll() && broker.isSettled());
+        until(() -> !broker.poll() && broker.isSettled() && !((RunningBroker) broker).isReading());
     }
 
     void until(BooleanSupplier condition) {

@@ -100,7 +100,7 @@ public final class RunningBroker implements BrokerRuntime, Turn {
                 journalMoved = true;
                 wake.run();
             });
-            storage = new Storage(budget, clock, journal, records);
+            storage = new Storage(budget, clock, journal, records, wake);
             persistence = new JournalPersistence(storage, new LiveQueues(), journal, records);
         }
         hosts = new Hosts(owner, engine, persistence, quotas, lifecycle, scheduler, wake);
@@ -188,6 +188,11 @@ public final class RunningBroker implements BrokerRuntime, Turn {
             throw new IllegalStateException("this broker is the writer, and applies no other's records");
         }
         replica.apply(record);
+    }
+
+    /** Tells whether something is being read from disk, so that a later {@link #poll} may have more to do. */
+    public boolean isReading() {
+        return storage.isReading();
     }
 
     /** Makes this broker the writer, unless it is. */
@@ -354,6 +359,7 @@ public final class RunningBroker implements BrokerRuntime, Turn {
                 return;
             }
             beginShutdown();
+            storage.stopReader();
             clients.closeAll();
             hosts.removals.finish();
             if (replica == null) {

@@ -1,7 +1,9 @@
 package io.turnout.broker.internal.queue;
 
 import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.Cursor;
 import io.turnout.broker.internal.store.Message;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a consumer's next message. */
 public interface Feed {
@@ -20,7 +22,7 @@ public interface Feed {
     /** Takes from the front of the queue, which is what most consumers do. */
     Feed HEAD = link -> {
         long head = link.queue.contents.head();
-        return head == Contents.NONE ? Outcome.EMPTY : serveEntry(link, head);
+        return head == Contents.NONE ? Outcome.EMPTY : serveEntry(link, head, null);
     };
 
     /** Takes one step for a consumer that is ready. */
@@ -31,8 +33,10 @@ public interface Feed {
     /**
      * Delivers a ready entry. It is {@link Outcome#EMPTY} if the consumer's filter declines it and it stays in the
      * queue.
+     *
+     * @param finder the cursor that stands on it, or null if it is the queue's head
      */
-    static Outcome serveEntry(Link link, long place) {
+    static Outcome serveEntry(Link link, long place, @Nullable Cursor finder) {
         if (place == Contents.NOT_YET) {
             return Outcome.UNWRITTEN;
         }
@@ -40,7 +44,8 @@ public interface Feed {
         if (queue.expireIfDue(place)) {
             return Outcome.SKIPPED;
         }
-        Message message = queue.loadToDeliver(place);
+        Message message =
+                !queue.mayDeliver(place) ? null : finder == null ? queue.contents.load(place) : finder.load(place);
         if (message == null) {
             return Outcome.UNWRITTEN;
         }

@@ -19,7 +19,7 @@ final class FilterFeed implements Feed {
             Cursor cursor = cursorsByPriority.get(priority);
             long place = cursor.peek();
             if (place != Contents.NONE) {
-                Outcome outcome = Feed.serveEntry(link, place);
+                Outcome outcome = Feed.serveEntry(link, place, cursor);
                 if (outcome != Outcome.EMPTY) {
                     return outcome;
                 }

@@ -11,7 +11,6 @@ import io.turnout.broker.internal.model.Resource;
 import io.turnout.broker.internal.store.Arrival;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.EntryReader;
-import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.broker.spi.BrokerException;
@@ -267,23 +266,21 @@ public final class Queue extends Resource implements Bounded {
     }
 
     /**
-     * Returns an entry's message to be delivered, as {@link Contents#load} does. A delivery count is shown only once it is
-     * synced, so that no crash takes it back; but a journal in trouble must not stop consumers.
+     * Tells whether an entry need not wait. A delivery count is shown only once it is synced, so that no crash takes it back; but
+     * a journal in trouble must not stop consumers.
      */
-    public @Nullable Message loadToDeliver(long place) {
+    public boolean mayDeliver(long place) {
         if (isOverdue(place)) {
-            return null; // until there is room for its dead letter
+            return false; // until there is room for its dead letter
         }
         if (settings.quorum && contents.deliveryCount(place) > 0 && isKept()) {
             if (hasUnsyncedCounts) {
                 hasUnsyncedCounts = false;
                 countsTicket = persistence.requestSync(RecordLog.NONE);
             }
-            if (!persistence.isSynced(RecordLog.NONE, countsTicket) && persistence.shortage() == null) {
-                return null;
-            }
+            return persistence.isSynced(RecordLog.NONE, countsTicket) || persistence.shortage() != null;
         }
-        return contents.load(place);
+        return true;
     }
 
     /** Discards a ready entry if its time is up and there is room for its dead letter, and tells whether it did. */

@@ -1,21 +1,17 @@
 package io.turnout.broker.internal.queue;
 
-import static io.turnout.broker.spi.ReplyCode.INTERNAL_ERROR;
 import static java.lang.System.Logger.Level.WARNING;
 
 import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.model.Access;
 import io.turnout.broker.internal.model.EventVisibility;
 import io.turnout.broker.internal.store.Contents;
+import io.turnout.broker.internal.store.History;
 import io.turnout.broker.internal.store.Message;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
-import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.journal.JournalException;
-import io.turnout.journal.spi.EventCursor;
-import io.turnout.journal.spi.JournalAccess;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the journal through a queue's bindings up to where the broker stood when the consumer began, and then leaves the
@@ -24,28 +20,23 @@ import org.jspecify.annotations.Nullable;
 final class ReplayFeed implements Feed {
     private static final System.Logger LOG = System.getLogger(ReplayFeed.class.getName());
     private static final int EVENTS_PER_STEP = 16;
-    private static final long FIRST_WINDOW = 1024;
+    private static final long FIRST_RANGE = 1024;
     private static final long NONE = -1;
 
     private final Queue queue;
     private final Access access;
     private final Persistence persistence;
-    private final Storage storage;
-    private final EventVisibility history;
-    private final JournalAccess journal;
-    private final EventCursor cursor;
+    private final EventVisibility visibility;
+    private final History history;
     private final Message message = new Message();
     private final long lastSequence;
     private long fromTimeNanos = Long.MIN_VALUE;
+    /** The sequence of the last event that was found to be for this consumer. */
+    private long shown = NONE;
 
-    /** The event that is to be delivered next, which is the last that the cursor gave. */
-    private @Nullable EventView pending;
-
-    // The journal cannot be read backwards, so the last event is looked for in ever larger windows from the end.
+    // The journal cannot be read backwards, so the last event is looked for in ever larger ranges from the end.
     private boolean seeksLast;
-    private long windowStart;
-    private long windowEnd;
-    private long lastShown = NONE;
+    private long rangeStart;
 
     ReplayFeed(
             Queue queue,
@@ -55,20 +46,13 @@ final class ReplayFeed implements Feed {
             long lastSequence,
             StreamOffset offset) {
         this.persistence = persistence;
-        this.storage = storage;
         this.queue = queue;
         this.access = access;
-        journal = persistence.journalForReplay();
-        history = new EventVisibility(queue.host, access, queue.destination::isReachedBy);
+        persistence.checkReplay();
+        visibility = new EventVisibility(queue.host, access, queue.destination::isReachedBy);
         this.lastSequence = lastSequence;
-        windowEnd = lastSequence;
-        cursor = journal.openEventCursor();
-        try {
-            start(offset);
-        } catch (JournalException e) {
-            cursor.close();
-            throw new BrokerException(INTERNAL_ERROR, "the journal cannot be read: " + e.getMessage());
-        }
+        history = storage.openHistory();
+        start(offset);
         queue.consumers.onReplaying(1);
         persistence.onReplaying(1);
     }
@@ -79,32 +63,26 @@ final class ReplayFeed implements Feed {
             return Outcome.BROKEN;
         }
         try {
-            for (int step = 0; pending == null && step < EVENTS_PER_STEP; step++) {
-                boolean allWritten = journal.writtenSequence() >= windowEnd;
-                EventView event = cursor.next();
-                if (event == null && !allWritten) {
-                    persistence.requestWrite(windowEnd);
-                    return persistence.hasFailed() ? Outcome.BROKEN : Outcome.UNWRITTEN;
+            for (int step = 0; step < EVENTS_PER_STEP; step++) {
+                EventView event = history.peek();
+                if (event == null) {
+                    return history.isOver() ? endRange(link) : Outcome.UNWRITTEN;
                 }
-                if (event == null || event.sequence() > windowEnd) {
-                    return endWindow(link);
+                if (isShown(event) && !seeksLast) {
+                    return merge(link, event);
                 }
-                consider(event);
+                history.advance();
             }
+            return Outcome.SKIPPED;
         } catch (JournalException e) {
-            if (e.isTemporary()) {
-                storage.putOff(e);
-                return Outcome.UNWRITTEN;
-            }
             LOG.log(WARNING, "cancelling a replay through {0}: {1}", PeerText.forLog(queue), e.getMessage());
             return Outcome.BROKEN;
         }
-        return pending == null ? Outcome.SKIPPED : merge(link, pending);
     }
 
     @Override
     public void close() {
-        cursor.close();
+        history.close();
         queue.consumers.onReplaying(-1);
         persistence.onReplaying(-1);
     }
@@ -112,36 +90,29 @@ final class ReplayFeed implements Feed {
     private void start(StreamOffset offset) {
         if (offset.kind() == StreamOffset.Kind.TIME) {
             fromTimeNanos = offset.value();
-            cursor.seekTime(fromTimeNanos);
+            history.seekTime(fromTimeNanos, lastSequence);
         } else {
             seeksLast = offset.kind() == StreamOffset.Kind.LAST;
-            seek(seeksLast ? lastSequence - FIRST_WINDOW : Math.min(offset.value(), lastSequence + 1));
+            rangeStart = seeksLast ? lastSequence - FIRST_RANGE : offset.value();
+            history.seek(rangeStart, lastSequence);
         }
     }
 
-    private void seek(long sequence) {
-        windowStart = Math.max(sequence, journal.firstSequence());
-        cursor.seek(windowStart);
-    }
-
-    private void consider(EventView event) {
-        if (event.timeNanos() >= fromTimeNanos && history.shows(event)) {
-            if (seeksLast) {
-                lastShown = event.sequence();
-            } else {
-                pending = event;
-            }
+    private boolean isShown(EventView event) {
+        if (event.sequence() != shown && event.timeNanos() >= fromTimeNanos && visibility.shows(event)) {
+            shown = event.sequence();
         }
+        return event.sequence() == shown;
     }
 
-    private Outcome endWindow(Link link) {
-        if (seeksLast && lastShown != NONE) {
+    private Outcome endRange(Link link) {
+        if (seeksLast && shown != NONE) {
             seeksLast = false;
-            windowEnd = lastShown;
-            seek(lastShown);
-        } else if (seeksLast && windowStart > journal.firstSequence()) {
-            windowEnd = windowStart - 1;
-            seek(windowStart - 2 * (lastSequence - windowEnd));
+            history.seek(shown, shown);
+        } else if (seeksLast && !history.startedAtOldest()) {
+            long rangeEnd = rangeStart - 1;
+            rangeStart -= 2 * (lastSequence - rangeEnd);
+            history.seek(rangeStart, rangeEnd);
         } else {
             close();
             link.feed = HEAD;
@@ -149,22 +120,24 @@ final class ReplayFeed implements Feed {
         return Outcome.SKIPPED;
     }
 
-    private Outcome merge(Link link, EventView event) {
+    private Outcome merge(Link link, EventView found) {
+        EventView event = found;
         long head = queue.contents.head();
         if (head != Contents.NONE) {
-            long queued = queue.contents.sequenceOf(head);
-            if (queued <= event.sequence()) {
-                Outcome outcome = Feed.serveEntry(link, head);
-                if (queued == event.sequence() && outcome == Outcome.DELIVERED) {
-                    pending = null;
+            long queued = head == Contents.NOT_YET ? NONE : queue.contents.sequenceOf(head);
+            if (queued <= shown) {
+                Outcome outcome = Feed.serveEntry(link, head, null);
+                if (queued == shown && outcome == Outcome.DELIVERED) {
+                    history.advance();
                 }
                 return outcome;
             }
+            event = history.peek(); // again, since finding that sequence may have been a load
         }
-        if (link.postpones(message.wrap(event))) {
+        if (event == null || link.postpones(message.wrap(event))) {
             return Outcome.SKIPPED;
         }
-        pending = null;
+        history.advance();
         if (!link.accepts(message, false)) {
             return Outcome.SKIPPED;
         }

@@ -43,7 +43,7 @@ final class StreamFeed implements Feed {
         if (place == Contents.NONE) {
             return Outcome.EMPTY;
         }
-        Message message = low < high ? contents.load(place) : contents.loadInOrder(cursor, place);
+        Message message = place == Contents.NOT_YET ? null : cursor.load(place);
         if (message == null) {
             return Outcome.UNWRITTEN;
         }

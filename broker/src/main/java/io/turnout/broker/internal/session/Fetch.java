@@ -35,7 +35,7 @@ final class Fetch {
                 expired++;
                 continue;
             }
-            Message message = queue.loadToDeliver(head);
+            Message message = queue.mayDeliver(head) ? contents.load(head) : null;
             if (message == null) {
                 return Fetched.NOT_YET;
             } else if (message == Message.LOST) {

@@ -15,7 +15,6 @@ public final class Contents {
     /** Stands for a place in a part of the index that is being read from disk. See {@link Storage#whenReady}. */
     public static final long NOT_YET = -2;
 
-    private static final long DENSE_SEQUENCES = 32;
     private static final Lane[] NO_LANES = {};
 
     final Storage storage;
@@ -31,8 +30,6 @@ public final class Contents {
     private long readyCount;
     private long readyBytes;
     private int residentBlocks;
-    private long lastLoaded;
-    private boolean sparse;
 
     public Contents(Storage storage, long id) {
         this.storage = storage;
@@ -226,50 +223,25 @@ public final class Contents {
     }
 
     /**
-     * Returns an entry's message, valid until the next load from any queue; null if the journal cannot give it
-     * yet, so that the queue must wait for the journal; or {@link Message#LOST}.
+     * Returns an entry's message, valid until the next load from any queue, or {@link Message#LOST}. Returns null if it has been
+     * asked of the disk: see {@link Storage#whenReady}. After a ready entry the next ready ones are read ahead, and after a held
+     * one the next held ones.
      */
     public @Nullable Message load(long place) {
-        long location = storage.pages.at(place).locations[Page.slotOf(place)];
-        sparse = !Location.isResident(location) && Math.abs(location - lastLoaded) > DENSE_SEQUENCES;
-        lastLoaded = location;
-        return storage.load(location);
-    }
-
-    /** As {@link #load}, for the place that a cursor has found, when it will go on to read the entries after it. */
-    public @Nullable Message loadInOrder(Cursor cursor, long place) {
         Page page = storage.pages.at(place);
-        long location = page.locations[Page.slotOf(place)];
-        if (Location.isResident(location)) {
-            return load(place);
+        int slot = Page.slotOf(place);
+        Lane lane = page.lane();
+        if ((page.ready & Page.bitOf(slot)) != 0 || Location.isResident(page.locations[slot])) {
+            return lane.head.load(place);
         }
-        Message message = storage.loadFromWindow(cursor.window(), location);
-        if (message != null) {
-            sparse = false;
-            lastLoaded = location;
-            return message;
+        Message justTaken = lane.head.findReadAhead(page, slot);
+        if (justTaken != null) {
+            return justTaken;
         }
-        message = load(place);
-        return message == null || message == Message.LOST
-                ? message
-                : storage.fillWindow(cursor.window(), page, Page.slotOf(place));
-    }
-
-    /** Returns a number that orders queues by where in the journal their next messages lie. */
-    public long headLocation() {
-        long place = head();
-        long first = place == NONE ? lastLoaded : storage.pages.at(place).locations[Page.slotOf(place)];
-        return Math.max(first, lastLoaded); // a stream is read far from its head
-    }
-
-    /** Tells whether the last message was loaded from the journal. */
-    public boolean isReadingJournal() {
-        return !Location.isResident(lastLoaded);
-    }
-
-    /** Tells whether the last message was loaded from the journal, and lay far from the one before it. */
-    public boolean isSparse() {
-        return sparse;
+        if (lane.heldWindow == null) {
+            lane.heldWindow = storage.openWindow(EntryWindow.HELD);
+        }
+        return lane.heldWindow.load(page, slot, storage.loaded);
     }
 
     /** Returns the sequence of an entry's message, or -1 if that cannot be read now. */
@@ -325,7 +297,8 @@ public final class Contents {
         for (long rest = id == 0 ? 0 : extent.durable; rest != 0; rest &= rest - 1) {
             storage.log().removedAll(extent.lane, extent.firstBase(rest), -1L);
         }
-        storage.purgedExtents.add(extent);
+        extent.isPurged = true;
+        storage.pages.purgedExtents.add(extent);
     }
 
     private void purge(Lane lane, Page page) {
@@ -336,7 +309,7 @@ public final class Contents {
         }
         if (slots == page.live) {
             lane.unlink(page);
-            storage.purged.add(page);
+            storage.pages.purged.add(page);
         } else {
             unstoreAll(page, slots);
         }

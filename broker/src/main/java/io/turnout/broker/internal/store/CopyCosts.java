@@ -3,6 +3,7 @@ package io.turnout.broker.internal.store;
 import io.turnout.journal.spi.HeldFiles;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
@@ -82,20 +83,18 @@ final class CopyCosts {
         return bytesRead;
     }
 
-    /** Reads one message, or returns false if no other would affect the choice. */
-    boolean readSample(Storage storage, long budgetBytes) {
-        int last = lastWorthCopying(budgetBytes);
-        for (int i = 0; i <= last; i++) {
-            Group group = groups.get(i);
-            if (group.wantsSample()) {
-                Message message = storage.load(group.samples[group.samplesRead++]);
-                int bytes = message == null || message == Message.LOST ? 0 : message.flatBytes();
-                group.sampledBytes += bytes;
-                bytesRead += bytes;
-                return true;
-            }
-        }
-        return false;
+    /** Returns the location of the message to read next, or 0 if no other would affect the choice. */
+    long nextSample(long budgetBytes) {
+        Group group = groupToSample(budgetBytes);
+        return group == null ? 0 : group.samples[group.samplesRead];
+    }
+
+    /** Takes the size of the message that {@link #nextSample} names. */
+    void addSample(long budgetBytes, int bytes) {
+        Group group = Objects.requireNonNull(groupToSample(budgetBytes));
+        group.samplesRead++;
+        group.sampledBytes += bytes;
+        bytesRead += bytes;
     }
 
     /** Returns the longest run of files that is worth copying out of, or null. */
@@ -120,6 +119,16 @@ final class CopyCosts {
             }
             group.samples[(int) slot] = location;
         }
+    }
+
+    private @Nullable Group groupToSample(long budgetBytes) {
+        int last = lastWorthCopying(budgetBytes);
+        for (int i = 0; i <= last; i++) {
+            if (groups.get(i).wantsSample()) {
+                return groups.get(i);
+            }
+        }
+        return null;
     }
 
     private int lastWorthCopying(long budgetBytes) {

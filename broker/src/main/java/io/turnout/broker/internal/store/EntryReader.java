@@ -48,7 +48,7 @@ public final class EntryReader {
 
     /** There is no publisher to block here, so a disk that refuses the index would end in running out of heap. */
     public static void checkIndexFits(Storage storage) {
-        String refusal = storage.pages.file().refusal();
+        String refusal = storage.pages.pager().refusal();
         if (refusal != null && storage.pages.usedBytes() > Runtime.getRuntime().maxMemory() / 3 * 2) {
             throw new IllegalStateException("the index of the stored queues does not fit the heap, and " + refusal);
         }

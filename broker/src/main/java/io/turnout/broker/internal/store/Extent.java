@@ -7,7 +7,7 @@ package io.turnout.broker.internal.store;
 final class Extent {
     static final int PAGES = Long.SIZE;
     static final int POSITIONS = PAGES * Page.SLOTS;
-    static final int HEAP_BYTES = 72;
+    static final int HEAP_BYTES = 80;
 
     final Lane lane;
     final long base;
@@ -25,6 +25,14 @@ final class Extent {
     /** Evicted pages that have an entry whose message is in memory. */
     long resident;
 
+    /** Evicted pages that the reader thread is writing or reading. */
+    long inTransfer;
+
+    /** Whether it has been taken from its lane, and is only read to free its messages. */
+    boolean isPurged;
+    /** Whether it is to be freed once no page is in transfer. */
+    boolean awaitsTransfer;
+
     Extent(Lane lane, long base, int number) {
         this.lane = lane;
         this.base = base;
@@ -37,6 +45,14 @@ final class Extent {
 
     static long bitOf(long position) {
         return 1L << indexOf(position);
+    }
+
+    /** Notes that a page is on the heap again. Its slot stays, so that evicting it again unchanged takes no write. */
+    void onLoaded(long pageBase) {
+        long others = ~bitOf(pageBase);
+        evicted &= others;
+        durable &= others;
+        resident &= others;
     }
 
     /** Returns the base of the first page in a mask. */

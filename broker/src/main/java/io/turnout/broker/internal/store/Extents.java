@@ -19,9 +19,24 @@ final class Extents {
 
     /** Returns the base of the first evicted page that ends after a position, or {@link #NONE}. */
     long firstEvictedFrom(long position) {
+        return firstFrom(position, true);
+    }
+
+    /** As {@link #firstEvictedFrom}, passing over the pages that are in transfer. */
+    long firstAtRestFrom(long position) {
+        return firstFrom(position, false);
+    }
+
+    /** Returns the extent that has an evicted page. */
+    Extent of(long base) {
+        return all.get(search(base));
+    }
+
+    private long firstFrom(long position, boolean alsoInTransfer) {
         for (int i = search(position); i < all.size(); i++) {
             Extent extent = all.get(i);
-            long candidates = extent.base > position ? extent.evicted : extent.evicted & -Extent.bitOf(position);
+            long evicted = alsoInTransfer ? extent.evicted : extent.evicted & ~extent.inTransfer;
+            long candidates = extent.base > position ? evicted : evicted & -Extent.bitOf(position);
             if (candidates != 0) {
                 return extent.firstBase(candidates);
             }
@@ -29,46 +44,27 @@ final class Extents {
         return NONE;
     }
 
-    /** Notes a page as evicted, after writing it if it has changed. Returns false if the disk does not take it. */
-    boolean evict(Page page) {
+    /** Notes a page as evicted, and has it written if it has changed. */
+    void evict(Page page) {
         int index = search(page.base);
         if (index == all.size() || all.get(index).base > page.base) {
             all.add(index, pages.allocateExtent(lane, page.base & -Extent.POSITIONS));
         }
         Extent extent = all.get(index);
         long bit = Extent.bitOf(page.base);
-        if (!page.isSaved && !pages.file().write(extent, page)) {
-            freeIfUnused(index);
-            return false;
+        if (!page.isSaved) {
+            pages.pager().write(extent, page);
         }
         extent.written |= bit;
         extent.evicted |= bit;
         extent.durable |= (page.durable & page.live) != 0 ? bit : 0;
         extent.resident |= page.hasResidentMessage() ? bit : 0;
-        return true;
-    }
-
-    /** Brings an evicted page back. Its slot stays, so that evicting it again unchanged takes no write. */
-    Page load(long base) {
-        Extent extent = all.get(search(base));
-        Page page = pages.read(extent, base);
-        long others = ~Extent.bitOf(base);
-        extent.evicted &= others;
-        extent.durable &= others;
-        extent.resident &= others;
-        page.hasSlot = true;
-        page.isSaved = true;
-        return page;
     }
 
     /** Gives up the slot of a page that has lost its last entry. */
     void forget(Page page) {
         int index = search(page.base);
         all.get(index).written &= ~Extent.bitOf(page.base);
-        freeIfUnused(index);
-    }
-
-    private void freeIfUnused(int index) {
         if (all.get(index).written == 0) {
             pages.freeExtent(all.remove(index));
         }

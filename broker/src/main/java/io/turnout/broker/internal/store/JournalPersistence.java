@@ -162,12 +162,11 @@ public final class JournalPersistence implements Persistence {
     }
 
     @Override
-    public JournalAccess journalForReplay() {
+    public void checkReplay() {
         if (replays >= MOST_REPLAYS) {
             throw new BrokerException(
                     PRECONDITION_FAILED, "the limit of " + MOST_REPLAYS + " replays at once is reached");
         }
-        return journal;
     }
 
     @Override
@@ -194,7 +193,7 @@ public final class JournalPersistence implements Persistence {
         if (hasFailed()) {
             return Arrival.FOR_EVER;
         }
-        return snapshot != null && records.hasRoom() ? 0 : reclaimer.nextMillis();
+        return snapshot != null && !snapshot.isWaiting() && records.hasRoom() ? 0 : reclaimer.nextMillis();
     }
 
     @Override
@@ -218,7 +217,7 @@ public final class JournalPersistence implements Persistence {
                 }
             }
         } finally {
-            storage.pages.file().close();
+            storage.pages.pager().close();
         }
     }
 

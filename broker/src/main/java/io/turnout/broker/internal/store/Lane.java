@@ -9,9 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A queue's entries of one priority, in order, as a linked list of pages. An entry keeps its position while it is
  * delivered, so a requeue only sets its bit again. Pages that have been evicted are not on the list, and are put back
- * when a cursor comes to them.
+ * when the reader thread has read them for a cursor.
  */
 final class Lane {
+    private static final int FRONT_POSITIONS = 16 * Page.SLOTS;
+
     final Contents contents;
     final int priority;
     final List<Cursor> cursors = new ArrayList<>(1);
@@ -38,6 +40,10 @@ final class Lane {
 
     /** Pages by their base, only during recovery. */
     private @Nullable Long2ObjectHashMap<Page> index;
+
+    /** Reads ahead for those who load held entries, as for dead letters. Null until one has. */
+    @Nullable
+    EntryWindow heldWindow;
 
     Lane(Contents contents, int priority) {
         this.contents = contents;
@@ -76,42 +82,66 @@ final class Lane {
         }
     }
 
-    /**
-     * Returns the page after one that a cursor stands on, or after null the first. It is loaded if need be, but evicted
-     * pages that end before the position are passed over.
-     */
+    /** Returns the base of the first evicted page that ends after a position and lies before a page, or else {@link Extents#NONE}. */
+    long evictedBefore(@Nullable Page page, long position) {
+        long limit = page == null ? Extents.NONE : page.base;
+        long base = extents == null || limit <= position ? Extents.NONE : extents.firstEvictedFrom(position);
+        return base < limit ? base : Extents.NONE;
+    }
+
+    boolean isNearFront(Page page) {
+        long front = Math.max(head.position(), first == null ? 0 : first.base);
+        return page.base < front + FRONT_POSITIONS && page.base + Page.SLOTS > front;
+    }
+
+    /** As {@link Extents#firstAtRestFrom}. */
+    long firstAtRestFrom(long position) {
+        return extents == null ? Extents.NONE : extents.firstAtRestFrom(position);
+    }
+
+    /** Returns the page that comes next, or null if there is none or it is evicted. */
     @Nullable
-    Page after(@Nullable Page page, long position) {
-        Page next = page == null ? first : page.next;
-        if (extents == null) {
-            return next;
-        }
-        long from = page == null ? position : Math.max(position, page.base + Page.SLOTS);
-        long nextBase = next == null ? Extents.NONE : next.base;
-        long evictedBase = nextBase <= from ? Extents.NONE : extents.firstEvictedFrom(from);
-        if (evictedBase >= nextBase) {
-            return next;
-        }
+    Page successor(Page page) {
+        return evictedBefore(page.next, page.base + Page.SLOTS) == Extents.NONE ? page.next : null;
+    }
+
+    /** As {@link Pager#read}, from an evicted page on. */
+    long read(long base, int count, @Nullable Cursor cursor) {
+        Pages pages = contents.storage.pages;
+        pages.makeRoomFor(count);
+        Extent extent = Objects.requireNonNull(extents).of(base);
+        long wanted = -1L >>> (Long.SIZE - count) << Extent.indexOf(base);
+        return pages.pager().read(extent, extent.evicted & wanted, cursor);
+    }
+
+    /** Has the search for the place of the next page that comes back start here. */
+    void expectNear(@Nullable Page page) {
         nearLastLoad = page;
-        return load(extents, evictedBase);
     }
 
-    /** Tells whether more than one cursor is open beside the head. */
-    boolean hasSeveralReaders() {
-        return cursors.size() > 2;
+    /** Puts a page that was evicted on the list again. */
+    void restore(Page page) {
+        Page before = nearLastLoad;
+        while (before != null && before.base > page.base) {
+            before = before.previous;
+        }
+        for (Page at = before == null ? first : before.next; at != null && at.base < page.base; at = at.next) {
+            before = at;
+        }
+        link(page, before);
+        nearLastLoad = page;
     }
 
-    /** Moves a page off the heap, unless the disk does not take it. */
+    /** Moves a page off the heap. */
     void evict(Page page, Pages pages) {
         if (extents == null) {
             extents = new Extents(this, pages);
         }
-        if (extents.evict(page)) {
-            detach(page);
-            page.live = 0;
-            page.ready = 0;
-            pages.giveBack(page);
-        }
+        extents.evict(page);
+        detach(page);
+        page.live = 0;
+        page.ready = 0;
+        pages.giveBack(page);
     }
 
     /** Gives up all extents, and with them the entries of the evicted pages. */
@@ -139,8 +169,9 @@ final class Lane {
         }
         long base = position & -Page.SLOTS;
         Page page = index.get(base);
-        if (page == null && extents != null && extents.firstEvictedFrom(base) == base) {
-            page = load(extents, base);
+        while (page == null && extents != null && extents.firstEvictedFrom(base) == base) {
+            read(base, 1, null); // at once, since no client is served yet; twice if it had yet to be written
+            page = index.get(base);
         }
         return page != null && (page.live & Page.bitOf(position)) != 0 ? page : null;
     }
@@ -154,20 +185,6 @@ final class Lane {
             cursors.get(i).onUnlinked(page);
         }
         detach(page);
-    }
-
-    private Page load(Extents from, long base) {
-        Page page = from.load(base);
-        Page before = nearLastLoad;
-        while (before != null && before.base > base) {
-            before = before.previous;
-        }
-        for (Page at = before == null ? first : before.next; at != null && at.base < base; at = at.next) {
-            before = at;
-        }
-        link(page, before);
-        nearLastLoad = page;
-        return page;
     }
 
     private void link(Page page, @Nullable Page before) {

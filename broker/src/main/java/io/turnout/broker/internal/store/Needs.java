@@ -5,9 +5,6 @@ import java.util.List;
 
 /** Finds what queues still need of the journal. Its answers hold once the walk is over. */
 public final class Needs extends Walk {
-    /** Opening a lane takes about as long as visiting this many entries. */
-    private static final int ENTRIES_PER_LANE = 8;
-
     final CopyCosts costs;
     private long firstSequence;
     private long firstTicket;
@@ -17,8 +14,13 @@ public final class Needs extends Walk {
      * Starts to look. Events from {@code unreadSequence} on have yet to reach the queues, and copies from
      * {@code unwrittenTicket} on may be made meanwhile, so both count as needed.
      */
-    public Needs(Iterable<Contents> queues, long unreadSequence, long unwrittenTicket, List<HeldFiles> held) {
-        super(queues);
+    public Needs(
+            Storage storage,
+            Iterable<Contents> queues,
+            long unreadSequence,
+            long unwrittenTicket,
+            List<HeldFiles> held) {
+        super(storage, queues);
         firstSequence = unreadSequence;
         firstTicket = unwrittenTicket;
         costs = new CopyCosts(held);
@@ -45,12 +47,15 @@ public final class Needs extends Walk {
     }
 
     @Override
-    boolean visit(Page page, int slot) {
-        entries++;
-        if (isNeeded(page, slot)) {
-            note(page, slot);
+    long visit(Page page, long slots) {
+        entries += Long.bitCount(slots);
+        for (long rest = slots; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            if (isNeeded(page, slot)) {
+                note(page, slot);
+            }
         }
-        return true;
+        return 0;
     }
 
     @Override
@@ -59,7 +64,7 @@ public final class Needs extends Walk {
     }
 
     private void note(Page page, int slot) {
-        long location = page.lane().contents.storage.inJournal(page.locations[slot]);
+        long location = storage.inJournal(page.locations[slot]);
         long number = Location.number(location);
         if (Location.isCopy(location)) {
             firstTicket = Math.min(firstTicket, number);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Page {
     static final int SLOTS = Long.SIZE;
     private static final int SLOT_BITS = 6;
-    private static final int BARE_BYTES = 104 + 16 + SLOTS * Long.BYTES;
+    static final int BARE_BYTES = 104 + 16 + SLOTS * Long.BYTES;
 
     final long[] locations = new long[SLOTS];
     int id;
@@ -61,6 +61,11 @@ final class Page {
 
     static long bitOf(long placeOrPosition) {
         return 1L << slotOf(placeOrPosition);
+    }
+
+    /** Returns the mask of the slots from a position on. */
+    long slotsFrom(long position) {
+        return position >= base + SLOTS ? 0 : -1L << Math.max(0, position - base);
     }
 
     long place(int slot) {

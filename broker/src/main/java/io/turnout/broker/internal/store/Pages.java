@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.store;
 
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Objects;
@@ -15,8 +16,13 @@ final class Pages {
     private static final int LOOKS_PER_TURN = 256;
 
     private final Registry<Page> byId = new Registry<>();
+    /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
+    final ArrayDeque<Page> purged = new ArrayDeque<>();
+    /** The same for evicted pages. */
+    final ArrayDeque<Extent> purgedExtents = new ArrayDeque<>();
+
     private final ArrayDeque<Page> spares = new ArrayDeque<>();
-    private final @Nullable PageFile file;
+    private final @Nullable Pager pager;
     private long cacheBytes;
     private long pageBytes;
     private long otherBytes;
@@ -26,12 +32,12 @@ final class Pages {
 
     /** Keeps every page on the heap. */
     Pages() {
-        file = null;
+        pager = null;
         cacheBytes = Long.MAX_VALUE;
     }
 
-    Pages(PageFile file, long cacheBytes) {
-        this.file = file;
+    Pages(Path directory, ReaderThread reader, long cacheBytes) {
+        pager = new Pager(this, new PageFile(directory), reader);
         this.cacheBytes = cacheBytes;
     }
 
@@ -39,8 +45,13 @@ final class Pages {
         return pageBytes + otherBytes;
     }
 
-    PageFile file() {
-        return Objects.requireNonNull(file);
+    Pager pager() {
+        return Objects.requireNonNull(pager);
+    }
+
+    /** Returns how many pages one cursor may have read at once, which must leave room in the cache for others. */
+    int longestRead() {
+        return (int) Math.max(1, Math.min(Extent.PAGES, cacheBytes / Page.BARE_BYTES / 8));
     }
 
     Page at(long place) {
@@ -48,9 +59,17 @@ final class Pages {
     }
 
     Page take(Lane lane, long base) {
+        makeRoomFor(1);
+        return takeRegardless(lane, base);
+    }
+
+    void makeRoomFor(int pages) {
         if (pageBytes > cacheBytes) {
-            evict(LOOKS_PER_PAGE_TAKEN);
+            evict(pages * LOOKS_PER_PAGE_TAKEN);
         }
+    }
+
+    private Page takeRegardless(Lane lane, long base) {
         Page page = spares.pollLast();
         if (page == null) {
             page = new Page();
@@ -73,39 +92,34 @@ final class Pages {
         return page;
     }
 
-    /** Takes a page, and fills it from the file. It is on no lane's list yet. */
-    Page read(Extent extent, long base) {
-        Page page = take(extent.lane, base);
+    /** Takes a page without evicting any, and fills it from an image. It is on no lane's list yet. */
+    Page decode(Lane lane, long base, PageImages images, int image) {
+        Page page = takeRegardless(lane, base);
         if (page.bodyBytes != null) {
             Arrays.fill(page.bodyBytes, 0);
         }
-        try {
-            file().read(extent, page, this);
-        } catch (RuntimeException e) {
-            giveBack(page);
-            throw e;
-        }
+        images.decode(image, page, this);
         return page;
     }
 
     Extent allocateExtent(Lane lane, long base) {
         otherBytes += Extent.HEAP_BYTES;
-        return new Extent(lane, base, file().allocate());
+        return new Extent(lane, base, pager().allocate());
     }
 
     void freeExtent(Extent extent) {
         otherBytes -= Extent.HEAP_BYTES;
-        file().free(extent.number);
+        pager().free(extent.number);
     }
 
-    /** Sets the cache's size, evicts some of what is over it, and shortens the file. Tells whether anything was freed. */
+    /** Sets the cache's size, evicts some of what is over it, and shortens the file. Tells whether it evicted any. */
     boolean trim(long newCacheBytes) {
-        if (file == null) {
+        if (pager == null) {
             return false;
         }
         cacheBytes = newCacheBytes;
-        boolean evicted = evict(LOOKS_PER_TURN);
-        return file.shrink() || evicted;
+        pager.shrinkFile();
+        return evict(LOOKS_PER_TURN);
     }
 
     void giveBack(Page page) {
@@ -150,12 +164,18 @@ final class Pages {
         otherBytes += bytes;
     }
 
+    /** Pages that are next to go stay, up to twice the cache's size, so that a short queue does not wait for its index. */
+    private boolean isSpared(Page page) {
+        return pageBytes / 2 <= cacheBytes && page.lane().isNearFront(page);
+    }
+
     private boolean evict(int looks) {
         long before = pageBytes;
         for (int i = 0; i < looks && pageBytes > cacheBytes; i++) {
             hand = hand + 1 < byId.idLimit() ? hand + 1 : 0;
+            pager().submitIfFull();
             Page page = byId.find(hand);
-            if (page != null && page.isEvictable() && (page.isSaved || file().isWritable())) {
+            if (page != null && page.isEvictable() && !isSpared(page) && (page.isSaved || pager().mayWrite())) {
                 page.lane().evict(page, this);
             }
         }

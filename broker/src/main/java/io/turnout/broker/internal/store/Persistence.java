@@ -5,7 +5,6 @@ import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
-import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -72,7 +71,8 @@ public interface Persistence {
         return null;
     }
 
-    default JournalAccess journalForReplay() {
+    /** Refuses a replay that cannot be had. */
+    default void checkReplay() {
         throw new BrokerException(PRECONDITION_FAILED, "this server has no journal to replay from");
     }
 

@@ -1,151 +1,224 @@
 package io.turnout.broker.internal.store;
 
-import io.turnout.engine.Slice;
-import java.nio.ByteBuffer;
+import static java.lang.System.Logger.Level.ERROR;
+import static java.lang.System.Logger.Level.WARNING;
+
+import io.turnout.broker.spi.MemoryBudget;
+import io.turnout.journal.JournalException;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the next messages of each reader of a stream, so that readers at many offsets share a few journal cursors and
- * pay for one seek in many deliveries. All windows lie in one ring off the heap, and shrink as more readers use it. A
- * window that has been overwritten is read again.
+ * Shares the memory for reading ahead evenly among all {@linkplain Window windows}. It is a cache: a reader that waits takes
+ * the buffers of others, who read them again, and if none can be taken yet it waits in line. The account is overdrawn by one buffer at most, so a message of any size gets
+ * through. The loop owns it.
  */
 final class ReadAhead {
-    private static final int LARGEST_RING_BYTES = 32 << 20;
-    private static final int LARGEST_WINDOW_BYTES = 64 << 10;
+    private static final System.Logger LOG = System.getLogger(ReadAhead.class.getName());
+    private static final int SMALLEST_BUFFER_BYTES = 512;
+    private static final int LARGEST_SHARE_BYTES = 1 << 20;
+    private static final long IDLE_NANOS = 1_000_000_000;
 
-    /** Bounds the time that passing over other queues' events takes. */
-    private static final long MOST_SEQUENCES_PER_WINDOW = 1 << 16;
+    final ReaderThread reader;
+    final JournalAccess journal;
+    final RecordLog records;
+    /** The reader thread's. */
+    final ReadBack readBack;
+    /** Where a window lists what it wants, before it knows how large a buffer that takes. */
+    final ReadBuffer request = new ReadBuffer(this, LARGEST_SHARE_BYTES);
 
-    /** Before each flat message are its location and its length. */
-    private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
+    private final MemoryBudget.Account memory;
+    private final List<ReadBuffer> inUse = new ArrayList<>();
+    /** By the logarithm of their capacity. */
+    private final List<ArrayDeque<ReadBuffer>> spares = Stream.generate(() -> new ArrayDeque<ReadBuffer>(0))
+            .limit(Integer.SIZE)
+            .toList();
 
-    /** One reader's part of the ring, in bytes since the ring's first use. */
-    static final class Window {
-        private long start;
-        private long end;
-        private long lap = -1;
-    }
+    private final ArrayDeque<Window> line = new ArrayDeque<>();
+    private long spareBytes;
+    private int windows;
+    private int hand;
+    private long trimmedAtNanos;
+    private long lost;
+    private long refusals;
 
-    private final ReadBack journal;
-    private final int capacity;
-    private final Scratch scratch = new Scratch();
-    private ByteBuffer ring = ByteBuffer.allocate(0);
-    private long written;
-    private long lap;
-    private int readersThisLap;
-    private int readersLastLap;
-
-    ReadAhead(ReadBack journal, long bytes) {
+    ReadAhead(ReaderThread reader, JournalAccess journal, RecordLog records, MemoryBudget.Account memory) {
+        this.reader = reader;
         this.journal = journal;
-        capacity = (int) Math.max(LARGEST_WINDOW_BYTES, Math.min(LARGEST_RING_BYTES, bytes));
+        this.records = records;
+        this.memory = memory;
+        readBack = new ReadBack(journal);
     }
 
-    /** Shows a message in the target and drops those before it, or returns null if the window lacks it. */
+    boolean isIdle() {
+        return line.isEmpty() && reader.isIdle();
+    }
+
+    /** Counts a window that has begun to want memory, or with -1 one that has ceased to. */
+    void countWindow(int change) {
+        windows += change;
+    }
+
+    /** Returns how large a buffer may be for every window to have two. */
+    int shareBytes() {
+        long share = Math.min(LARGEST_SHARE_BYTES, memory.limitBytes() / (2L * windows + 2));
+        return Integer.highestOneBit((int) Math.max(SMALLEST_BUFFER_BYTES, share));
+    }
+
+    /** Returns a buffer that nobody waits for yet, or null unless there is plenty of room. */
     @Nullable
-    Message find(Window window, long location, Message target) {
-        while (window.start < window.end && written - window.start <= capacity) {
-            int at = (int) (window.start % capacity);
-            int length = ring.getInt(at + Long.BYTES);
-            if (ring.getLong(at) == location) {
-                Slice flat = scratch.take(length);
-                ring.get(at + HEADER_BYTES, flat.array(), 0, length);
-                return target.wrapFlat(flat, 0).hideBlindCopies();
-            }
-            window.start += HEADER_BYTES + length;
+    ReadBuffer takeIfPlenty(int bytes) {
+        return line.isEmpty() && memory.allows((usedBytes() + bytes) / 3 * 4) ? take(bytes) : null;
+    }
+
+    /** Returns a buffer, or else null, and has the window {@linkplain Window#grant granted} one in its turn. */
+    @Nullable
+    ReadBuffer takeOrWait(Window window, int bytes) {
+        if (line.isEmpty() && makeRoom()) {
+            return take(bytes).await();
         }
+        line.add(window);
+        reader.retrySoon();
         return null;
     }
 
-    /**
-     * Fills a window with a message that has just been read, and with those of the ready entries after it. Returns that
-     * message again.
-     *
-     * @param page one that a cursor stands on
-     * @param widestGap how far apart in the journal two of them may lie
-     */
-    @Nullable
-    Message fill(Window window, Page page, int slot, long widestGap, Message message) {
-        int windowBytes = (int) Math.min(LARGEST_WINDOW_BYTES, 2L * capacity / 3 / readers());
-        boolean isNewest = page.base + slot + 1 == page.lane().nextPosition;
-        if (isNewest) {
-            return message;
+    /** Begins a turn, and tells whether any window in line has got its buffer. */
+    boolean poll() {
+        int waiting = line.size();
+        while (!line.isEmpty() && makeRoom()) {
+            Window window = line.remove();
+            if (window.lackedBytes() > 0) {
+                window.grant(take(window.lackedBytes()).await());
+            }
         }
-        if (HEADER_BYTES + message.flatBytes() > windowBytes / 2) {
-            pass(window, windowBytes);
-            return message;
+        if (!line.isEmpty()) {
+            reader.retrySoon();
         }
-        begin(window, windowBytes);
-        long first = page.locations[slot];
-        put(first, message);
-        putFollowing(page, slot, widestGap, window.start + windowBytes, message);
-        window.end = written;
-        return find(window, first, message);
+        if (memory.usedBytes() > 0 && System.nanoTime() - trimmedAtNanos >= IDLE_NANOS) {
+            trim();
+        }
+        return line.size() < waiting;
     }
 
-    private void putFollowing(Page firstPage, int firstSlot, long widestGap, long end, Message target) {
-        long first = firstPage.locations[firstSlot];
-        long last = first;
-        for (Page page = firstPage; page != null; page = after(page)) {
-            long slots = page == firstPage ? page.ready & (-2L << firstSlot) : page.ready;
-            for (; slots != 0; slots &= slots - 1) {
-                long location = page.locations[Long.numberOfTrailingZeros(slots)];
-                boolean near = location > last
-                        && location <= last + widestGap
-                        && location <= first + MOST_SEQUENCES_PER_WINDOW;
-                if (!near || !journal.tryRead(location, target) || written + HEADER_BYTES + target.flatBytes() > end) {
-                    return;
+    private ReadBuffer take(int bytes) {
+        int capacity = roundUp(Math.max(SMALLEST_BUFFER_BYTES, bytes));
+        ReadBuffer buffer = sparesFor(capacity).peekLast();
+        if (buffer != null && buffer.capacity >= capacity) {
+            spareBytes -= sparesFor(capacity).removeLast().heapBytes();
+        } else {
+            buffer = new ReadBuffer(this, capacity);
+            memory.add(buffer.heapBytes());
+        }
+        dropSpares();
+        buffer.onUse();
+        buffer.poolIndex = inUse.size();
+        inUse.add(buffer);
+        return buffer;
+    }
+
+    /** Takes a buffer back, at once or when the reader thread has done with it. Its bytes stay until the next take. */
+    void release(ReadBuffer buffer) {
+        buffer.window = null;
+        if (!buffer.isBeingFilled) {
+            ReadBuffer last = inUse.remove(inUse.size() - 1);
+            if (last != buffer) {
+                inUse.set(buffer.poolIndex, last);
+                last.poolIndex = buffer.poolIndex;
+            }
+            sparesFor(buffer.capacity).addLast(buffer);
+            spareBytes += buffer.heapBytes();
+        }
+    }
+
+    /** Gives up the buffers that nobody has used since the last time. */
+    private void trim() {
+        trimmedAtNanos = System.nanoTime();
+        for (int i = 0; i < spares.size(); i++) {
+            ArrayDeque<ReadBuffer> ofSize = spares.get(i);
+            for (int count = ofSize.size(); count > 0; count--) {
+                if (wasUsed(ofSize.getFirst())) {
+                    ofSize.addLast(ofSize.removeFirst());
+                } else {
+                    drop(ofSize.removeFirst());
                 }
-                put(location, target);
-                last = location;
+            }
+        }
+        for (int i = inUse.size() - 1; i >= 0; i--) {
+            ReadBuffer buffer = inUse.get(i);
+            if (!buffer.isBeingFilled && !wasUsed(buffer) && buffer.window != null) {
+                buffer.window.drop(buffer);
             }
         }
     }
 
-    private static @Nullable Page after(Page page) {
-        page.cursors++; // or loading the next might evict it
-        try {
-            return page.lane().after(page, page.base);
-        } finally {
-            page.cursors--;
+    /** One damaged file can hold a million messages, so the reports thin out. */
+    Message reportLost(@Nullable String cause) {
+        if (Long.bitCount(++lost) == 1) {
+            LOG.log(
+                    ERROR,
+                    "a queued message is lost ({0} so far), since the journal cannot give it back: {1}",
+                    lost,
+                    cause);
+        }
+        return Message.LOST;
+    }
+
+    void reportRefusal(JournalException cause) {
+        if (Long.bitCount(++refusals) == 1) {
+            LOG.log(WARNING, "queued messages wait, and will be tried again: {0}", cause.getMessage());
         }
     }
 
-    /** A window never wraps round the ring's end. */
-    private void begin(Window window, int windowBytes) {
-        if (ring.capacity() == 0) {
-            ring = ByteBuffer.allocateDirect(capacity);
-        }
-        if (written + windowBytes > (lap + 1) * capacity) {
-            written = ++lap * capacity;
-            readersLastLap = readersThisLap;
-            readersThisLap = 0;
-        }
-        if (window.lap != lap) {
-            window.lap = lap;
-            readersThisLap++;
-        }
-        window.start = written;
-        window.end = written;
+    private long usedBytes() {
+        return memory.usedBytes() - spareBytes;
     }
 
-    /** Uses up a window's room all the same, or laps would stop and windows stay small after most readers have left. */
-    private void pass(Window window, int windowBytes) {
-        if (windowBytes < LARGEST_WINDOW_BYTES && readers() > 1) {
-            begin(window, windowBytes);
-            written += windowBytes;
+    private boolean makeRoom() {
+        for (int looks = inUse.size(); looks > 0 && !memory.allows(usedBytes()); looks--) {
+            hand = hand + 1 < inUse.size() ? hand + 1 : 0;
+            ReadBuffer buffer = inUse.get(hand);
+            if (!buffer.isBeingFilled && !buffer.isAwaited() && buffer.window != null) {
+                buffer.window.drop(buffer);
+            }
+        }
+        return memory.allows(usedBytes());
+    }
+
+    private void dropSpares() {
+        for (int i = spares.size() - 1; i >= 0 && !memory.hasRoomFor(0); i--) {
+            while (!spares.get(i).isEmpty() && !memory.hasRoomFor(0)) {
+                drop(spares.get(i).removeFirst());
+            }
         }
     }
 
-    private void put(long location, Message message) {
-        int at = (int) (written % capacity);
-        Slice flat = scratch.take(message.flatBytes());
-        message.flatten(flat, 0);
-        ring.putLong(at, location).putInt(at + Long.BYTES, flat.length());
-        ring.put(at + HEADER_BYTES, flat.array(), 0, flat.length());
-        written += HEADER_BYTES + flat.length();
+    private void drop(ReadBuffer spare) {
+        spareBytes -= spare.heapBytes();
+        memory.add(-spare.heapBytes());
     }
 
-    private int readers() {
-        return Math.max(1, Math.max(readersThisLap, readersLastLap));
+    private ArrayDeque<ReadBuffer> sparesFor(int capacity) {
+        return spares.get(log(capacity));
+    }
+
+    private static boolean wasUsed(ReadBuffer buffer) {
+        boolean used = buffer.isUsedLately;
+        buffer.isUsedLately = false;
+        return used;
+    }
+
+    /** There are few sizes, so that buffers can be reused. One for a single large message wastes an eighth at most. */
+    private static int roundUp(int bytes) {
+        return BitUtil.align(bytes, 1 << (log(bytes) - (bytes > LARGEST_SHARE_BYTES ? 4 : 0)));
+    }
+
+    private static int log(int bytes) {
+        return Integer.SIZE - Integer.numberOfLeadingZeros(bytes - 1);
     }
 }

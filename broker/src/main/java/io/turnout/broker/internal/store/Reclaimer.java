@@ -24,10 +24,12 @@ final class Reclaimer {
     private final QueueSource queues;
     private final JournalAccess journal;
     private final RecordLog records;
+    private final EntryWindow samples;
     private @Nullable Needs survey;
     private @Nullable CopyCosts estimate;
     private @Nullable CopyForward pass;
     private boolean hasCopied;
+    private long waitingSince = Storage.NEVER;
     private long answeredRequests;
     private long creditBytes = FIRST_CREDIT_BYTES;
     private long surveyPauseMillis;
@@ -42,6 +44,7 @@ final class Reclaimer {
         this.queues = queues;
         this.journal = journal;
         this.records = records;
+        samples = storage.openWindow(EntryWindow.READY);
     }
 
     void onTraffic(int bytes) {
@@ -49,6 +52,11 @@ final class Reclaimer {
     }
 
     long nextMillis() {
+        if (storage.hasNoNewsSince(waitingSince)
+                || (survey != null && survey.isWaiting())
+                || (pass != null && pass.isWaiting())) {
+            return Arrival.FOR_EVER;
+        }
         if (survey != null
                 || estimate != null
                 || pass != null
@@ -82,7 +90,7 @@ final class Reclaimer {
 
     /** Moves the hold up to what the closed queues need, in one go. */
     void stop() {
-        Needs needs = new Needs(queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, List.of());
+        Needs needs = new Needs(storage, queues.contents(), Long.MAX_VALUE, Long.MAX_VALUE, List.of());
         needs.finish();
         hold(needs);
     }
@@ -91,7 +99,11 @@ final class Reclaimer {
         if (survey == null) {
             answeredRequests = records.holdRequests();
             survey = new Needs(
-                    queues.contents(), queues.position() + 1, records.writtenTicket() + 1, records.heldFiles());
+                    storage,
+                    queues.contents(),
+                    queues.position() + 1,
+                    records.writtenTicket() + 1,
+                    records.heldFiles());
         }
         Needs needs = survey;
         if (!needs.step()) {
@@ -110,7 +122,7 @@ final class Reclaimer {
     private void hold(Needs needs) {
         storage.log().flush();
         records.hold(needs.firstSequence(), needs.firstTicket());
-        storage.close(); // its cursors may have files open that are about to go
+        storage.closeFiles(); // its cursors may have files open that are about to go
     }
 
     private boolean wasRefused(CopyCosts costs) {
@@ -121,7 +133,14 @@ final class Reclaimer {
     private void estimate(CopyCosts costs) {
         // On a short disk copying may be the only way to make room, and blocked publishers bring no credit.
         long budgetBytes = Math.min(records.isDiskShort() ? MOST_CREDIT_BYTES : creditBytes, journal.spareBytes() / 2);
-        if (costs.readSample(storage, budgetBytes)) {
+        long location = costs.nextSample(budgetBytes);
+        if (location != 0) {
+            Message sample = samples.load(location, storage.loaded);
+            if (sample == null) {
+                waitingSince = storage.newsCount();
+            } else {
+                costs.addSample(budgetBytes, sample == Message.LOST ? 0 : sample.flatBytes());
+            }
             return;
         }
         estimate = null;

@@ -14,7 +14,7 @@ public final class Snapshot extends Walk {
     private final EntryWriter states;
 
     public Snapshot(Storage storage, RecordLog records, Iterable<Contents> queues) {
-        super(queues);
+        super(storage, queues);
         this.records = records;
         changes = storage.log();
         writer = storage.log().snapshots;
@@ -39,17 +39,17 @@ public final class Snapshot extends Walk {
     }
 
     @Override
-    boolean visit(Page page, int slot) {
-        Contents contents = page.lane().contents;
-        if (contents.isDurable(page, slot)) {
-            long location = contents.storage.inJournal(page.locations[slot]);
+    long visit(Page page, long slots) {
+        for (long rest = page.lane().contents.id == 0 ? 0 : slots & page.durable; rest != 0; rest &= rest - 1) {
+            int slot = Long.numberOfTrailingZeros(rest);
+            long location = storage.inJournal(page.locations[slot]);
             writer.putEntry(page, slot, location, page.isRedelivered(slot) || (page.ready & Page.bitOf(slot)) == 0);
             if (page.state(slot) != EntryState.FRESH) {
                 states.putState(page, slot);
             }
             flushIfFull();
         }
-        return true;
+        return 0;
     }
 
     @Override

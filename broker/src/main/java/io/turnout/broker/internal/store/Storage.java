@@ -2,11 +2,11 @@ package io.turnout.broker.internal.store;
 
 import io.turnout.broker.internal.loop.SteadyClock;
 import io.turnout.broker.spi.MemoryBudget;
-import io.turnout.journal.JournalException;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import java.util.ArrayDeque;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,31 +21,24 @@ public final class Storage implements AutoCloseable {
     /** The index stays on the heap up to this share of its account's limit, which falls as other accounts fill. */
     private static final int INDEX_CACHE_ONE_IN = 8;
 
-    /** Resident messages stop at half of it, which leaves this share for what is read ahead. */
-    private static final int READ_AHEAD_ONE_IN = 4;
-
-    /** Backlogs that are more finely interleaved are cheaper to read side by side than each ahead by itself. */
-    private static final long WIDEST_GAP_FOR_ONE_READER = 8;
+    /** A count of news that {@link #newsCount} never returns. */
+    static final long NEVER = -1;
 
     final Pages pages;
-    /** Pages that a purge has taken off their lanes, whose messages have yet to be freed. */
-    final ArrayDeque<Page> purged = new ArrayDeque<>();
-
-    /** The same for evicted pages. */
-    final ArrayDeque<Extent> purgedExtents = new ArrayDeque<>();
-
     final SteadyClock clock;
+    /** Shows the message that was loaded last. */
+    final Message loaded = new Message();
+
     private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
     private final Blocks blocks = new Blocks();
-    private final Message loaded = new Message();
     private final long limitBytes;
     private final MemoryBudget.Account messages;
     private final MemoryBudget.Account heap;
-    private final @Nullable ReadBack readBack;
     private final @Nullable ReadAhead readAhead;
     private final @Nullable EntryLog log;
     private boolean memoryShort;
     private boolean trimming;
+    private long newsCount;
 
     /** Creates storage in memory alone. */
     public Storage(MemoryBudget budget, SteadyClock clock) {
@@ -54,19 +47,19 @@ public final class Storage implements AutoCloseable {
         heap = budget.backlogs;
         limitBytes = messages.limitBytes();
         pages = new Pages();
-        readBack = null;
         readAhead = null;
         log = null;
     }
 
-    public Storage(MemoryBudget budget, SteadyClock clock, JournalAccess journal, RecordLog records) {
+    /** The wake-up has the loop call {@link #poll} soon, and is run on the reader thread. */
+    public Storage(MemoryBudget budget, SteadyClock clock, JournalAccess journal, RecordLog records, Runnable wake) {
         this.clock = clock;
         messages = budget.messages;
         heap = budget.backlogs;
         limitBytes = messages.limitBytes();
-        pages = new Pages(new PageFile(journal.directory()), heap.limitBytes() / INDEX_CACHE_ONE_IN);
-        readBack = new ReadBack(journal, records);
-        readAhead = new ReadAhead(readBack, limitBytes / READ_AHEAD_ONE_IN);
+        ReaderThread reader = new ReaderThread(wake);
+        pages = new Pages(journal.directory(), reader, heap.limitBytes() / INDEX_CACHE_ONE_IN);
+        readAhead = new ReadAhead(reader, journal, records, budget.readAhead);
         log = new EntryLog(records);
     }
 
@@ -105,9 +98,10 @@ public final class Storage implements AutoCloseable {
     public boolean freePurged() {
         boolean any = hasPurged();
         for (int i = 0; i < PAGES_FREED_PER_TURN && hasPurged(); i++) {
-            Page page = purged.isEmpty() ? nextOfPurgedExtent() : purged.remove();
-            if (page != null) {
-                page.ready = 0;
+            if (pages.purged.isEmpty()) {
+                free(pages.purgedExtents.remove());
+            } else {
+                Page page = pages.purged.remove();
                 page.lane().contents.unstoreAll(page, page.live);
                 pages.giveBack(page);
             }
@@ -122,18 +116,24 @@ public final class Storage implements AutoCloseable {
         count();
     }
 
-    /** Tells whether {@link #freePurged} or {@link #trim} has more to do. */
+    /** Tells whether {@link #poll}, {@link #freePurged} or {@link #trim} has more to do. */
     public boolean hasWork() {
-        return trimming || hasPurged();
+        return trimming || hasPurged() || (readAhead != null && pages.pager().hasWork());
     }
 
     boolean hasPurged() {
-        return !purged.isEmpty() || !purgedExtents.isEmpty();
+        return !pages.purged.isEmpty()
+                || (!pages.purgedExtents.isEmpty() && pages.pager().isQuiet());
     }
 
-    /** Asks for a retry on behalf of another reader of the journal. */
-    public void putOff(JournalException cause) {
-        Objects.requireNonNull(readBack).putOff(cause);
+    /** Tells whether the reader thread has something to do, whose end will wake the loop. */
+    public boolean isReading() {
+        return readAhead != null && (!readAhead.isIdle() || pages.pager().hasWork());
+    }
+
+    /** Opens the journal's events for a replay. */
+    public History openHistory() {
+        return new History(Objects.requireNonNull(readAhead));
     }
 
     /**
@@ -146,7 +146,14 @@ public final class Storage implements AutoCloseable {
 
     /** Takes in what has been read. Tells whether anybody was waiting for it. */
     public boolean poll(boolean journalMoved) {
-        int woken = journalMoved || (readBack != null && readBack.takeRetry()) ? waiting.size() : 0;
+        boolean news = journalMoved;
+        if (readAhead != null) {
+            news |= readAhead.reader.poll();
+            news |= readAhead.poll();
+            pages.pager().flush();
+        }
+        newsCount += news ? 1 : 0;
+        int woken = news ? waiting.size() : 0;
         for (int i = 0; i < woken; i++) {
             waiting.remove().run();
         }
@@ -169,12 +176,43 @@ public final class Storage implements AutoCloseable {
         return Objects.requireNonNull(log);
     }
 
-    /** Closes the files that backlogs were read from. They are opened again on demand. */
+    /** Waits for the reader thread to end. From then on the caller's thread reads the disk, so no client may be waiting. */
+    public void stopReader() {
+        if (readAhead != null) {
+            readAhead.reader.stop();
+            poll(true);
+        }
+    }
+
     @Override
     public void close() {
-        if (readBack != null) {
-            readBack.close();
+        if (readAhead != null) {
+            readAhead.reader.stop();
+            readAhead.readBack.close();
         }
+    }
+
+    /** Has the files closed that backlogs were read from. They are opened again on demand. */
+    void closeFiles() {
+        ReadAhead ahead = Objects.requireNonNull(readAhead);
+        ahead.reader.afterSweep(ahead.readBack::close);
+    }
+
+    boolean isReaderRunning() {
+        return readAhead != null && readAhead.reader.isRunning();
+    }
+
+    /** Counts the polls that had news, for those who look every turn and so need no {@link #whenReady}. */
+    long newsCount() {
+        return newsCount;
+    }
+
+    boolean hasNoNewsSince(long count) {
+        return count == newsCount;
+    }
+
+    EntryWindow openWindow(ToLongFunction<Page> choice) {
+        return new EntryWindow(Objects.requireNonNull(readAhead), choice);
     }
 
     long keep(Arrival arrival, int residentBlocks) {
@@ -202,29 +240,9 @@ public final class Storage implements AutoCloseable {
         }
     }
 
-    @Nullable
-    Message load(long location) {
-        if (Location.isResident(location)) {
-            return loaded.wrapFlat(blocks.read(Location.firstBlock(location), Location.blockCount(location)), 0)
-                    .hideBlindCopies();
-        }
-        return Objects.requireNonNull(readBack).read(location, loaded);
-    }
-
-    @Nullable
-    Message loadFromWindow(ReadAhead.Window window, long location) {
-        return Objects.requireNonNull(readAhead).find(window, location, loaded);
-    }
-
-    /** Reads on from the entry that was loaded last, unless its reader has a cursor to itself. Returns its message. */
-    @Nullable
-    Message fillWindow(ReadAhead.Window window, Page page, int slot) {
-        boolean shared = page.lane().hasSeveralReaders();
-        if (!shared && !Objects.requireNonNull(readBack).hasDisplaced()) {
-            return loaded;
-        }
-        long widestGap = shared ? ReadBack.NEAR_SEQUENCES : WIDEST_GAP_FOR_ONE_READER;
-        return Objects.requireNonNull(readAhead).fill(window, page, slot, widestGap, loaded);
+    Message loadResident(long location) {
+        return loaded.wrapFlat(blocks.read(Location.firstBlock(location), Location.blockCount(location)), 0)
+                .hideBlindCopies();
     }
 
     /** Returns where the journal has a message, which a resident one knows by its sequence. */
@@ -242,16 +260,14 @@ public final class Storage implements AutoCloseable {
         return Math.max(blocks.usedBytes(), pages.usedBytes());
     }
 
-    /** Reads a purged page that has messages to free, or else frees its extent and returns null. */
-    private @Nullable Page nextOfPurgedExtent() {
-        Extent extent = purgedExtents.element();
-        if (extent.resident == 0) {
-            pages.freeExtent(purgedExtents.remove());
-            return null;
+    /** Frees a purged extent, or else reads its pages that have messages to free, and comes back to it after that. */
+    private void free(Extent extent) {
+        if (extent.resident == 0 && extent.inTransfer == 0) {
+            pages.freeExtent(extent);
+        } else {
+            extent.awaitsTransfer = true;
+            pages.pager().read(extent, extent.resident, null);
         }
-        Page page = pages.read(extent, extent.firstBase(extent.resident));
-        extent.resident &= extent.resident - 1;
-        return page;
     }
 
     private boolean exceeds(double shareOfLimit) {
