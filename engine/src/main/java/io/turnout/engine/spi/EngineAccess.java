@@ -1,5 +1,7 @@
 package io.turnout.engine.spi;
 
+import org.jspecify.annotations.Nullable;
+import io.turnout.engine.VirtualHost;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Event;
@@ -75,7 +77,13 @@ public interface EngineAccess {
     /** Returns the exchange's id, or 0 if it has been given none. */
     long exchangeId(Exchange exchange);
 
-    /** Has the listener told of each exchange that is deleted, alone or with its virtual host, on the deleting thread. */
+    @Nullable
+    VirtualHost findVirtualHost(String name);
+
+    /**
+     * Has the listener told of each exchange that is deleted, alone or with its virtual host. It runs on the deleting thread,
+     * before the name can be used again, so it must be quick and must not change the engine.
+     */
     void onExchangeDeleted(Consumer<Exchange> listener);
     /** Tells the application's listeners that a queue has refused an event that was published in process. */
     void reportRefusal(Event event, String queue);

@@ -11,7 +11,7 @@ public final class EventFlags {
     /** The event holds a secret, and never reaches the journal. */
     public static final int UNRECORDED = 4;
 
-    /** The event's exchange was gone when the journal recorded it, so a later one of that name has no claim to it. */
+    /** In a journal of format 1: the event's exchange was gone when it was recorded, so it is no later one's. */
     public static final int ORPHANED = 8;
     /** A server published the event, for a client or as a dead letter. */
     public static final int FROM_BROKER = 16;

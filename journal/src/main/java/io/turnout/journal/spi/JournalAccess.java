@@ -66,6 +66,8 @@ public interface JournalAccess {
      */
     EventCursor openEventCursor();
 
+    ExchangeHistories exchangeHistories();
+
     /** Opens a cursor for reading copied messages back. */
     RecordCursor openRecordCursor();
 

@@ -4,7 +4,9 @@ package io.turnout.journal.spi;
 public enum TableName {
     CURSORS(0),
     /** Users, virtual hosts and permissions. */
-    ACCOUNTS(1);
+    ACCOUNTS(1),
+    /** The id of each exchange, by its names. */
+    EXCHANGES(2);
 
     private final int code;
 

@@ -136,8 +136,8 @@ public final class ExchangeNode implements Exchange {
             headerRules.clear();
             bindingCount = 0;
             target.close();
+            topology.announceDeleted(this);
         }
-        topology.announceDeleted(this);
     }
 
     @Override

@@ -88,8 +88,8 @@ final class Namespace implements VirtualHost {
         synchronized (topology) {
             deleted = true;
             topology.remove(this);
+            exchanges().forEach(Exchange::delete);
         }
-        exchanges().forEach(Exchange::delete);
     }
 
     void remove(ExchangeNode exchange) {

@@ -70,6 +70,12 @@ public final class TableContents {
         }
     }
 
+    /** Returns a copy of a value. */
+    public byte @Nullable [] get(TableName name, String key) {
+        byte[] value = tables.get(name.code()).get(key);
+        return value == null ? null : value.clone();
+    }
+
     public void clear(TableName name) {
         List.copyOf(tables.get(name.code()).keySet()).forEach(key -> put(name, key, null));
         damaged &= ~bitOf(name);

@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import io.turnout.journal.spi.ExchangeHistories;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
@@ -214,6 +215,11 @@ public final class AttachedJournal implements Journal, JournalAccess, TableSourc
         return shared.commit().hasBrokerSince(sequence)
                 || !shared.state().hasBrokerRecords
                 || shared.state().hasNoQueues;
+    }
+
+    @Override
+    public ExchangeHistories exchangeHistories() {
+        return writer.exchangeIds;
     }
 
     @Override

@@ -1,7 +1,6 @@
 package io.turnout.journal.internal.write;
 
 import io.turnout.engine.spi.EngineAccess;
-import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.RingReader;
@@ -34,6 +33,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
     private final ClosedQueues closedQueues;
     private final RecordQueue records;
     private final BatchBuilder batch;
+    private final ExchangeIds exchangeIds;
     private final Roller roller;
     private final SequenceLease lease;
     private final Disk disk;
@@ -43,9 +43,10 @@ final class Recorder extends Worker implements RingReader.Visitor {
     private int emptyNaps;
     private long lastCommitNanos;
 
-    Recorder(EngineAccess engine, Options options, Shared shared, Roller roller) {
+    Recorder(EngineAccess engine, Options options, Shared shared, ExchangeIds exchangeIds, Roller roller) {
         super("turnout-journal", options.directory(), shared.marks());
         this.engine = engine;
+        this.exchangeIds = exchangeIds;
         this.roller = roller;
         records = shared.records();
         closedQueues = shared.commit().closedQueues;
@@ -94,12 +95,8 @@ final class Recorder extends Worker implements RingReader.Visitor {
     public void onEvent(EventView event, Matches matches) {
         closedQueues.onEvent(event, matches);
         if (filter.accepts(event, matches)) {
-            if (matches.isExchangeDeleted()) {
-                event.stamp(
-                        event.sequence(),
-                        event.recordedTimeNanos(),
-                        event.timeNanos(),
-                        event.flags() | EventFlags.ORPHANED);
+            if (event.exchangeId() == 0) {
+                exchangeIds.identify(event, matches);
             }
             batch.add(event);
             if (batch.isFull()) {
@@ -204,7 +201,7 @@ final class Recorder extends Worker implements RingReader.Visitor {
             roller.append(batch);
             batch.clear();
         }
-        roller.reached(position);
+        roller.reached(exchangeIds.identifiedUpTo(position, batch.span().lastTicket));
         lastCommitNanos = System.nanoTime();
     }
 

@@ -85,6 +85,15 @@ final class Tables {
         return contents.copyOf(name);
     }
 
+    /** Returns the value of one key of a table of the journal's own, even if damage may have cost it a change. */
+    synchronized byte @Nullable [] get(TableName name, String key) {
+        return contents.get(name, key);
+    }
+
+    synchronized Set<String> keys(TableName name) {
+        return contents.copyOf(name).keySet();
+    }
+
     /** Sets or removes one key of a table of the journal's own, and returns the ticket to wait for. It makes no garbage. */
     synchronized long put(TableName name, String key, byte @Nullable [] value) {
         change.start(lastTicket).add(name, key, value);

@@ -27,6 +27,7 @@ final class Writer {
 
     final Shared shared;
     final Cursors cursors;
+    final ExchangeIds exchangeIds;
     private final EngineAccess engine;
     private final Options options;
     private final Deque<Closeable> resources;
@@ -99,7 +100,8 @@ final class Writer {
         resources.push(appender);
         keeper = new Keeper(options, shared, cursors, retention, appender);
         resources.push(keeper.syncer::closeFinished);
-        recorder = new Recorder(engine, options, shared, keeper.roller);
+        exchangeIds = new ExchangeIds(engine, shared.tables(), catalog, first);
+        recorder = new Recorder(engine, options, shared, exchangeIds, keeper.roller);
         if (engine.lastSequence() >= first) { // the recorder came too late for it, and would report it as synced
             recorder.detach();
             throw new IllegalStateException(ATTACH_FIRST + "one came while the journal was being attached");
@@ -115,6 +117,7 @@ final class Writer {
             writer.shared
                     .tables()
                     .start(ticket -> writer.requestWrite(-1, ticket), ticket -> writer.requestSync(-1, ticket));
+            writer.exchangeIds.start();
             writer.keeper.syncer.start();
             writer.keeper.start(writer.recorder);
             writer.recorder.start();
