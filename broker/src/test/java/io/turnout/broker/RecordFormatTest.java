@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.turnout.engine.ExchangeType;
+import java.util.HashMap;
 import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Recovers from records written out by hand after {@code docs/queues.md}. Every later release must still read them. */
+/** Recovers from records written out by hand after {@code docs/queue-records.md}. Every later release must still read them. */
 class RecordFormatTest {
     @TempDir
     Path directory;
@@ -112,6 +114,49 @@ class RecordFormatTest {
             assertThat(dead.last().headers().get("x-first-death-reason")).hasToString("rejected");
             assertThat(peer.drain("q")).containsExactly("two");
         }
+    }
+
+    @Test
+    void theStartsOfHistoriesInFormat1AreHonouredAndThenForgotten() {
+        List<String> names = List.of("ended", "open", "spared", "folded", "declared");
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            for (int round = 0; round < 3; round++) { // of five sequences each
+                for (String name : names) {
+                    engine.publisher(engine.declareExchange(name, ExchangeType.FANOUT))
+                            .publish("", (name + round).getBytes(UTF_8));
+                }
+            }
+            try (RecordLog log = JournalAccess.of(journal).openRecordLog(() -> {})) {
+                define(log, 1, start("history", "/", "ended", 10));
+                define(log, 2, start("history", "/", "open", Long.MAX_VALUE));
+                define(log, 3, start("history", "/", "spared", 0));
+                define(log, 4, start("horizon", "", "", 5));
+                Map<String, Object> declared = new HashMap<>(start("exchange", "/", "declared", 10));
+                declared.put("type", "fanout");
+                define(log, 5, declared);
+            }
+        }
+        for (int run = 0; run < 2; run++) {
+            try (Rig rig = Rig.on(directory)) {
+                Peer peer = rig.connect().queue("q");
+                for (String name : names) {
+                    rig.engine.declareExchange(name, ExchangeType.FANOUT);
+                    peer.bind("q", name, "");
+                }
+                assertThat(ReplayTest.replay(peer, "first"))
+                        .containsExactly("spared0", "spared1", "folded1", "ended2", "spared2", "folded2", "declared2");
+            }
+        }
+        try (Engine engine = Engine.start();
+                RecordLog log = JournalAccess.of(Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+            log.recover((kind, ticket, afterSequence, payload) ->
+                    assertThat(payload.toString()).doesNotContain("history", "horizon"));
+        }
+    }
+
+    private static Map<String, Object> start(String kind, String host, String name, long sequence) {
+        return Map.of("kind", kind, "vhost", host, "name", name, "first-sequence", sequence);
     }
 
     @Test

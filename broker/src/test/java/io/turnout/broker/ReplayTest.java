@@ -7,6 +7,10 @@ import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import java.io.IOException;
+import io.turnout.journal.spi.TableName;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Claim;
 import io.turnout.engine.Engine;
@@ -264,7 +268,7 @@ class ReplayTest {
     }
 
     @Test
-    void deletedExchangesLeaveBoundedRecordsAndStayHidden() {
+    void deletedExchangesLeaveNoRecordsAndStayHidden() {
         try (Rig rig = Rig.on(directory)) {
             rig.engine.declareExchange("kept", ExchangeType.FANOUT);
             Peer peer = rig.connect().publish("kept", "", "kept").publish("amq.fanout", "", "built in");
@@ -272,15 +276,21 @@ class ReplayTest {
             peer.publish("gone", "", "gone").sync();
             gone.delete();
             for (int i = 0; i < 10_000; i++) {
-                rig.engine.declareExchange("x" + i, ExchangeType.FANOUT).delete();
+                Exchange brief = rig.engine.declareExchange("x" + i, ExchangeType.FANOUT);
+                rig.engine.publisher(brief).publish("", new byte[0]);
+                rig.broker.poll();
+                brief.delete();
             }
             rig.settle();
         }
-        try (Engine engine = Engine.start();
-                RecordLog records = ((JournalAccess) Journal.attach(engine, directory)).openRecordLog(() -> {})) {
-            AtomicInteger count = new AtomicInteger();
-            records.recover((kind, ticket, afterSequence, payload) -> count.incrementAndGet());
-            assertThat(count.get()).isBetween(1, 4200);
+        try (Engine engine = Engine.start()) {
+            JournalAccess journal = JournalAccess.of(Journal.attach(engine, directory));
+            assertThat(journal.table(TableName.EXCHANGES).read()).containsOnlyKeys("1:/kept", "1:/amq.fanout");
+            try (RecordLog records = journal.openRecordLog(() -> {})) {
+                AtomicInteger count = new AtomicInteger();
+                records.recover((kind, ticket, afterSequence, payload) -> count.incrementAndGet());
+                assertThat(count.get()).as("the record of the clean stop alone").isOne();
+            }
         }
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect().queue("q").bind("q", "amq.fanout", "");
@@ -290,6 +300,95 @@ class ReplayTest {
             }
             assertThat(replay(peer, "first")).containsExactly("kept", "built in");
         }
+    }
+
+    @Test
+    void whatTheApplicationPublishesBeforeTheServerStartsIsItsOwnExchangesAlone() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            peer.topology.declareExchange("transient", "fanout", false, false, false, NONE);
+            peer.topology.declareExchange("durable", "fanout", true, false, false, NONE);
+            peer.topology.declareExchange("retyped", "topic", true, false, false, NONE);
+            List.of("transient", "durable", "retyped").forEach(name -> peer.publish(name, "", "old " + name));
+            peer.sync();
+        }
+        try (Rig rig = Rig.of(
+                engine -> {
+                    Journal journal = Journal.attach(engine, directory);
+                    List.of("transient", "durable", "retyped").forEach(name -> publish(engine, "/", name, name));
+                    assertThatCode(journal::sync).doesNotThrowAnyException();
+                    return journal;
+                },
+                Rig.MEMORY)) {
+            Peer peer = rig.connect().queue("q");
+            List.of("transient", "durable", "retyped").forEach(name -> peer.bind("q", name, ""));
+            assertThat(replay(peer, "first")).containsExactly("old durable", "transient", "durable", "retyped");
+        }
+    }
+
+    @Test
+    void deletionsCountWithNoServerRunning() {
+        try (Engine engine = Engine.start()) {
+            Journal.attach(engine, directory);
+            List.of("amq.fanout", "own").forEach(name -> publish(engine, "other", name, "deleted host"));
+            publish(engine, "/", "own", "deleted exchange");
+        }
+        try (Engine engine = Engine.start()) {
+            Journal.attach(engine, directory);
+            engine.virtualHost("other").delete(); // though "own" has not been declared in it this time
+            engine.declareExchange("own", ExchangeType.FANOUT).delete();
+            for (String host : List.of("/", "other")) {
+                List.of("amq.fanout", "own").forEach(name -> publish(engine, host, name, name));
+            }
+        }
+        try (Rig rig = Rig.on(directory)) {
+            for (String host : List.of("/", "other")) {
+                rig.engine.virtualHost(host).declareExchange("own", ExchangeType.FANOUT);
+                Peer peer = new Peer(rig, User.guest(), host).queue("q");
+                assertThat(replay(peer.bind("q", "amq.fanout", "").bind("q", "own", ""), "first"))
+                        .containsExactly("amq.fanout", "own");
+            }
+        }
+    }
+
+    @Test
+    void recoveringAnExchangesDeletionLeavesTheNextOneItsHistory(@TempDir Path killed) throws IOException {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect();
+            for (String body : List.of("first", "second")) {
+                peer.topology.deleteExchange("x", false);
+                peer.topology.declareExchange("x", "fanout", true, false, false, NONE);
+                peer.publish("x", "", body).sync();
+            }
+            rig.engine.declareExchange("own", ExchangeType.FANOUT);
+            peer.publish("own", "", "deleted by a client").sync();
+            peer.topology.deleteExchange("own", false);
+            peer.sync();
+            rig.copyAsIfKilled(killed);
+        }
+        try (Rig rig = Rig.on(killed)) {
+            rig.engine.declareExchange("own", ExchangeType.FANOUT);
+            assertThat(replay(rig.connect().queue("q").bind("q", "x", "").bind("q", "own", ""), "first"))
+                    .containsExactly("second");
+        }
+    }
+
+    @Test
+    void aTransientExchangeCostsNoRecord() throws InterruptedException {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().queue("q");
+            peer.sync();
+            peer.topology.declareExchange("x", "fanout", false, false, false, NONE);
+            assertThat(peer.client.awaitsSync()).isFalse();
+            peer.publish("x", "", "a").sync();
+            rig.journal.sync();
+            assertThat(JournalAccess.of(rig.journal).table(TableName.EXCHANGES).read()).isEmpty();
+        }
+    }
+
+    private static void publish(Engine engine, String host, String exchange, String body) {
+        engine.publisher(engine.virtualHost(host).declareExchange(exchange, ExchangeType.FANOUT))
+                .publish("", body.getBytes(UTF_8));
     }
 
     @Test
@@ -303,7 +402,7 @@ class ReplayTest {
     }
 
     /** Returns all that comes before a live message. */
-    private static List<String> replay(Peer peer, Object offset) {
+    static List<String> replay(Peer peer, Object offset) {
         Inbox inbox = peer.consumeFrom("q", offset);
         peer.send("q", "end");
         List<String> bodies = inbox.await(1);

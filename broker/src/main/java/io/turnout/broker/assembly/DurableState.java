@@ -63,7 +63,7 @@ final class DurableState {
      */
     void takeOver(long lastSequence) {
         persistence.becomeWriter();
-        topology.takeOver(lastSequence);
+        topology.takeOver();
         queues.all().forEach(queue -> queue.takeOver(!stoppedCleanly));
         persistence.start(lastSequence);
     }

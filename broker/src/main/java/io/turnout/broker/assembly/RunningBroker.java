@@ -392,10 +392,5 @@ public final class RunningBroker implements BrokerRuntime, Turn {
         public List<Contents> contents() {
             return queues.all().stream().map(queue -> queue.contents).toList();
         }
-
-        @Override
-        public void beforeCheckpoint(long firstSequence) {
-            hosts.histories.prune(firstSequence);
-        }
     }
 }

@@ -2,6 +2,8 @@ package io.turnout.broker.assembly;
 
 import static java.lang.System.Logger.Level.WARNING;
 
+import io.turnout.journal.spi.ExchangeHistories;
+import io.turnout.broker.internal.store.JournalPersistence;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.model.BindingEntry;
 import io.turnout.broker.internal.model.DefinitionTables;
@@ -38,7 +40,13 @@ import org.jspecify.annotations.Nullable;
 final class TopologyRecords implements Definitions.Listener {
     private static final System.Logger LOG = System.getLogger(TopologyRecords.class.getName());
 
+    // Format 1 told an exchange's events by their sequences, which the takeover hands to the journal.
+    private static final String HISTORY = "history";
+    private static final String HORIZON = "horizon";
+    private static final String FIRST_SEQUENCE = "first-sequence";
+
     private final Persistence persistence;
+    private final ExchangeHistories histories;
     private final Storage storage;
     private final Hosts hosts;
     private final Queues queues;
@@ -53,8 +61,9 @@ final class TopologyRecords implements Definitions.Listener {
     /** What is left to do for a definition, if it still stands then. */
     private final Map<Long, Runnable> atTakeover = new LinkedHashMap<>();
 
-    TopologyRecords(Persistence persistence, Storage storage, Hosts hosts, Queues queues) {
+    TopologyRecords(JournalPersistence persistence, Storage storage, Hosts hosts, Queues queues) {
         this.persistence = persistence;
+        histories = persistence.histories;
         this.storage = storage;
         this.hosts = hosts;
         this.queues = queues;
@@ -76,15 +85,8 @@ final class TopologyRecords implements Definitions.Listener {
             case DefinitionTables.EXCHANGE -> defineExchange(id, host, name, table);
             case DefinitionTables.QUEUE -> defineQueue(id, host, name, table);
             case DefinitionTables.BINDING -> defineBinding(id, host, name, table);
-            case DefinitionTables.HISTORY ->
-                atTakeover.put(
-                        id,
-                        () -> hosts.histories.restore(
-                                host, name, table.getLong(DefinitionTables.FIRST_SEQUENCE, 0), id));
-            case DefinitionTables.HORIZON ->
-                atTakeover.put(
-                        id,
-                        () -> hosts.histories.restoreHorizon(table.getLong(DefinitionTables.FIRST_SEQUENCE, 0), id));
+            case HISTORY -> migrate(id, () -> histories.startAt(host, name, table.getLong(FIRST_SEQUENCE, 0)));
+            case HORIZON -> migrate(id, () -> histories.startOthersAt(table.getLong(FIRST_SEQUENCE, 0)));
             default ->
                 throw new IllegalStateException("the journal defines a '" + kind + "', which needs a newer release");
         }
@@ -110,9 +112,16 @@ final class TopologyRecords implements Definitions.Listener {
         }
     }
 
-    void takeOver(long lastSequence) {
+    void takeOver() {
         atTakeover.values().forEach(Runnable::run);
-        hosts.histories.onRestart(lastSequence + 1);
+    }
+
+    /** The step's record comes before the removal, so a crash between them only has it taken again. */
+    private void migrate(long id, Runnable step) {
+        atTakeover.put(id, () -> {
+            step.run();
+            persistence.undefine(id);
+        });
     }
 
     private void defineExchange(long id, String hostName, String name, FieldTable table) {
@@ -128,15 +137,20 @@ final class TopologyRecords implements Definitions.Listener {
                 table.getBoolean(DefinitionTables.AUTO_DELETE, false),
                 table.getBoolean(DefinitionTables.INTERNAL, false),
                 table.getString(DefinitionTables.ALTERNATE),
-                table.getBoolean(DefinitionTables.EMBEDDED, false),
-                table.getLong(DefinitionTables.FIRST_SEQUENCE, 0));
+                table.getBoolean(DefinitionTables.EMBEDDED, false));
         ExchangeEntry entry = host.addExchange(name, type, settings);
         entry.definitionId = id;
         if (existing == null) {
             madeExchanges.add(id);
         }
-        if (settings.alternate() != null) {
-            atTakeover.put(id, entry::routeToAlternate);
+        long firstSequence = table.getLong(FIRST_SEQUENCE, 0);
+        if (settings.alternate() != null || firstSequence > 0) {
+            atTakeover.put(id, () -> {
+                entry.routeToAlternate();
+                if (firstSequence > 0) {
+                    histories.startAt(hostName, name, firstSequence);
+                }
+            });
         }
     }
 
@@ -145,7 +159,7 @@ final class TopologyRecords implements Definitions.Listener {
                 WARNING,
                 "forgetting the durable {0}, which the application has declared with another type",
                 PeerText.forLog(host.describe(Names.EXCHANGE, name)));
-        hosts.histories.addAtRestart(host.name, name);
+        histories.startAt(host.name, name, Long.MAX_VALUE);
         persistence.undefine(id);
     }
 
@@ -229,12 +243,15 @@ final class TopologyRecords implements Definitions.Listener {
             EntryReader.discard(queue.contents);
             queue.delete();
         } else if (madeExchanges.remove(id)) {
-            host.delete((ExchangeEntry) resource);
+            ExchangeEntry entry = (ExchangeEntry) resource;
+            histories.beginTransient(entry.exchange); // the journal has its own record, and may know a later one by now
+            host.delete(entry);
         } else {
             host.forget((ExchangeEntry) resource);
         }
         if (madeHosts.containsKey(host) && madeHosts.merge(host, -1, Integer::sum) == 0) {
             madeHosts.remove(host);
+            host.inEngine.exchanges().forEach(histories::beginTransient);
             host.inEngine.delete();
         }
         hosts.applyDeletions();

@@ -5,14 +5,12 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The field tables in which the journal holds queues, exchanges and bindings. {@code docs/queues.md} lists their fields. */
+/** The field tables in which the journal holds queues, exchanges and bindings. {@code docs/queue-records.md} lists their fields. */
 public final class DefinitionTables {
     public static final String KIND = "kind";
     public static final String QUEUE = "queue";
     public static final String EXCHANGE = "exchange";
     public static final String BINDING = "binding";
-    public static final String HISTORY = "history";
-    public static final String HORIZON = "horizon";
 
     public static final String HOST = "vhost";
     public static final String NAME = "name";
@@ -21,7 +19,6 @@ public final class DefinitionTables {
     public static final String INTERNAL = "internal";
     public static final String ALTERNATE = "alternate";
     public static final String EMBEDDED = "embedded";
-    public static final String FIRST_SEQUENCE = "first-sequence";
     public static final String ARGUMENTS = "arguments";
     public static final String SELECTOR = "selector";
     public static final String SOURCE = "source";
@@ -48,7 +45,6 @@ public final class DefinitionTables {
         table.put(AUTO_DELETE, settings.autoDelete());
         table.put(INTERNAL, settings.internal());
         table.put(EMBEDDED, settings.embedded());
-        table.put(FIRST_SEQUENCE, settings.firstSequence());
         if (settings.alternate() != null) {
             table.put(ALTERNATE, settings.alternate());
         }
@@ -65,11 +61,4 @@ public final class DefinitionTables {
         return table;
     }
 
-    static Map<String, Object> ofHistory(String host, String exchange, long firstSequence) {
-        return Map.of(KIND, HISTORY, HOST, host, NAME, exchange, FIRST_SEQUENCE, firstSequence);
-    }
-
-    static Map<String, Object> ofHorizon(long firstSequence) {
-        return Map.of(KIND, HORIZON, HOST, "", NAME, "", FIRST_SEQUENCE, firstSequence);
-    }
 }

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.model;
 
+import java.util.function.Predicate;
 import io.turnout.broker.User;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
@@ -23,8 +24,8 @@ public final class EventVisibility {
     private final Map<String, Source> sources = new HashMap<>();
     private User user;
 
-    /** An exchange, and the first of its events that may be shown. */
-    private record Source(@Nullable ExchangeEntry entry, long firstSequence) {}
+    /** An exchange, and the test of which events are its own. */
+    private record Source(@Nullable ExchangeEntry entry, Predicate<EventView> history) {}
 
     public interface Interest {
         boolean takes(Exchange source, Slice key, Slice properties);
@@ -54,16 +55,16 @@ public final class EventVisibility {
         ExchangeEntry entry = source.entry();
         return entry != null
                 && !entry.exchange.isDeleted()
-                && event.sequence() >= source.firstSequence()
+                && source.history().test(event)
                 && reaches(entry, event);
     }
 
     private Source lookUp(String name) {
         ExchangeEntry entry = !name.isEmpty() && access.mayRead(name) ? host.findExchange(Slice.of(name)) : null;
         if (entry == null) {
-            return new Source(null, 0);
+            return new Source(null, event -> false);
         }
-        return new Source(entry, host.firstSequenceOf(entry));
+        return new Source(entry, host.historyOf(entry));
     }
 
     private boolean reaches(ExchangeEntry exchange, EventView event) {

@@ -23,16 +23,14 @@ public final class ExchangeEntry extends Resource {
      * How an exchange was declared.
      *
      * @param embedded whether the application or the engine made it, so that only its type is known
-     * @param firstSequence events before this one went to an earlier exchange of the same name
      */
     public record Settings(
             boolean durable,
             boolean autoDelete,
             boolean internal,
             @Nullable String alternate,
-            boolean embedded,
-            long firstSequence) {
-        static final Settings EMBEDDED = new Settings(true, false, false, null, true, 0);
+            boolean embedded) {
+        static final Settings EMBEDDED = new Settings(true, false, false, null, true);
     }
 
     public final Exchange exchange;

@@ -2,6 +2,8 @@ package io.turnout.broker.internal.model;
 
 import static io.turnout.broker.spi.ReplyCode.NOT_FOUND;
 
+import java.util.function.Predicate;
+import io.turnout.engine.spi.EventView;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.spi.BrokerException;
@@ -24,17 +26,15 @@ public final class Host {
 
     private final Hosts hosts;
     private final Persistence persistence;
-    private final EndedHistories histories;
     private final Quotas quotas;
     private final Map<Name, ExchangeEntry> exchanges = new HashMap<>();
     private final Name probe = Name.probe();
     private long bindingsMade;
 
-    Host(VirtualHost inEngine, Hosts hosts, Persistence persistence, EndedHistories histories, Quotas quotas) {
+    Host(VirtualHost inEngine, Hosts hosts, Persistence persistence, Quotas quotas) {
         this.hosts = hosts;
         removals = hosts.removals;
         this.persistence = persistence;
-        this.histories = histories;
         this.quotas = quotas;
         this.inEngine = inEngine;
         name = inEngine.name();
@@ -73,20 +73,13 @@ public final class Host {
         quotas.exchanges().checkRoomFor(HeapSizes.ofExchange(exchange, settings.alternate()));
         ExchangeEntry entry = addExchange(exchange, type, settings);
         entry.routeToAlternate();
-        if (!settings.durable()) {
-            histories.addAtRestart(name, exchange);
-        }
+        persistence.beginHistory(entry.exchange, settings.durable());
         return entry;
     }
 
-    /** Returns the sequence that the next event will have. */
-    public long nextSequence() {
-        return hosts.lastSequence() + 1;
-    }
-
-    /** Returns the first sequence that did not go to an earlier exchange of the same name. */
-    long firstSequenceOf(ExchangeEntry exchange) {
-        return Math.max(exchange.settings.firstSequence(), histories.startOf(name, exchange.name));
+    /** Returns a test of whether an event with an exchange's names is its own, and not an earlier one's. */
+    Predicate<EventView> historyOf(ExchangeEntry exchange) {
+        return persistence.historyOf(exchange.exchange);
     }
 
     public ExchangeEntry addExchange(String exchange, ExchangeType type, ExchangeEntry.Settings settings) {

@@ -19,19 +19,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The virtual hosts in use, kept in step with the engine, whose owner may delete things from any thread. */
 public final class Hosts {
-    /** Events of the exchange that are still on their way come after that sequence, and the journal marks them. */
-    private record Deletion(Exchange exchange, long lastSequence) {}
 
-    public final EndedHistories histories;
     public final Removals removals;
 
-    private final EngineAccess access;
     private final Persistence persistence;
     private final Quotas quotas;
     private final Lifecycle lifecycle;
     private final Engine engine;
     private final Map<VirtualHost, Host> open = new LinkedHashMap<>();
-    private final ConcurrentLinkedQueue<Deletion> deletions = new ConcurrentLinkedQueue<>();
+    private final ConcurrentLinkedQueue<Exchange> deletions = new ConcurrentLinkedQueue<>();
     private final ArrayDeque<ExchangeEntry> unused = new ArrayDeque<>();
     private final List<Consumer<Host>> hostListeners = new ArrayList<>();
     private volatile boolean closed;
@@ -45,16 +41,14 @@ public final class Hosts {
             Scheduler scheduler,
             Runnable wake) {
         removals = new Removals(scheduler, persistence);
-        this.access = access;
         this.persistence = persistence;
         this.quotas = quotas;
         this.lifecycle = lifecycle;
-        histories = new EndedHistories(persistence, this::allExchanges);
         this.engine = engine;
 
         access.onExchangeDeleted(exchange -> {
             if (!closed) {
-                deletions.add(new Deletion(exchange, access.lastSequence()));
+                deletions.add(exchange);
                 wake.run();
             }
         });
@@ -71,17 +65,6 @@ public final class Hosts {
 
     public Host findOrCreate(String name) {
         return of(engine.virtualHost(name));
-    }
-
-    /** Returns every exchange of the engine, whether or not a client has used it. */
-    List<Exchange> allExchanges() {
-        return engine.virtualHosts().stream()
-                .flatMap(host -> host.exchanges().stream())
-                .toList();
-    }
-
-    long lastSequence() {
-        return access.lastSequence();
     }
 
     /** Has the listener told of each virtual host that is deleted, before its exchanges go. */
@@ -106,11 +89,7 @@ public final class Hosts {
                 entry.host.delete(entry);
             }
         }
-        for (Deletion deletion = deletions.poll(); deletion != null; deletion = deletions.poll()) {
-            Exchange exchange = deletion.exchange();
-            if (persistence.isWriter()) {
-                histories.add(exchange.virtualHost().name(), exchange.name(), deletion.lastSequence() + 1);
-            }
+        for (Exchange exchange = deletions.poll(); exchange != null; exchange = deletions.poll()) {
             onDeleted(exchange);
         }
     }
@@ -122,7 +101,7 @@ public final class Hosts {
     }
 
     private Host of(VirtualHost inEngine) {
-        return open.computeIfAbsent(inEngine, key -> new Host(key, this, persistence, histories, quotas));
+        return open.computeIfAbsent(inEngine, key -> new Host(key, this, persistence, quotas));
     }
 
     private void onDeleted(Exchange exchange) {

@@ -121,7 +121,7 @@ public final class Arrivals implements RingReader.Visitor {
     @Override
     public void onEvent(EventView event, Matches matches) {
         persistence.onTraffic(event.size());
-        watchers.show(event);
+        watchers.show(event, matches);
         if (matches.tag() != own.tag) {
             if (matches.tag() != own.letterTag) {
                 enqueue(event, matches);

@@ -1,5 +1,6 @@
 package io.turnout.broker.internal.queue;
 
+import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.EventView;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +21,9 @@ public final class Watchers {
         all.removeIf(watcher -> watcher.owner().equals(owner));
     }
 
-    void show(EventView event) {
-        for (int i = 0; i < all.size(); i++) {
+    /** Leaves out an event whose exchange is gone, since a later one may have its name. */
+    void show(EventView event, Matches matches) {
+        for (int i = 0; i < all.size() && !matches.isExchangeDeleted(); i++) {
             all.get(i).listener().accept(event);
         }
     }

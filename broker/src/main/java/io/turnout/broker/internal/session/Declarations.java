@@ -61,7 +61,7 @@ final class Declarations implements Topology {
         access.checkConfigure(EXCHANGE, name);
         String alternate = new Arguments(arguments, host.describe(EXCHANGE, name)).text(ExchangeEntry.ALTERNATE);
         ExchangeEntry.Settings settings =
-                new ExchangeEntry.Settings(durable, autoDelete, internal, alternate, false, host.nextSequence());
+                new ExchangeEntry.Settings(durable, autoDelete, internal, alternate, false);
         ExchangeEntry entry = host.findExchange(Slice.of(name));
         if (entry != null) {
             entry.requireEquivalent(type, settings);
@@ -75,8 +75,8 @@ final class Declarations implements Topology {
         }
         if (durable) {
             host.define(entry);
+            client.awaitDefinitions();
         }
-        client.awaitDefinitions();
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * What outlasts a restart, apart from messages: each queue, exchange, binding and end of history is a field table under
+ * What outlasts a restart, apart from messages: each queue, exchange and binding is a field table under
  * an id. A record sets one or, with no table, removes it.
  */
 public final class Definitions {

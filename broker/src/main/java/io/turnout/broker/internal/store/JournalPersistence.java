@@ -2,6 +2,9 @@ package io.turnout.broker.internal.store;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import java.util.function.Predicate;
+import io.turnout.journal.spi.ExchangeHistories;
+import io.turnout.engine.Exchange;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
@@ -29,6 +32,7 @@ public final class JournalPersistence implements Persistence {
     private final JournalAccess journal;
     private final RecordLog records;
     private final EntryLog entries;
+    public final ExchangeHistories histories;
     private final Definitions definitions;
 
     private final Reclaimer reclaimer;
@@ -45,6 +49,7 @@ public final class JournalPersistence implements Persistence {
         this.journal = journal;
         this.records = records;
         entries = storage.log();
+        histories = journal.exchangeHistories();
         definitions = new Definitions(records);
         reclaimer = new Reclaimer(storage, queues, journal, records);
     }
@@ -96,13 +101,27 @@ public final class JournalPersistence implements Persistence {
     }
 
     @Override
+    public void beginHistory(Exchange exchange, boolean durable) {
+        if (durable) {
+            histories.begin(exchange);
+        } else {
+            histories.beginTransient(exchange);
+        }
+    }
+
+    @Override
+    public Predicate<EventView> historyOf(Exchange exchange) {
+        return histories.of(exchange);
+    }
+
+    @Override
     public void syncAsDefinition() {
         awaitedTicket = Math.max(awaitedTicket, requestSync(RecordLog.NONE));
     }
 
     @Override
     public long unsyncedDefinitions() {
-        long ticket = Math.max(awaitedTicket, definitions.lastTicket());
+        long ticket = Math.max(Math.max(awaitedTicket, definitions.lastTicket()), histories.deletionsTicket());
         return ticket > records.syncedTicket() ? ticket : RecordLog.NONE;
     }
 
@@ -266,7 +285,6 @@ public final class JournalPersistence implements Persistence {
 
     private Snapshot beginCheckpoint() {
         entries.flush();
-        queues.beforeCheckpoint(journal.firstSequence());
         records.beginCheckpoint(queues.position());
         definitions.beginCheckpoint();
         return new Snapshot(storage, records, durableContents());

@@ -4,7 +4,7 @@ import io.turnout.engine.Slice;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** What the payloads of the broker's journal records have in common. {@code docs/queues.md} gives their layouts. */
+/** What the payloads of the broker's journal records have in common. {@code docs/queue-records.md} gives their layouts. */
 public final class Payloads {
     /** The first byte of every payload. */
     public static final byte VERSION = 1;

@@ -2,6 +2,8 @@ package io.turnout.broker.internal.store;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
+import java.util.function.Predicate;
+import io.turnout.engine.Exchange;
 import io.turnout.broker.spi.BrokerException;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
@@ -27,6 +29,14 @@ public interface Persistence {
     default void redefine(long id, Map<String, Object> table) {}
 
     default void undefine(long id) {}
+
+    /** Sets a new exchange's events apart from those of any earlier one of its name. */
+    default void beginHistory(Exchange exchange, boolean durable) {}
+
+    /** Returns a test of whether an event with an exchange's names is its own. */
+    default Predicate<EventView> historyOf(Exchange exchange) {
+        return event -> true;
+    }
 
     /** Has {@link #unsyncedDefinitions} cover the entries that have been added and removed so far too. */
     default void syncAsDefinition() {}

@@ -8,7 +8,4 @@ public interface QueueSource {
     long position();
 
     List<Contents> contents();
-
-    /** Hears that a checkpoint is about to begin, and which is the first event that retention has kept. */
-    void beforeCheckpoint(long firstSequence);
 }

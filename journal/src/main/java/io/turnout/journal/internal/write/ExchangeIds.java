@@ -1,5 +1,6 @@
 package io.turnout.journal.internal.write;
 
+import java.nio.ByteOrder;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.EngineAccess;
@@ -40,12 +41,12 @@ final class ExchangeIds implements ExchangeHistories {
             if (value == null) {
                 return NONE;
             }
-            ByteBuffer in = ByteBuffer.wrap(value);
+            ByteBuffer in = ByteBuffer.wrap(value).order(ByteOrder.LITTLE_ENDIAN);
             return new Entry(in.getLong(), in.getLong(), in.get() != 0);
         }
 
         byte[] encode() {
-            return ByteBuffer.allocate(2 * Long.BYTES + 1)
+            return ByteBuffer.allocate(2 * Long.BYTES + 1).order(ByteOrder.LITTLE_ENDIAN)
                     .putLong(id)
                     .putLong(start)
                     .put((byte) (fresh ? 1 : 0))
