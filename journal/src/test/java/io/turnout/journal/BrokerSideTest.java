@@ -42,6 +42,7 @@ class BrokerSideTest {
     private List<String> restart(String... recordedPatterns) {
         close();
         engine = Engine.start();
+        Samples.identifyExchange(engine);
         journal = (JournalAccess) Journal.builder(directory)
                 .fileBytes(2 * MIB)
                 .syncInterval(Duration.ofDays(1))

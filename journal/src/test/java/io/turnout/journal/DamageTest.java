@@ -41,6 +41,7 @@ class DamageTest {
     void noFlippedBitOfABatchGoesUnreported() throws Exception {
         try (Engine engine = Engine.start()) {
             Journal journal = Journal.attach(engine, directory);
+            Samples.identifyExchange(engine);
             for (int batch = 0; batch < 3; batch++) {
                 journal.awaitSynced(Samples.publish(engine, 1, 7)); // a batch that needs no padding
             }

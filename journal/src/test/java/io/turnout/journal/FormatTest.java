@@ -227,7 +227,7 @@ class FormatTest {
     void anEventKeepsTheIdOfItsExchange() throws Exception {
         try (Engine engine = Engine.start()) {
             Journal journal = Journal.attach(engine, fixture());
-            for (long id : new long[] {0, 7, Long.MIN_VALUE, 7}) {
+            for (long id : new long[] {1, 7, Long.MIN_VALUE, 7}) {
                 Exchange exchange = engine.virtualHost("/").declareExchange("orders", ExchangeType.TOPIC);
                 EngineAccess.of(engine).setExchangeId(exchange, id);
                 engine.publisher(exchange).publish("key", new byte[1]);
@@ -240,7 +240,7 @@ class FormatTest {
                     ids.add(event.exchangeId());
                 }
             }
-            assertThat(ids).containsExactly(0L, 0L, 0L, 0L, 0L, 0L, 7L, Long.MIN_VALUE, 7L);
+            assertThat(ids).containsExactly(0L, 0L, 0L, 0L, 0L, 1L, 7L, Long.MIN_VALUE, 7L);
         }
     }
 

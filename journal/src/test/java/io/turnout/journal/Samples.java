@@ -47,6 +47,11 @@ public final class Samples {
         return sequence;
     }
 
+    /** Gives the samples' exchange an id, so that the journal adds no record of its own for it. */
+    public static void identifyExchange(Engine engine) {
+        EngineAccess.of(engine).setExchangeId(engine.exchange(Engine.DEFAULT_EXCHANGE), 1);
+    }
+
     /** Runs a writer that records so many samples in files of 1 MiB, and closes it. */
     public static void record(Path directory, int count, int bodyLength) {
         try (Engine engine = Engine.start()) {

@@ -78,7 +78,7 @@ final class ExchangeIds implements ExchangeHistories {
     void start() {
         engine.onExchangeDeleted(this::onDeleted);
         for (String key : tables.keys(TableName.EXCHANGES)) {
-            if (!hasFormat1Events && get(key).id == NO_ID) {
+            if (!hasFormat1Events && get(key).id == NO_ID && !key.equals(OTHERS)) {
                 put(key, null);
             }
         }
