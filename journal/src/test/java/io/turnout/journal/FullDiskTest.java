@@ -61,7 +61,7 @@ class FullDiskTest {
 
             long ack = log.append(RecordKind.ACK, last, new byte[1], 0, 1);
             log.requestSync(RecordLog.NONE, ack);
-            await(() -> log.syncedTicket() == ack);
+            await(() -> log.syncedTicket() >= ack);
 
             journal.setMinFreeBytes(16 * MIB);
             assertThat(log.isDiskShort()).isFalse();

@@ -69,6 +69,7 @@ class SyncBarrierTest {
             recording.enable(FORCE).withoutStackTrace().withThreshold(Duration.ZERO);
             recording.enable("jdk.FileRead"); // Java 25 reports a write at a position only if reads are reported too
             recording.start();
+            Samples.identifyExchange(engine); // or copies of its record would be written beside the waits
             Journal journal = Journal.builder(scratch.resolve("journal"))
                     .fileBytes(Samples.MIB)
                     .attach(engine);

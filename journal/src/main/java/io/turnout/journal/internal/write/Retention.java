@@ -14,7 +14,7 @@ final class Retention {
     private static final long CURSOR_PATIENCE_MILLIS = 60_000;
 
     /** Tables of this size are copied to each new file. Larger ones wait until the copy is this part of what it frees. */
-    private static final long SMALL_TABLES_BYTES = 16 << 10;
+    static final long SMALL_TABLES_BYTES = 16 << 10;
 
     private static final int COPIED_PART = 8;
 

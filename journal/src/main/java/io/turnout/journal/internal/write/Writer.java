@@ -258,14 +258,21 @@ final class Writer {
     /** Stores the cursors that have moved since the recorder stopped, and returns their record's ticket, or 0. */
     private long finishTables() throws IOException {
         Tables tables = shared.tables();
-        if (!tables.hasChangedWhileClosing()) {
+        boolean changed = tables.hasChangedWhileClosing();
+        // The next writer may find the disk too short to copy them, and could then not delete the files that they hold.
+        boolean holdOlderFile = tables.checkpointTicket() > 0
+                && tables.checkpointTicket() <= appender.current().index.whole().afterTicket
+                && tables.checkpointBytes() <= Retention.SMALL_TABLES_BYTES;
+        if (!changed && !holdOlderFile) {
             return 0;
         }
         shared.disk().measure();
         if (shared.disk().hasRoom(2 * tables.checkpointBytes() + Format.BLOCK_BYTES)) {
             return tables.finish(appender);
         }
-        Log.LOG.log(Level.WARNING, "the disk has no room to store the cursors, so some events may come again");
+        if (changed) {
+            Log.LOG.log(Level.WARNING, "the disk has no room to store the cursors, so some events may come again");
+        }
         return 0;
     }
 
