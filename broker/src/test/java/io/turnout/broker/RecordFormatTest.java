@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.turnout.engine.ExchangeType;
-import java.util.HashMap;
 import io.turnout.broker.assembly.RunningBroker;
 import io.turnout.broker.spi.BrokerSettings;
 import io.turnout.engine.Engine;
+import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Publisher;
 import io.turnout.engine.properties.FieldTable;
 import io.turnout.journal.Journal;
@@ -18,6 +17,7 @@ import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -149,7 +149,8 @@ class RecordFormatTest {
             }
         }
         try (Engine engine = Engine.start();
-                RecordLog log = JournalAccess.of(Journal.attach(engine, directory)).openRecordLog(() -> {})) {
+                RecordLog log =
+                        JournalAccess.of(Journal.attach(engine, directory)).openRecordLog(() -> {})) {
             log.recover((kind, ticket, afterSequence, payload) ->
                     assertThat(payload.toString()).doesNotContain("history", "horizon"));
         }

@@ -5,12 +5,10 @@ import static io.turnout.broker.Peer.assertRefused;
 import static io.turnout.broker.Peer.properties;
 import static io.turnout.broker.spi.ReplyCode.NOT_IMPLEMENTED;
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
-import java.io.IOException;
-import io.turnout.journal.spi.TableName;
+
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Claim;
 import io.turnout.engine.Engine;
@@ -23,6 +21,8 @@ import io.turnout.engine.spi.RingReader;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
+import io.turnout.journal.spi.TableName;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -382,7 +382,8 @@ class ReplayTest {
             assertThat(peer.client.awaitsSync()).isFalse();
             peer.publish("x", "", "a").sync();
             rig.journal.sync();
-            assertThat(JournalAccess.of(rig.journal).table(TableName.EXCHANGES).read()).isEmpty();
+            assertThat(JournalAccess.of(rig.journal).table(TableName.EXCHANGES).read())
+                    .isEmpty();
         }
     }
 

@@ -53,14 +53,16 @@ class ExchangeIdTest {
                 }
             }
             journal.sync();
-            Predicate<EventView> history = JournalAccess.of(journal).exchangeHistories().of(last);
+            Predicate<EventView> history =
+                    JournalAccess.of(journal).exchangeHistories().of(last);
             Map<Long, String> generationById = new HashMap<>();
             try (EventCursor cursor = JournalAccess.of(journal).openEventCursor()) {
                 for (EventView event; (event = cursor.next()) != null; ) {
                     String generation = event.key().toString();
                     assertThat(history.test(event)).isEqualTo(generation.equals("g4999"));
                     if (event.exchangeId() >= 0) {
-                        assertThat(generationById.put(event.exchangeId(), generation)).isNull();
+                        assertThat(generationById.put(event.exchangeId(), generation))
+                                .isNull();
                     }
                 }
             }

@@ -2,8 +2,6 @@ package io.turnout.broker.assembly;
 
 import static java.lang.System.Logger.Level.WARNING;
 
-import io.turnout.journal.spi.ExchangeHistories;
-import io.turnout.broker.internal.store.JournalPersistence;
 import io.turnout.broker.PeerText;
 import io.turnout.broker.internal.model.BindingEntry;
 import io.turnout.broker.internal.model.DefinitionTables;
@@ -18,12 +16,14 @@ import io.turnout.broker.internal.queue.Queues;
 import io.turnout.broker.internal.store.Contents;
 import io.turnout.broker.internal.store.Definitions;
 import io.turnout.broker.internal.store.EntryReader;
+import io.turnout.broker.internal.store.JournalPersistence;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Slice;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.journal.spi.ExchangeHistories;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,15 +1,15 @@
 package io.turnout.engine.spi;
 
-import org.jspecify.annotations.Nullable;
-import io.turnout.engine.VirtualHost;
 import io.turnout.engine.Binding;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Event;
 import io.turnout.engine.Exchange;
+import io.turnout.engine.VirtualHost;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** What Turnout's other modules need of an engine. Safe for any thread. */
 public interface EngineAccess {

@@ -32,14 +32,16 @@ class Format1HistoryTest {
             JournalAccess journal = JournalAccess.of(Journal.attach(engine, directory));
             Exchange orders = engine.declareExchange("orders", ExchangeType.TOPIC);
             assertThat(bodies(journal, "transient", event -> true)).isNotEmpty();
-            assertThat(history(journal, engine.declareExchange("transient", ExchangeType.FANOUT))).isEmpty();
+            assertThat(history(journal, engine.declareExchange("transient", ExchangeType.FANOUT)))
+                    .isEmpty();
             assertThat(bodies(journal, "orders", event -> true)).hasSizeGreaterThan(2);
             assertThat(history(journal, orders)).containsExactly("o1", "o2");
             orders.delete();
         }
         try (Engine engine = Engine.start()) {
             JournalAccess journal = JournalAccess.of(Journal.attach(engine, directory));
-            assertThat(history(journal, engine.declareExchange("orders", ExchangeType.TOPIC))).isEmpty();
+            assertThat(history(journal, engine.declareExchange("orders", ExchangeType.TOPIC)))
+                    .isEmpty();
 
             Exchange clients = engine.declareExchange("a client's", ExchangeType.TOPIC);
             journal.exchangeHistories().begin(clients);

@@ -60,5 +60,4 @@ public final class DefinitionTables {
         table.put(ARGUMENTS, binding.sortedArguments);
         return table;
     }
-
 }

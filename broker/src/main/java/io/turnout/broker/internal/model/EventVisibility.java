@@ -1,6 +1,5 @@
 package io.turnout.broker.internal.model;
 
-import java.util.function.Predicate;
 import io.turnout.broker.User;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
@@ -11,6 +10,7 @@ import io.turnout.engine.spi.EventFlags;
 import io.turnout.engine.spi.EventView;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which events one user may see of those that a queue's bindings, or a watch, would take. */
@@ -53,10 +53,7 @@ public final class EventVisibility {
             sources.put(event.exchange(), source);
         }
         ExchangeEntry entry = source.entry();
-        return entry != null
-                && !entry.exchange.isDeleted()
-                && source.history().test(event)
-                && reaches(entry, event);
+        return entry != null && !entry.exchange.isDeleted() && source.history().test(event) && reaches(entry, event);
     }
 
     private Source lookUp(String name) {

@@ -2,8 +2,6 @@ package io.turnout.broker.internal.model;
 
 import static io.turnout.broker.spi.ReplyCode.NOT_FOUND;
 
-import java.util.function.Predicate;
-import io.turnout.engine.spi.EventView;
 import io.turnout.broker.internal.loop.Quotas;
 import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.spi.BrokerException;
@@ -11,9 +9,11 @@ import io.turnout.engine.Exchange;
 import io.turnout.engine.ExchangeType;
 import io.turnout.engine.Slice;
 import io.turnout.engine.VirtualHost;
+import io.turnout.engine.spi.EventView;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's side of one virtual host: the exchanges and bindings that clients have used. */

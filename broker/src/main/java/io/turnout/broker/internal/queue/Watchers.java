@@ -1,7 +1,7 @@
 package io.turnout.broker.internal.queue;
 
-import io.turnout.engine.spi.Matches;
 import io.turnout.engine.spi.EventView;
+import io.turnout.engine.spi.Matches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -60,8 +60,7 @@ final class Declarations implements Topology {
         String name = exchangeName(given);
         access.checkConfigure(EXCHANGE, name);
         String alternate = new Arguments(arguments, host.describe(EXCHANGE, name)).text(ExchangeEntry.ALTERNATE);
-        ExchangeEntry.Settings settings =
-                new ExchangeEntry.Settings(durable, autoDelete, internal, alternate, false);
+        ExchangeEntry.Settings settings = new ExchangeEntry.Settings(durable, autoDelete, internal, alternate, false);
         ExchangeEntry entry = host.findExchange(Slice.of(name));
         if (entry != null) {
             entry.requireEquivalent(type, settings);

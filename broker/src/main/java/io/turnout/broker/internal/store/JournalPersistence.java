@@ -2,13 +2,12 @@ package io.turnout.broker.internal.store;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import java.util.function.Predicate;
-import io.turnout.journal.spi.ExchangeHistories;
-import io.turnout.engine.Exchange;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.Exchange;
 import io.turnout.engine.Slice;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
+import io.turnout.journal.spi.ExchangeHistories;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the broker's durable state in the engine's journal. */

@@ -2,14 +2,14 @@ package io.turnout.broker.internal.store;
 
 import static io.turnout.broker.spi.ReplyCode.PRECONDITION_FAILED;
 
-import java.util.function.Predicate;
-import io.turnout.engine.Exchange;
 import io.turnout.broker.spi.BrokerException;
+import io.turnout.engine.Exchange;
 import io.turnout.engine.spi.EventView;
 import io.turnout.engine.spi.Matches;
 import io.turnout.journal.spi.RecordLog;
 import java.util.Map;
 import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker asks of its journal. These defaults are the answers of a broker that has none. */

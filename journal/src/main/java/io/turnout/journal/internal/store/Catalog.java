@@ -2,6 +2,7 @@ package io.turnout.journal.internal.store;
 
 import io.turnout.engine.spi.PrivateFiles;
 import io.turnout.journal.JournalDamagedException;
+import io.turnout.journal.JournalException;
 import io.turnout.journal.internal.chronicle.QueueFiles;
 import io.turnout.journal.internal.format.Span;
 import java.io.IOException;
@@ -118,11 +119,18 @@ public final class Catalog {
 
     /** Returns the lowest sequence that has not been deleted. */
     public long firstSequence() {
-        for (Segment segment : segments) {
-            long first = segment.firstSequence();
-            if (first >= 0) {
-                return first;
+        try {
+            for (Segment segment : segments) {
+                long first = segment.firstSequence();
+                if (first >= 0) {
+                    return first;
+                }
             }
+        } catch (JournalException e) {
+            if (!e.isTemporary()) {
+                throw e;
+            }
+            return deleted.lastSequence() + 1; // a file that cannot be opened now has not been deleted
         }
         return knownSequence + 1;
     }

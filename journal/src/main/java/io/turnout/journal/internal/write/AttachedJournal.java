@@ -1,6 +1,5 @@
 package io.turnout.journal.internal.write;
 
-import io.turnout.journal.spi.ExchangeHistories;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
@@ -19,6 +18,7 @@ import io.turnout.journal.internal.read.StoredTables;
 import io.turnout.journal.internal.read.Verifier;
 import io.turnout.journal.internal.store.Catalog;
 import io.turnout.journal.spi.EventCursor;
+import io.turnout.journal.spi.ExchangeHistories;
 import io.turnout.journal.spi.FileExtent;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordCursor;

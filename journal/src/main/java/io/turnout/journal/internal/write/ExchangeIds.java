@@ -1,6 +1,5 @@
 package io.turnout.journal.internal.write;
 
-import java.nio.ByteOrder;
 import io.turnout.engine.Exchange;
 import io.turnout.engine.VirtualHost;
 import io.turnout.engine.spi.EngineAccess;
@@ -14,6 +13,7 @@ import io.turnout.journal.spi.ExchangeHistories;
 import io.turnout.journal.spi.RecordLog;
 import io.turnout.journal.spi.TableName;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
@@ -46,7 +46,8 @@ final class ExchangeIds implements ExchangeHistories {
         }
 
         byte[] encode() {
-            return ByteBuffer.allocate(2 * Long.BYTES + 1).order(ByteOrder.LITTLE_ENDIAN)
+            return ByteBuffer.allocate(2 * Long.BYTES + 1)
+                    .order(ByteOrder.LITTLE_ENDIAN)
                     .putLong(id)
                     .putLong(start)
                     .put((byte) (fresh ? 1 : 0))
