@@ -8,6 +8,7 @@ import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.MessageProperties;
 import io.turnout.testsupport.Cable;
 import io.turnout.testsupport.Program;
+import io.turnout.testsupport.Scale;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,22 +21,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * A server under a flow of uploads keeps little more than what is needed. {@code -Dturnout.scale=N} sends N times 1,200 MiB
- * of them, in place of 19 MiB.
- */
+/** A server under a flow of uploads keeps little more than what is needed. They are 19 MiB, or at full size 1,200 MiB. */
 class BoundedDiskTest {
     private static final int MIB = 1 << 20;
-    private static final int SCALE = Integer.getInteger("turnout.scale", 0);
-    private static final int UPLOADS = 4800 * Math.max(1, SCALE);
+    private static final int UPLOADS = Scale.of(4800, 4800);
     private static final int LARGE_UPLOAD_BYTES = 256 << 10;
-    private static final int LIMIT_MIB = SCALE == 0 ? 4 : 128;
+    private static final int LIMIT_MIB = Scale.TIMES == 0 ? 4 : 128;
     private static final String LIMITED = "journal.retain-size = '" + LIMIT_MIB + " MiB'\n";
 
     @TempDir
     Path directory;
 
-    private byte[] upload = new byte[SCALE == 0 ? 4 << 10 : LARGE_UPLOAD_BYTES];
+    private byte[] upload = new byte[Scale.TIMES == 0 ? 4 << 10 : LARGE_UPLOAD_BYTES];
     private long peakBytes;
 
     @Test
@@ -85,17 +82,16 @@ class BoundedDiskTest {
     @Test
     @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
     void historyGivesWayOnASmallVolumeAndToAnotherProgram() throws Exception {
-        int volumeMib = 600 * Math.max(1, SCALE);
+        int volumeMib = Scale.of(600, 600);
         int uploads = 5 * volumeMib;
         upload = new byte[LARGE_UPLOAD_BYTES];
-        String mount = "mount -t tmpfs -o size=" + volumeMib + "m tmpfs \"$0\" && exec \"$@\"";
-        Object[] launcher = {"unshare", "--map-root-user", "--mount", "sh", "-c", mount, directory};
-        try (Served server = Served.start(directory.resolve("data"), "", launcher)) {
+        try (Volume mounted = Volume.mount(directory, volumeMib).orElseThrow();
+                Served server = Served.start(directory.resolve("data"), "", mounted.launcher(), List.of())) {
             declareNotes(server);
-            Path volume = Path.of("/proc/" + server.pid() + "/root" + directory);
+            Path volume = mounted.fromOutside();
             upload(server, volume, 0, uploads, 100);
             System.out.println("on a volume of " + volumeMib + " MiB, the peak was " + peakBytes / MIB + " MiB");
-            assertThat(bytesIn(volume)).as("history kept").isGreaterThan((long) volumeMib / 3 * MIB);
+            assertThat(Volume.bytesIn(volume)).as("history kept").isGreaterThan((long) volumeMib / 3 * MIB);
 
             Path filler = volume.resolve("filler");
             Served.await(
@@ -151,8 +147,8 @@ class BoundedDiskTest {
                             MessageProperties.MINIMAL_PERSISTENT_BASIC,
                             note(number).getBytes(UTF_8));
                 }
-                if (number % (SCALE == 0 ? 1000 : 50) == 0) {
-                    peakBytes = Math.max(peakBytes, bytesIn(data));
+                if (number % (Scale.TIMES == 0 ? 1000 : 50) == 0) {
+                    peakBytes = Math.max(peakBytes, Volume.bytesIn(data));
                 }
             }
             channel.waitForConfirmsOrDie(60_000);
@@ -164,7 +160,7 @@ class BoundedDiskTest {
 
     private void awaitLimit(Path data) {
         System.out.println("under a limit of " + LIMIT_MIB + " MiB, the peak was " + peakBytes / MIB + " MiB");
-        Served.await(() -> bytesIn(data) <= (long) LIMIT_MIB * MIB);
+        Served.await(() -> Volume.bytesIn(data) <= (long) LIMIT_MIB * MIB);
     }
 
     private static List<String> readNotes(Served server, int count) throws Exception {
@@ -188,11 +184,5 @@ class BoundedDiskTest {
 
     private static String note(int number) {
         return "upload %13d".formatted(number);
-    }
-
-    /** Counts the space that is in use, since the file being written is longer than that. */
-    private static long bytesIn(Path data) {
-        String sizes = Program.start("du", "-sk", data).result().stdout();
-        return Long.parseLong(sizes.split("\\s", 2)[0]) << 10;
     }
 }

@@ -134,10 +134,10 @@ class DiskFaultTest {
     @Test
     @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
     void aVolumeThatFills() throws Exception {
-        String mount = "mount -t tmpfs -o size=96m tmpfs \"$0\" && exec \"$@\"";
-        Object[] launcher = {"unshare", "--map-root-user", "--mount", "sh", "-c", mount, directory};
-        try (Served server = Served.start(directory.resolve("data"), Served.SMALL_JOURNAL, launcher)) {
-            Path filler = Path.of("/proc/" + server.pid() + "/root" + directory, "filler");
+        try (Volume volume = Volume.mount(directory, 96).orElseThrow();
+                Served server =
+                        Served.start(directory.resolve("data"), Served.SMALL_JOURNAL, volume.launcher(), List.of())) {
+            Path filler = volume.fromOutside().resolve("filler");
             Act fill = any -> Program.start("dd", "if=/dev/zero", "of=" + filler, "bs=1M", "count=100")
                     .result();
             assertThat(survives(server, List.of(fill, fill, fill), any -> Files.delete(filler)))

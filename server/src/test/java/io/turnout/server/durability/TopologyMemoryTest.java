@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.DefaultConsumer;
+import io.turnout.testsupport.Scale;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Declares things on a real server until it refuses: it must do so before its heap is full, and start again in the same one. */
 class TopologyMemoryTest {
-    private static final String HEAP = Boolean.getBoolean("turnout.long") ? "-Xmx256m" : "-Xmx64m";
+    private static final String HEAP = "-Xmx" + Scale.of(64, 256) + "m";
     private static final String LONG_NAME = "n".repeat(240);
 
     enum Kind {
@@ -59,7 +60,7 @@ class TopologyMemoryTest {
             Channel channel = server.connect().createChannel();
             channel.queueDeclare("first", true, false, false, Map.of());
             Throwable refusal = catchThrowable(() -> {
-                for (int number = 0; number < 2_000_000; number++) {
+                for (int number = 0; number < Scale.of(2_000_000, 2_000_000); number++) {
                     kind.declaration.make(channel, number);
                     if (number % 1000 == 0) {
                         channel.queueDeclarePassive("first");

@@ -3,6 +3,7 @@ package io.turnout.server.scale;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.turnout.testsupport.Program;
+import io.turnout.testsupport.Scale;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ class ManyExchangesTest {
         String line = "{\"" + field + "\":\"" + "x".repeat(240) + "%d\",\"key\":\"k\",\"body\":\"\"}";
         Path file = directory.resolve("events.jsonl");
         try (Writer out = Files.newBufferedWriter(file)) {
-            for (int i = 0; i < (SmallHeap.LONG ? 710_000 : 71_000); i++) {
+            for (int i = 0; i < Scale.of(71_000, 71_000); i++) {
                 out.write(line.formatted(i) + "\n");
             }
         }

@@ -12,6 +12,7 @@ import com.rabbitmq.client.Connection;
 import io.turnout.server.api.Api;
 import io.turnout.server.api.Servers;
 import io.turnout.testsupport.Program;
+import io.turnout.testsupport.Scale;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Timeout;
 /** Listings of more queues and bindings than the server's heap has room to describe at once. */
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class ManyQueuesTest {
-    private static final int QUEUES = Integer.getInteger("turnout.queues", SmallHeap.LONG ? 100_000 : 30_000);
+    private static final int QUEUES = Scale.of(30_000, 100_000);
     /** As many as the heap's budget leaves room for. */
     private static final int BOUND = QUEUES / 20;
 
