@@ -8,6 +8,7 @@ import io.turnout.server.api.Api;
 import io.turnout.server.durability.Served;
 import io.turnout.server.durability.SetClock;
 import io.turnout.server.durability.Volume;
+import io.turnout.testsupport.Program;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -17,6 +18,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -24,7 +29,7 @@ import java.util.concurrent.locks.LockSupport;
  * no limit but a small volume. Where the system lets no user mount one, it has a small limit in every life.
  */
 final class Node implements AutoCloseable {
-    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("turnout.patience", 60));
+    static final Duration PATIENCE = Duration.ofSeconds(Long.getLong("turnout.patience", 30));
     static final int MIB = 1 << 20;
     static final int MEMORY_BYTES = MIB;
     private static final int VOLUME_MIB = 96;
@@ -43,6 +48,7 @@ final class Node implements AutoCloseable {
     private Api api;
     private Connection publishing;
     private Connection consuming;
+    private Future<?> watchdog = new CompletableFuture<>();
     private int lives;
     /** For declarations. */
     Channel channel;
@@ -61,6 +67,7 @@ final class Node implements AutoCloseable {
                 CONFIG.formatted(isBoundByVolume() ? 8192 : RETAIN_MIB),
                 volume.map(Volume::launcher).orElse(List.of()),
                 List.of("-Xmx64m", "-XX:+ExitOnOutOfMemoryError", SetClock.flag(daysBack)));
+        watchNextStep();
         api = Api.guest(server.port("http"));
         publishing = server.connect();
         consuming = server.connect();
@@ -101,6 +108,7 @@ final class Node implements AutoCloseable {
 
     /** Waits until the metrics are as expected and nobody is blocked. Memory must be within its limit throughout. */
     void await(Map<String, Long> expected) {
+        watchNextStep();
         Map<String, Long> wanted = new TreeMap<>(expected);
         wanted.put("blocked", 0L);
         eventually(() -> {
@@ -145,14 +153,23 @@ final class Node implements AutoCloseable {
         return volume.map(Volume::fromOutside).orElse(disk).resolve("data");
     }
 
-    /** Ends the server, and returns its log. */
-    String log() {
+    /** Ends the server, and returns its files and its log. */
+    String postMortem() {
+        String files = Program.start("du", "-ak", data()).result().stdout();
         try {
             server.program().process().destroyForcibly();
-            return server.program().result().stderr();
+            return files + server.program().result().stderr();
         } catch (RuntimeException alreadyStopped) {
-            return "";
+            return files;
         }
+    }
+
+    /** Kills a server that takes too long over the next step, since a blocked connection's calls have no deadline. */
+    private void watchNextStep() {
+        watchdog.cancel(false);
+        Process process = server.program().process();
+        Executor later = CompletableFuture.delayedExecutor(2 * PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        watchdog = CompletableFuture.runAsync(process::destroyForcibly, later);
     }
 
     @Override

@@ -266,15 +266,13 @@ final class Play {
     private void passTraffic() throws Exception {
         int mebibytes = node.isBoundByVolume() ? 40 : 8;
         steps.add("publish " + mebibytes + " MiB to no queue");
-        try (Channel channel = node.newPublisher()) {
-            byte[] body = new byte[MIB / 8];
-            for (int i = 0; i < 8 * mebibytes; i++) {
-                channel.basicPublish("amq.direct", "", null, body);
-                if (i % 32 == 31) { // a blocked connection would hang a write
-                    channel.waitForConfirmsOrDie(Node.PATIENCE.toMillis());
-                }
-            }
+        Channel channel = node.newPublisher();
+        byte[] body = new byte[MIB / 8];
+        for (int i = 0; i < 8 * mebibytes; i++) {
+            channel.basicPublish("amq.direct", "", null, body);
         }
+        channel.waitForConfirms(Node.PATIENCE.toMillis());
+        channel.close();
     }
 
     private void passDay() throws IOException {
