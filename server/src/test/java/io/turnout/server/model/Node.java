@@ -113,9 +113,7 @@ final class Node implements AutoCloseable {
         wanted.put("blocked", 0L);
         eventually(() -> {
             Map<String, Long> shown = metrics();
-            if (shown.get("memory_used_bytes") > MEMORY_BYTES * 5L / 4) {
-                throw new IllegalStateException("queues take " + shown.get("memory_used_bytes") + " bytes of memory");
-            }
+            requireMemoryBounds(shown);
             assertThat(wanted.keySet().stream()
                             .filter(name -> !wanted.get(name).equals(shown.get(name)))
                             .map(name -> name + " is " + shown.get(name) + ", not " + wanted.get(name)))
@@ -132,13 +130,13 @@ final class Node implements AutoCloseable {
         }
     }
 
-    /** Returns each value by its name, and for a queue's by that and the queue's. */
+    /** Returns each value by its name, and for a queue's or a memory account's by that and its own. */
     Map<String, Long> metrics() {
         Map<String, Long> metrics = new TreeMap<>();
         for (String line : api.page("/metrics").body().lines().toList()) {
             if (line.startsWith("turnout_")) {
                 int space = line.lastIndexOf(' ');
-                String name = line.substring("turnout_".length(), space).replaceFirst("\\{.*queue=\"(\\w+)\".*", " $1");
+                String name = line.substring("turnout_".length(), space).replaceFirst("\\{.*(?:queue|account)=\"(\\w+)\".*", " $1");
                 metrics.put(name, (long) Double.parseDouble(line.substring(space + 1)));
             }
         }
@@ -176,6 +174,18 @@ final class Node implements AutoCloseable {
     public void close() {
         Optional.ofNullable(server).ifPresent(Served::close);
         volume.ifPresent(Volume::close);
+    }
+
+    /** Publishers stop a quarter past the limit on messages, and no account may reach twice its own. */
+    private static void requireMemoryBounds(Map<String, Long> metrics) {
+        metrics.forEach((name, bytes) -> {
+            long bound = name.equals("memory_used_bytes")
+                    ? MEMORY_BYTES * 5L / 4
+                    : name.startsWith("memory_account_used") ? 2 * metrics.get(name.replace("used", "limit")) : bytes;
+            if (bytes > bound) { // no assertion, which would be tried again
+                throw new IllegalStateException(name + " is " + bytes + ", over " + bound);
+            }
+        });
     }
 
     private static void eventually(Runnable assertion) {

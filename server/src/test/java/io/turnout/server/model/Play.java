@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -69,6 +70,7 @@ final class Play {
             check();
         }
         ledger.note("forgotten messages outlived their file", firstFile.toFile().exists() ? 0 : 1);
+        node.await(Map.of("memory_account_used_bytes unacknowledged", 0L, "memory_account_used_bytes transactions", 0L));
         node.stop(false);
     }
 

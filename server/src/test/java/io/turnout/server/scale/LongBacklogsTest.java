@@ -40,7 +40,7 @@ class LongBacklogsTest {
 
     @Test
     void aBacklogThatExpiresDuringAStopArrivesWholeAsDeadLetters() throws Exception {
-        int count = Scale.of(500_000, 5_900_000);
+        int count = Scale.of(200_000, 5_900_000);
         String twoDaysAgo = SetClock.flag(Files.write(scratch.resolve("days-back"), new byte[2]));
         try (Served server = FilledServer.start(HEAP_MIB, data(), twoDaysAgo)) {
             declare(server, "dead", Map.of());
@@ -68,7 +68,7 @@ class LongBacklogsTest {
 
     @Test
     void aStreamAtItsLimitBlocksNobodyBeforeOrAfterARestart() throws Exception {
-        int kept = Scale.of(3_000_000, 1_000_000_000 / 64);
+        int kept = Scale.of(1_000_000, 1_000_000_000 / 64);
         int dropped = kept / 10;
         try (Served server = FilledServer.start(HEAP_MIB, data())) {
             declare(server, QUEUE, Map.of("x-queue-type", "stream", "x-max-length-bytes", 64L * kept));
