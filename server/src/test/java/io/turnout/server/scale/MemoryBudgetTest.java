@@ -13,6 +13,7 @@ import com.rabbitmq.client.ShutdownSignalException;
 import io.turnout.server.api.Api;
 import io.turnout.server.api.Servers;
 import io.turnout.testsupport.Program;
+import io.turnout.testsupport.Scale;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -40,7 +41,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 2, unit = TimeUnit.MINUTES)
 class MemoryBudgetTest {
     private static final int MIB = 1 << 20;
-    private static final int HEAP = SmallHeap.LONG ? 256 : 64;
+    private static final int HEAP = Scale.TIMES == 0 ? 64 : 256;
     private static final String LONG_TEXT = "x".repeat(60_000);
     private static final String CONNECT = "CONNECT\naccept-version:1.2\nhost:/\n\n\0";
 
