@@ -50,6 +50,21 @@ class ReclaimTest {
         }
     }
 
+    /** The files that are due first are full of needed messages, but those are a small part of all that they keep. */
+    @Test
+    void aDenseRunOfMessagesDoesNotKeepTheHistoryBehindIt() {
+        List<String> bodies = IntStream.range(0, 24).mapToObj(i -> i + UPLOAD).toList();
+        try (Rig rig = open(2 * LIMIT)) {
+            Peer peer = rig.connect().queue("q").queue("notes");
+            bodies.forEach(body -> peer.send("q", persistent(), body).sync());
+            upload(rig, peer, 120, new ArrayList<>());
+            passUntil(rig, () -> bytes(rig) <= 2 * LIMIT);
+        }
+        try (Rig rig = open(2 * LIMIT)) {
+            assertThat(rig.connect().drain("q")).isEqualTo(bodies);
+        }
+    }
+
     /** The uploads are few of the events and most of the bytes, so copying them would free next to nothing. */
     @Test
     void largeMessagesAmongManySmallEventsAreNotCopied() {

@@ -105,7 +105,7 @@ public interface RecordLog extends AutoCloseable {
 
     /**
      * Returns what retention would delete, now or soon, but for the hold. Each element is a run of the oldest files,
-     * and has one more file than the element before it.
+     * and has one more file than the element before it. If any is due, the runs that are not yet due follow.
      */
     List<HeldFiles> heldFiles();
 

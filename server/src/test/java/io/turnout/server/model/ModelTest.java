@@ -49,8 +49,9 @@ class ModelTest {
                 return play.model.ledger.counts;
             } catch (Exception | AssertionError e) {
                 String last = play.steps.isEmpty() ? "the start" : play.steps.get(play.steps.size() - 1);
-                String report = "-Dturnout.seed=%d fails after: %s%n%s%n--- steps%n%s%n--- the server's files in KiB, and its log%n%s"
-                        .formatted(seed, last, e, String.join("\n", play.steps), node.postMortem());
+                String report =
+                        "-Dturnout.seed=%d fails after: %s%n%s%n--- steps%n%s%n--- the server's files in KiB, and its log%n%s"
+                                .formatted(seed, last, e, String.join("\n", play.steps), node.postMortem());
                 System.out.println(report);
                 throw new AssertionError(report, e);
             }

@@ -136,7 +136,8 @@ final class Node implements AutoCloseable {
         for (String line : api.page("/metrics").body().lines().toList()) {
             if (line.startsWith("turnout_")) {
                 int space = line.lastIndexOf(' ');
-                String name = line.substring("turnout_".length(), space).replaceFirst("\\{.*(?:queue|account)=\"(\\w+)\".*", " $1");
+                String name = line.substring("turnout_".length(), space)
+                        .replaceFirst("\\{.*(?:queue|account)=\"(\\w+)\".*", " $1");
                 metrics.put(name, (long) Double.parseDouble(line.substring(space + 1)));
             }
         }

@@ -70,7 +70,8 @@ final class Play {
             check();
         }
         ledger.note("forgotten messages outlived their file", firstFile.toFile().exists() ? 0 : 1);
-        node.await(Map.of("memory_account_used_bytes unacknowledged", 0L, "memory_account_used_bytes transactions", 0L));
+        node.await(
+                Map.of("memory_account_used_bytes unacknowledged", 0L, "memory_account_used_bytes transactions", 0L));
         node.stop(false);
     }
 

@@ -49,13 +49,15 @@ final class CopyCosts {
     private long entries;
     private long bytesRead;
 
-    /** Each group has as many files as all before it, so that there are few groups however many files are held. */
+    /** Each group has as many files as all before it, so that there are few. One ends with the last file that is due. */
     CopyCosts(List<HeldFiles> held) {
-        for (int count = 1; count < held.size(); count *= 2) {
-            groups.add(new Group(held.get(count - 1)));
-        }
-        if (!held.isEmpty()) {
-            groups.add(new Group(held.get(held.size() - 1)));
+        for (int count = 1; count <= held.size(); count++) {
+            HeldFiles files = held.get(count - 1);
+            if (Integer.bitCount(count) == 1
+                    || count == held.size()
+                    || files.isDue() != held.get(count).isDue()) {
+                groups.add(new Group(files));
+            }
         }
     }
 
@@ -74,7 +76,7 @@ final class CopyCosts {
         }
     }
 
-    /** Returns how many entries lie in the held files. */
+    /** Returns how many entries lie in the files that are due. */
     long entries() {
         return entries;
     }
@@ -97,15 +99,23 @@ final class CopyCosts {
         bytesRead += bytes;
     }
 
-    /** Returns the longest run of files that is worth copying out of, or null. */
+    /**
+     * Returns the longest run of files that is due, affordable and worth copying out of, or null. It may itself be dense, as
+     * earlier copies are, if it keeps sparse files behind it.
+     */
     @Nullable
     HeldFiles choose(long budgetBytes) {
-        int last = lastWorthCopying(budgetBytes);
-        return last < 0 ? null : groups.get(last).files;
+        HeldFiles chosen = null;
+        long bytes = 0;
+        for (Group group : groups.subList(0, lastWorthCopying(budgetBytes) + 1)) {
+            bytes += group.bytes();
+            chosen = group.files.isDue() && bytes > 0 && bytes <= budgetBytes ? group.files : chosen;
+        }
+        return chosen;
     }
 
     private void add(Group group, long location, int residentBlocks) {
-        entries++;
+        entries += group.files.isDue() ? 1 : 0;
         if (residentBlocks > 0) {
             group.residentBytes += (long) residentBlocks * Blocks.BLOCK_BYTES - Blocks.BLOCK_BYTES / 2;
             return;
@@ -131,14 +141,17 @@ final class CopyCosts {
         return null;
     }
 
+    /** Returns the last group of the longest sparse run, or -1 if there is none or not even its first entries are affordable. */
     private int lastWorthCopying(long budgetBytes) {
         int last = -1;
         long bytes = 0;
         for (int i = 0; i < groups.size(); i++) {
             Group group = groups.get(i);
+            if (bytes == 0 && group.bytes() > budgetBytes) {
+                return -1;
+            }
             bytes += group.bytes();
-            long worth = Math.max(FEW_BYTES, group.files.bytes() / SPARSE_ONE_IN);
-            last = bytes > 0 && bytes <= Math.min(worth, budgetBytes) ? i : last;
+            last = bytes > 0 && bytes <= Math.max(FEW_BYTES, group.files.bytes() / SPARSE_ONE_IN) ? i : last;
         }
         return last;
     }

@@ -33,6 +33,7 @@ final class ReleaseRequests {
         long passedBytes = 0;
         long wantedBelow = 0;
         long checkpointAfter = RecordLog.NONE;
+        boolean due = true;
         boolean keptForCursor = false;
         boolean keptForBroker = false;
         held.clear();
@@ -42,7 +43,7 @@ final class ReleaseRequests {
             }
             Span span = segment.finalSummary();
             boolean aged = limits.isOverAge(segment, span);
-            boolean due = aged || passedBytes < wanted;
+            due = due && (aged || passedBytes < wanted);
             keptForCursor = keptForCursor || (span.events > 0 && cursors.needing(span.lastSequence) != null);
             keptForBroker = keptForBroker || holds.keeps(span);
             // The oldest file is freed of the checkpoint before it is due, since a disk that fills at once takes no new
@@ -52,13 +53,13 @@ final class ReleaseRequests {
                     && (aged || isWorthACheckpoint(finishedBytes - passedBytes, keptForCursor || keptForBroker))) {
                 checkpointAfter = span.lastTicket;
             }
-            if (!due) {
+            if (!due && held.isEmpty()) {
                 break;
             }
             passedBytes += span.end;
-            wantedBelow = span.lastSequence + 1;
+            wantedBelow = due ? span.lastSequence + 1 : wantedBelow;
             if (keptForBroker && !keptForCursor) {
-                held.add(new HeldFiles(wantedBelow, span.lastTicket + 1, passedBytes));
+                held.add(new HeldFiles(span.lastSequence + 1, span.lastTicket + 1, passedBytes, due));
             }
         }
         publish(finishedId, wantedBelow, checkpointAfter);
