@@ -1,8 +1,12 @@
 package io.turnout.broker;
 
 import static io.turnout.broker.Peer.persistent;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.turnout.broker.spi.ConsumerOptions;
+import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Engine;
 import io.turnout.engine.Publisher;
@@ -107,6 +111,31 @@ class MoveTest {
             Peer peer = rig.connect();
             assertThat(peer.consumeFrom("stream", "first").await(2)).containsExactly("low", "high");
             assertThat(peer.drain("ranked")).containsExactly("high", "low");
+        }
+    }
+
+    @Test
+    void aReplayGivesAnEventOnceThoughALetterOvertookIt() {
+        try (Rig rig = Rig.on(directory)) {
+            Peer peer = rig.connect().publish("amq.topic", "k", "history").queue("q", TO_FANOUT);
+            peer.queue("dead").bind("dead", "amq.fanout", "").bind("dead", "amq.topic", "#");
+            peer.queue("watched").bind("watched", "amq.fanout", "");
+            peer.session.consume("watched", ConsumerOptions.of(true, false, Peer.NONE), new Receiver() {
+                @Override
+                public void onDelivery(Delivery delivery) {
+                    if (delivery.body().contentEquals("first")) { // between two moves, as another thread might
+                        rig.engine.publisher().publish("k", "overtaken".getBytes(UTF_8));
+                    }
+                }
+
+                @Override
+                public void onCancelled() {}
+            });
+            peer.send("q", "first", "second").consume("q", 0).await(2);
+            peer.session.reject(0, Span.SESSION, false);
+            rig.settle();
+            assertThat(peer.consumeFrom("dead", "first").await(4))
+                    .containsExactly("history", "first", "second", "overtaken");
         }
     }
 

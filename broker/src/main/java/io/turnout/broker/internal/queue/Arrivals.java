@@ -60,6 +60,10 @@ public final class Arrivals implements RingReader.Visitor {
         return position;
     }
 
+    int ringSize() {
+        return engine.ringSize();
+    }
+
     /** Returns the sequence of the last event that a queue has stored to outlast a restart. */
     public long lastStoredDurably() {
         return lastStoredDurably;

@@ -40,7 +40,7 @@ public final class Feeds {
                     StreamOffset.ARGUMENT,
                     "replay needs a queue that is read in order, with no priorities or selector");
         }
-        return new ReplayFeed(queue, access, persistence, storage, arrivals.position(), offset);
+        return new ReplayFeed(queue, access, persistence, storage, arrivals.position(), arrivals.ringSize(), offset);
     }
 
     private static boolean picksFromShared(ConsumerOptions options) {

@@ -28,6 +28,7 @@ final class ReplayFeed implements Feed {
     private final Persistence persistence;
     private final EventVisibility visibility;
     private final History history;
+    private final OvertakenEntries overtaken;
     private final Message message = new Message();
     private final long lastSequence;
     private long fromTimeNanos = Long.MIN_VALUE;
@@ -44,6 +45,7 @@ final class ReplayFeed implements Feed {
             Persistence persistence,
             Storage storage,
             long lastSequence,
+            int ringSize,
             StreamOffset offset) {
         this.persistence = persistence;
         this.queue = queue;
@@ -53,6 +55,7 @@ final class ReplayFeed implements Feed {
         this.lastSequence = lastSequence;
         history = storage.openHistory();
         start(offset);
+        overtaken = new OvertakenEntries(queue.contents, ringSize);
         queue.consumers.onReplaying(1);
         persistence.onReplaying(1);
     }
@@ -83,6 +86,7 @@ final class ReplayFeed implements Feed {
     @Override
     public void close() {
         history.close();
+        overtaken.close();
         queue.consumers.onReplaying(-1);
         persistence.onReplaying(-1);
     }
@@ -131,6 +135,14 @@ final class ReplayFeed implements Feed {
                     history.advance();
                 }
                 return outcome;
+            }
+            Outcome unfinished = overtaken.lookFor(shown);
+            if (unfinished != null) {
+                return unfinished;
+            }
+            if (overtaken.remove(shown)) { // it comes as the queue's
+                history.advance();
+                return Outcome.SKIPPED;
             }
             event = history.peek(); // again, since finding that sequence may have been a load
         }
