@@ -10,7 +10,6 @@ import io.turnout.journal.internal.format.EventSink;
 import io.turnout.journal.internal.format.Selection;
 import io.turnout.journal.internal.store.Catalog;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +37,9 @@ final class Player {
     /** Why it was stopped short of its end, if that was not its owner's wish. */
     private volatile @Nullable String cutShort;
 
-    private final AtomicLong lastCalled = new AtomicLong(-1);
+    /** Other threads only watch it for progress. Even an opaque store would keep the compiler from merging each event's loads. */
+    private long lastCalled = -1;
+
     /** Every event up to here has been handled, or is not for this replay. */
     private volatile long passed = -1;
 
@@ -152,7 +153,7 @@ final class Player {
     }
 
     long lastCalled() {
-        return lastCalled.getOpaque();
+        return lastCalled;
     }
 
     long passed() {
@@ -236,7 +237,7 @@ final class Player {
             return false;
         }
         long sequence = event.sequence();
-        lastCalled.setOpaque(sequence);
+        lastCalled = sequence;
         try {
             handler.onEvent(event);
         } catch (RuntimeException | InterruptedException e) {
