@@ -32,6 +32,9 @@ public final class EventView implements Event {
     private @Nullable AtomicLong firstReader;
 
     private byte[] array = Slices.NO_BYTES;
+    /** Whether it has given out words or properties, or been on a large array. One test for all keeps a replay fast. */
+    private boolean hasMoreToExpire;
+
     private int keyOffset;
     private int keyLength;
     private int propertiesOffset;
@@ -59,6 +62,7 @@ public final class EventView implements Event {
             int bodyLength) {
         if (this.array != array) { // storing a reference costs a garbage collector's barrier
             this.array = array;
+            hasMoreToExpire |= array.length > Slices.KEPT_ARRAY_BYTES;
         }
         this.keyOffset = keyOffset;
         this.keyLength = keyLength;
@@ -113,17 +117,11 @@ public final class EventView implements Event {
     /** Makes every use of this view, and of the slices that it gave out, throw until the next {@link #wrap}. */
     public void expire() {
         valid = false;
-        Slices.expire(key);
-        Slices.expire(encodedProperties);
-        Slices.expire(body);
-        while (wordsInUse > 0) {
-            Slices.expire(words[--wordsInUse]);
-        }
-        if (properties != null) {
-            Slices.expire(properties);
-        }
-        if (array.length > Slices.KEPT_ARRAY_BYTES) {
-            array = Slices.NO_BYTES;
+        Slices.invalidate(key);
+        Slices.invalidate(encodedProperties);
+        Slices.invalidate(body);
+        if (hasMoreToExpire) {
+            expireTheRest();
         }
     }
 
@@ -223,6 +221,7 @@ public final class EventView implements Event {
         if (!propertiesInUse) {
             show(properties);
             propertiesInUse = true;
+            hasMoreToExpire = true;
         }
         return properties;
     }
@@ -279,6 +278,22 @@ public final class EventView implements Event {
         return valid ? "event " + sequence + " '" + key() + "' (" + bodyLength + " bytes)" : "an expired event";
     }
 
+    private void expireTheRest() {
+        hasMoreToExpire = false;
+        Slices.expire(key);
+        Slices.expire(encodedProperties);
+        Slices.expire(body);
+        while (wordsInUse > 0) {
+            Slices.expire(words[--wordsInUse]);
+        }
+        if (properties != null) {
+            Slices.expire(properties);
+        }
+        if (array.length > Slices.KEPT_ARRAY_BYTES) {
+            array = Slices.NO_BYTES;
+        }
+    }
+
     private EventProperties show(EventProperties view) {
         Slices.point(view, encodedProperties());
         return view;
@@ -294,6 +309,7 @@ public final class EventView implements Event {
             Arrays.setAll(words, i -> i < known.length ? known[i] : Slices.readOnly(new Slice()));
         }
         wordsInUse = Math.max(wordsInUse, index + 1);
+        hasMoreToExpire = true;
         return words[index];
     }
 

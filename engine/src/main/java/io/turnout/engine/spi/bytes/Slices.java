@@ -74,6 +74,11 @@ public final class Slices {
         }
     }
 
+    /** As {@link #expire(ByteRange)}, but it keeps even a large array. */
+    public static void invalidate(ByteRange view) {
+        view.length = ByteRange.EXPIRED;
+    }
+
     public static void expire(OwnedView view) {
         view.invalidate();
     }
