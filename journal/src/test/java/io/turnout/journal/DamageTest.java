@@ -9,6 +9,8 @@ import io.turnout.engine.Engine;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordKind;
 import io.turnout.journal.spi.RecordLog;
+import io.turnout.journal.spi.Table;
+import io.turnout.journal.spi.TableName;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
@@ -135,6 +137,20 @@ class DamageTest {
         try (JournalReader reader = JournalReader.open(directory)) {
             assertThat(sequences(reader.replay().from(100))).isEqualTo(range(100, 104));
             assertThat(reader.verify(Progress.NONE).damage()).hasSize(1);
+        }
+    }
+
+    @Test
+    void aWriterGoesOnWhenOnlyExchangeIdsAreLost() throws IOException {
+        Samples.record(directory, 10, 1);
+        Path file = Samples.files(directory, ".cq4").get(0);
+        flip(file, Files.readString(file, StandardCharsets.ISO_8859_1).lastIndexOf("1:/amq.topic"), 0);
+        Samples.record(directory, 5, 1);
+        try (Engine engine = Engine.start()) {
+            Journal journal = Journal.attach(engine, directory);
+            assertThat(sequences(journal.replay())).isEqualTo(range(0, 14));
+            assertThat(Table.read(journal, TableName.ACCOUNTS)).isEmpty();
+            assertThat(journal.verify(Progress.NONE).damage()).hasSize(1);
         }
     }
 

@@ -88,6 +88,15 @@ public final class TableContents {
         return copy;
     }
 
+    public boolean hasCursorsOrAccounts() {
+        return !tables.get(TableName.CURSORS.code()).isEmpty()
+                || !tables.get(TableName.ACCOUNTS.code()).isEmpty();
+    }
+
+    public void markIntact() {
+        damaged = 0;
+    }
+
     public void markDamaged() {
         NAMES.forEach(name -> damaged |= bitOf(name));
     }

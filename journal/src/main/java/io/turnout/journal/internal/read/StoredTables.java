@@ -65,9 +65,13 @@ public final class StoredTables {
         if (state == null || state.lastTableTicket() == 0) {
             tables.readCursorFiles();
         }
+        boolean filesAreIntact = tables.loss == null;
         tables.readRecords(state, state == null ? 0 : state.tablesCheckpointTicket(), toTicket);
         if (tables.loss != null && state != null && state.lastTableTicket() > 0) {
             tables.readRecords(state, 0, toTicket);
+        }
+        if (tables.loss != null && filesAreIntact && state != null && !tables.areReliedOn(state)) {
+            tables.startAfresh();
         }
         return tables;
     }
@@ -108,6 +112,18 @@ public final class StoredTables {
                         name,
                         Math.max(lastDeletedSequence, value.length == Long.BYTES ? Bytes.getLong(value, 0) : -1)));
         return Collections.unmodifiableMap(positions);
+    }
+
+    /** Exchange ids matter only to a server's clients, so without those their loss need not stop a writer. */
+    private boolean areReliedOn(State state) {
+        return state.hasBrokerRecords || state.hasCursorsOrAccounts || contents.hasCursorsOrAccounts();
+    }
+
+    private void startAfresh() {
+        contents.markIntact();
+        loss = null;
+        checkpointTicket = 0;
+        lastTicket = 0;
     }
 
     private void readCursorFiles() {
@@ -153,7 +169,8 @@ public final class StoredTables {
                 applyBatch(batches, record, selection.fromTicket);
             }
         }
-        if (state == null ? passed != null && lastTicket > 0 : lastTicket < lastSynced && lastSynced <= toTicket) {
+        boolean knowsLast = state != null && lastSynced <= toTicket;
+        if (knowsLast ? lastTicket < lastSynced : passed != null && lastTicket > 0) {
             noteLoss();
         }
     }

@@ -38,6 +38,9 @@ public final class State implements Closeable {
     /** Whether a broker has ever appended a record. */
     public volatile boolean hasBrokerRecords;
 
+    /** Whether the tables have ever held a cursor or an account. */
+    public volatile boolean hasCursorsOrAccounts;
+
     // The tables' latest checkpoint and their last record, or 0. There may be later ones after the synced place.
     private long tablesCheckpointTicket;
     private long lastTableTicket;
@@ -84,7 +87,8 @@ public final class State implements Closeable {
         long maxDeletedTime = in.getLong();
         long lastDeletedId = in.getLong();
         state.hasNoQueues = in.getInt() != 0;
-        state.hasBrokerRecords = in.getInt() != 0 || (version == 1 && state.synced.lastTicket > 0);
+        state.hasBrokerRecords = in.getShort() != 0 || (version == 1 && state.synced.lastTicket > 0);
+        state.hasCursorsOrAccounts = in.getShort() != 0;
         state.firstUnsynced = in.getLong();
         state.gaps = Gaps.read(in);
         TimeRanges times = TimeRanges.read(minDeletedTime, maxDeletedTime, in);
@@ -201,7 +205,8 @@ public final class State implements Closeable {
                 .putLong(gone.times().max())
                 .putLong(gone.lastSegmentId())
                 .putInt(hasNoQueues ? 1 : 0)
-                .putInt(hasBrokerRecords ? 1 : 0)
+                .putShort((short) (hasBrokerRecords ? 1 : 0))
+                .putShort((short) (hasCursorsOrAccounts ? 1 : 0))
                 .putLong(firstUnsynced);
         gaps.write(content);
         gone.times().writeHoles(content);

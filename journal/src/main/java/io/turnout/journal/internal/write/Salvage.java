@@ -124,6 +124,9 @@ public final class Salvage implements Verifier.Visitor {
             }
             long ticket = hasTables ? Tables.appendCheckpoint(tables.contents(), appender) : 0;
             state.tables(ticket, ticket);
+            if (tables.contents().hasCursorsOrAccounts() || (hasTables && !stateIsIntact)) {
+                state.hasCursorsOrAccounts = true;
+            }
             appender.finish();
             end = appender.end();
         }

@@ -55,6 +55,7 @@ final class Tables {
         contents = stored.contents();
         checkpointTicket = stored.checkpointTicket();
         lastTicket = stored.lastTicket();
+        noteUse();
     }
 
     /** Appends a checkpoint on the caller's thread, to a journal that no recorder writes, and returns its ticket. */
@@ -74,7 +75,7 @@ final class Tables {
     synchronized void start(LongConsumer write, LongConsumer sync) {
         requestWrite = write;
         requestSync = sync;
-        if (checkpointTicket == 0 && contents.bytes() > 0) { // the cursors of format 1
+        if (checkpointTicket == 0 && contents.bytes() > 0) { // the cursors of format 1, or what damage has left
             checkpoint();
         }
         requestSync();
@@ -167,7 +168,14 @@ final class Tables {
 
     /** Writes what has changed since the recorder stopped, and returns its ticket. */
     synchronized long finish(Appender appender) throws IOException {
+        noteUse();
         return appendCheckpoint(contents, appender);
+    }
+
+    private void noteUse() {
+        if (contents.hasCursorsOrAccounts()) {
+            state.hasCursorsOrAccounts = true;
+        }
     }
 
     private void checkOpen() {
@@ -198,6 +206,7 @@ final class Tables {
     }
 
     private long append(int kind, TableEncoder payload) {
+        noteUse();
         lastTicket = records.add(kind, RecordLog.NONE, payload.bytes(), 0, payload.length());
         return lastTicket;
     }

@@ -27,7 +27,7 @@ final class Truncation {
     /**
      * Keeps the batches up to the one whose span ends with this sequence and this ticket, or first passes them.
      *
-     * @throws JournalException if that would drop a checkpoint which retention relies on, and so was committed
+     * @throws JournalException if that would drop the broker's latest checkpoint or all of the tables', which were committed
      */
     @SuppressWarnings("try") // the lock is only held
     static void cutBack(Path directory, long sequence, long ticket) throws IOException {
@@ -38,13 +38,18 @@ final class Truncation {
             catalog.deleted(state.deleted);
             catalog.finishDeleting();
             Mark end = findEnd(catalog, sequence, ticket);
-            if (sequence < state.deleted.lastSequence()
-                    || end.lastTicket < Math.max(state.tablesCheckpointTicket(), checkpointEnd(catalog, state))) {
-                throw new JournalException("the journal in " + directory + " is committed beyond sequence " + sequence
-                        + " and record " + ticket + ", and cannot be cut back to them");
+            boolean hadTables = state.tablesCheckpointTicket() > 0;
+            if (end.lastTicket < state.tablesCheckpointTicket()) { // an older one will do
+                state.tables(0, state.lastTableTicket());
             }
             StoredTables tables =
                     StoredTables.read(catalog, state, end.lastTicket).whole();
+            if (sequence < state.deleted.lastSequence()
+                    || end.lastTicket < checkpointEnd(catalog, state)
+                    || (hadTables && tables.checkpointTicket() == 0)) {
+                throw new JournalException("the journal in " + directory + " is committed beyond sequence " + sequence
+                        + " and record " + ticket + ", and cannot be cut back to them");
+            }
             state.tables(tables.checkpointTicket(), tables.lastTicket());
             if (state.hasBrokerRecords) { // the records that ended a need may be among those that go
                 state.holdSequence = 0;

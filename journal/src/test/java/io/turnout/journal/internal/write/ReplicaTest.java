@@ -130,10 +130,13 @@ class ReplicaTest {
 
     @Test
     void aCutDropsWholeFilesAndRuns() throws Exception {
+        Samples.record(leader, 10, 1000);
+        List<Batch> kept = batchesOf(leader);
+        Span end = kept.get(kept.size() - 1).span();
+        long committed = end.lastSequence;
         Samples.record(leader, 3000, 1000);
-        Samples.record(leader, 3000, 1000);
-        long committed = batchesOf(leader).get(1).span().lastSequence;
-        Truncation.cutBack(leader, committed, 0);
+        Samples.record(leader, 2990, 1000);
+        Truncation.cutBack(leader, committed, end.lastTicket);
         assertThat(Samples.files(leader, ".cq4")).hasSize(1);
         Samples.record(leader, 1, 1);
         try (JournalReader reader = JournalReader.open(leader)) {
@@ -147,9 +150,11 @@ class ReplicaTest {
     void aCutBeforeACheckpointIsRefused() throws Exception {
         Samples.record(leader, 10, 1);
         try (Engine engine = Engine.start()) {
-            Journal.attach(engine, leader).cursor("billing");
+            RecordLog log = JournalAccess.of(Journal.attach(engine, leader)).openRecordLog(() -> {});
+            log.beginCheckpoint(RecordLog.NONE);
+            log.endCheckpoint();
         }
-        assertThatThrownBy(() -> Truncation.cutBack(leader, 9, 0)).hasMessageContaining("is committed beyond");
+        assertThatThrownBy(() -> Truncation.cutBack(leader, 9, 1)).hasMessageContaining("is committed beyond");
         assertThat(describe(leader)).hasSize(10);
     }
 
