@@ -23,9 +23,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** One client's long work goes in slices, and a bystander is served in every turn. The work is counted, not timed. */
 class SlicingTest {
-    private static final int MANY = 100_000;
+    private static final int MANY = 150_000;
     /** What one turn may do, in messages. */
-    private static final int TURN = 25_000;
+    private static final int TURN = 35_000;
 
     private Rig rig = Rig.inMemory();
     private Peer peer = rig.connect().queue("q");
@@ -117,7 +117,7 @@ class SlicingTest {
                 .bind("now", "amq.fanout", "")
                 .consumeNoAck("now");
         peer.publish("amq.fanout", "", "wide");
-        runBesideABystander(() -> writes[0], 600, () -> writes[0] == 10_000);
+        runBesideABystander(() -> writes[0], 1000, () -> writes[0] == 10_000);
         assertThat(impatient.bodies()).containsExactly("wide");
     }
 
@@ -136,7 +136,7 @@ class SlicingTest {
         rig.broker.newWriter(() -> written[0] = true).run();
         rig.broker.flush();
         assertThat(written[0]).isTrue();
-        assertThat(writes[0]).isLessThan(200);
+        assertThat(writes[0]).isLessThan(1100);
         while (rig.broker.prepareToSleep() == 0) {
             rig.broker.poll();
             rig.broker.flush();
@@ -157,7 +157,7 @@ class SlicingTest {
         assertThat(other.drain("q")).containsExactly("new");
         long left = other.topology.bindingsOf("q").size();
         assertThat(left).isGreaterThan(10_000);
-        runBesideABystander(() -> -other.topology.bindingsOf("q").size(), 2000, () -> !peer.client.awaitsSync());
+        runBesideABystander(() -> -other.topology.bindingsOf("q").size(), 2500, () -> !peer.client.awaitsSync());
         assertThat(other.topology.bindingsOf("q")).hasSize(1);
         Program.start("cp", "-R", directory + "/.", image).output(); // as a crash would leave it
         reopen(image);
@@ -184,18 +184,18 @@ class SlicingTest {
     void aConnectionsExclusiveQueuesGoInSlices() {
         IntStream.range(0, 20_000).forEach(i -> peer.topology.declareQueue("e" + i, false, true, false, NONE));
         peer.client.close();
-        runBesideABystander(() -> -queues(), 1000, () -> queues() == 2);
+        runBesideABystander(() -> -queues(), 1500, () -> queues() == 2);
     }
 
     @Test
     void aConsumerOfManyQueuesJoinsThemInSlices() {
-        IntStream.range(0, 10_000).forEach(i -> peer.queue("many." + i));
+        IntStream.range(0, 20_000).forEach(i -> peer.queue("many." + i));
         int[] offered = {0};
         Inbox inbox = new Inbox(rig);
         peer.session.consumeMatching(
                 name -> ++offered[0] > 0 && name.startsWith("many."), ConsumerOptions.of(true, false, NONE), inbox);
         rig.connect().queue("many.late").send("many.late", "late").send("many.9999", "old");
-        runBesideABystander(() -> offered[0], 2500, () -> !peer.client.awaitsSync());
+        runBesideABystander(() -> offered[0], 4500, () -> !peer.client.awaitsSync());
         assertThat(inbox.bodies()).containsExactlyInAnyOrder("late", "old");
     }
 
@@ -236,6 +236,7 @@ class SlicingTest {
     void aBacklogThatExpiresAtOnceGoesInSlices() {
         peer.queue("old", Map.of("x-message-ttl", 1000))
                 .send("old", bodies(MANY).toArray(String[]::new));
+        rig.settle();
         assertThat(peer.depth("old")).isEqualTo(MANY);
         rig.advance(1000);
         runBesideABystander(() -> -peer.depth("old"), TURN, () -> peer.depth("old") == 0);

@@ -56,7 +56,7 @@ public final class RunningBroker implements BrokerRuntime, Turn {
     private static final long REPLICA_SLEEP_NANOS = 1_000_000_000;
 
     /** What a system call or a new buffer costs, beside its bytes. */
-    private static final int OUTPUT_STEPS = 32;
+    private static final int OUTPUT_STEPS = 64;
 
     private final EngineAccess engine;
     private final BrokerSettings settings;

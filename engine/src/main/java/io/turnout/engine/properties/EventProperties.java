@@ -236,7 +236,8 @@ public final class EventProperties extends OwnedView {
 
     /** Tells whether the bytes rightly hold no more than a delivery mode and a priority, which needs no index. */
     private boolean onlyOctets(int flags) {
-        return (flags & ~OCTET_FLAGS) == 0 && encoded.length() == Short.BYTES + Integer.bitCount(flags);
+        int octets = flags == 0 ? 0 : flags == OCTET_FLAGS ? 2 : 1; // counting bits is slow on some processors
+        return (flags & ~OCTET_FLAGS) == 0 && encoded.length() == Short.BYTES + octets;
     }
 
     private int startOf(Property property) {

@@ -11,14 +11,16 @@ public final class Scheduler {
     public static final int QUANTUM = 1024;
 
     /** A client's input and long operations get more, since large batches are what makes writes to sockets cheap. */
-    public static final int CLIENT_QUANTUM = 16 * QUANTUM;
+    public static final int CLIENT_QUANTUM = 32 * QUANTUM;
 
     /** What it costs to run a task at all. */
     private static final int RUN_STEPS = 8;
 
     private final TimeSlice slice = new TimeSlice();
     private final Round work = new Round(8 * QUANTUM);
-    private final Round output = new Round(QUANTUM);
+    /** Whoever starts a socket's output is charged for the write, so this keeps pace. It bounds only what nobody was charged for. */
+    private final Round output = new Round(32 * QUANTUM);
+
     private final ArrayDeque<Task> retrying = new ArrayDeque<>();
 
     public Task newTask(Work job) {
@@ -82,7 +84,7 @@ public final class Scheduler {
 
     /** Gives a job its first slice inside the caller's, which pays for it. Most jobs end in that one. Returns whether it has more. */
     public boolean start(Work job) {
-        return runWithin(job, 4 * QUANTUM);
+        return runWithin(job, 8 * QUANTUM);
     }
 
     /** Does others' work, which the caller needs done first. That costs the caller no more than a quantum. */

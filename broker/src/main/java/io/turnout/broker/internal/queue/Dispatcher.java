@@ -6,6 +6,9 @@ import java.util.ArrayDeque;
 
 /** What all queues share in handing out messages: the scheduler, the wait for storage, and the bound on one message's fan-out. */
 public final class Dispatcher {
+    /** Enough to write a hundred sockets' full buffers, so that a steady fan-out never needs its queues. */
+    private static final int FAN_OUT_STEPS = 48 * Scheduler.QUANTUM;
+
     final Scheduler scheduler;
 
     private final Storage storage;
@@ -20,13 +23,13 @@ public final class Dispatcher {
     }
 
     /**
-     * Tells whether writing this message to sockets has taken a client's whole slice. Its other queues then store it, and deliver it
+     * Tells whether writing this message to sockets has taken long. Its other queues then store it, and deliver it
      * in their own turns, so that what follows it in the ring need not wait.
      */
     boolean isFanOutLong(long sequence) {
         if (sequence != fanOutSequence) {
             fanOutSequence = sequence;
-            fanOutEnd = scheduler.steps() + Scheduler.CLIENT_QUANTUM;
+            fanOutEnd = scheduler.steps() + FAN_OUT_STEPS;
         }
         return scheduler.steps() >= fanOutEnd;
     }

@@ -49,7 +49,7 @@ public final class DeliveryMeter {
 
     /** Tells whether a session that holds so many may have another. It may always have one. */
     boolean hasRoom(int held) {
-        return held == 0 || memory.hasRoomFor(held < ASSURED ? -memory.limitBytes() : 0);
+        return held == 0 || memory.allows(held < ASSURED ? memory.usedBytes() / 2 : memory.usedBytes());
     }
 
     void addUnsettled(int count) {

@@ -38,6 +38,9 @@ public final class Intake {
     /** A flag beside those of {@link Traffic}: the publish is a part of a transaction. */
     static final int PART = 4;
 
+    /** What it takes to decode, route and record a message, beside its queues. */
+    private static final int PUBLISH_STEPS = 4;
+
     private static final Slice NO_PROPERTIES = new Slice();
 
     private final OwnEvents own;
@@ -104,7 +107,7 @@ public final class Intake {
         if (interception == null) {
             TokenRequests.refuse(key);
         }
-        if (hasAny(properties)) {
+        if (hasAny(properties) && needsChecking()) {
             checkProperties(session);
         }
         if (session.client.access.hasTopicRules()) {
@@ -187,7 +190,7 @@ public final class Intake {
         Slice body = inlet.claim(stored, bodyLength, eventFlags, isTracked() || blind ? own.tag : 0);
         // The publisher pays now for what its message will cost in each queue, since others' messages wait behind it in
         // the ring.
-        slice.spend((1 + count) * (1 + TimeSlice.stepsFor(bodyLength)));
+        slice.spend((PUBLISH_STEPS + count) * (1 + TimeSlice.stepsFor(bodyLength)));
         exchange.published++;
         session.deliveries.tally.published++;
         counters.messages.published++;
@@ -254,6 +257,13 @@ public final class Intake {
 
     private boolean hasAny(Slice properties) {
         return properties.length() > 0 && !parsed.wrap(properties).isEmpty();
+    }
+
+    private boolean needsChecking() {
+        return parsed.has(Property.USER_ID)
+                || parsed.has(Property.EXPIRATION)
+                || parsed.has(Property.HEADERS)
+                || parsed.has(Property.REPLY_TO);
     }
 
     private boolean asksForDirectReply() {
