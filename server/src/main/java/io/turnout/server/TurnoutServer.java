@@ -46,6 +46,7 @@ public final class TurnoutServer implements AutoCloseable {
         EngineAccess.of(engine).closeWithEngine(accounts);
         long sequenceAtStart = EngineAccess.of(engine).lastSequence();
         wire = wire(settings).start();
+        accounts.countIn(wire.loop().memory().users);
         settings.listeners.keySet().stream()
                 .filter(endpoint -> !endpoint.isHttp())
                 .forEach(endpoint -> addresses.put(endpoint, wire.address(endpoint.protocolName())));

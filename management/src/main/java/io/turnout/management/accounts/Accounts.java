@@ -7,6 +7,7 @@ import io.turnout.broker.PeerText;
 import io.turnout.broker.PermissionExpression;
 import io.turnout.broker.User;
 import io.turnout.broker.Users;
+import io.turnout.broker.spi.MemoryBudget;
 import io.turnout.engine.Engine;
 import io.turnout.engine.spi.Chores;
 import io.turnout.journal.Journal;
@@ -19,7 +20,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +35,7 @@ public final class Accounts implements AutoCloseable {
     private final @Nullable AccountsStore store;
     private final Chores watcher = new Chores("turnout-accounts");
     private volatile Roster roster;
+    private MemoryBudget.@Nullable Account memory;
     private @Nullable String reportedFault;
     private volatile boolean closed;
 
@@ -64,6 +65,12 @@ public final class Accounts implements AutoCloseable {
         }
         accounts.watcher.every(POLL_INTERVAL, () -> accounts.watch(store)).start();
         return accounts;
+    }
+
+    /** Counts the accounts from now on, and refuses a change that would take them past the limit. What is there stays. */
+    public synchronized void countIn(MemoryBudget.Account account) {
+        memory = account;
+        account.set(RosterSize.of(roster));
     }
 
     /** Returns the users as the broker sees them. */
@@ -152,6 +159,12 @@ public final class Accounts implements AutoCloseable {
     }
 
     private void replace(Roster next) {
+        long bytes = RosterSize.of(next);
+        if (memory != null && bytes > memory.usedBytes() && !memory.allows(bytes)) {
+            throw new IllegalArgumentException(
+                    "the server has no memory for more users, permissions or virtual hosts: its limit of "
+                            + (memory.limitBytes() >> 20) + " MiB is reached, and follows from its heap");
+        }
         publish(next);
         if (store != null) {
             store.put(next);
@@ -179,15 +192,13 @@ public final class Accounts implements AutoCloseable {
                 .filter(name -> next.find(name).isEmpty())
                 .forEach(users::remove);
         roster = next;
+        if (memory != null) {
+            memory.set(RosterSize.of(next));
+        }
     }
 
     private static void warnOfRefusals(User user) {
-        Stream.concat(
-                        user.permissions().values().stream()
-                                .flatMap(granted -> Stream.of(granted.configure(), granted.write(), granted.read())),
-                        user.topicPermissions().values().stream()
-                                .flatMap(byExchange -> byExchange.values().stream())
-                                .flatMap(keys -> Stream.of(keys.write(), keys.read())))
+        RosterSize.expressionsOf(user)
                 .map(PermissionExpression::refusal)
                 .filter(Objects::nonNull)
                 .distinct()

@@ -2,7 +2,6 @@ package io.turnout.server.scale;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -80,6 +79,7 @@ class MemoryBudgetTest {
             answer = new Stomp().next();
         }
         assertThat(answer).contains("no memory for more connections");
+        System.out.println(sockets.size() - 1 + " connections in " + HEAP + " MiB");
         assertThat(sockets).hasSizeGreaterThan(HEAP * 25);
     }
 
@@ -121,23 +121,30 @@ class MemoryBudgetTest {
     }
 
     @Test
-    void channelsThatHaveEachCarriedLongProperties() {
+    void channelsThatHaveEachCarriedLongProperties() throws Exception {
         var properties = new AMQP.BasicProperties.Builder()
                 .headers(Map.of("note", new byte[16_000]))
                 .build();
         List<Connection> connections = new ArrayList<>();
-        Throwable refusal = catchThrowable(() -> {
-            while (connections.size() < HEAP / 16) {
-                Connection connection = Servers.connect(port("amqp"), "guest", "guest", "/");
-                connections.add(connection);
-                for (int i = 0; i < 2000; i++) {
-                    connection.createChannel().basicPublish("", "nowhere", properties, new byte[0]);
+        while (connections.size() < HEAP / 16) {
+            connections.add(Servers.connect(port("amqp"), "guest", "guest", "/"));
+        }
+        try {
+            // The largest is dropped, which need not be the one that is growing.
+            for (Connection connection : connections) {
+                try {
+                    for (int i = 0; i < 2000; i++) {
+                        connection.createChannel().basicPublish("", "nowhere", properties, new byte[0]);
+                    }
+                } catch (IOException | ShutdownSignalException dropped) {
+                    break;
                 }
             }
-        });
-        connections.forEach(Connection::abort);
-        assertThat(refusal).isInstanceOfAny(IOException.class, ShutdownSignalException.class);
-        assertThat(server.awaitLine("memory for connections")).contains("dropping the connection");
+            await().until(() -> connections.stream().anyMatch(connection -> !connection.isOpen()));
+            assertThat(connections).anyMatch(Connection::isOpen);
+        } finally {
+            connections.forEach(Connection::abort);
+        }
     }
 
     @Test
@@ -192,6 +199,26 @@ Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==
         HttpResponse<String> answer = api.send("POST", "definitions", "{'queues':[" + queues + "{}]}");
         assertThat(answer.statusCode()).isEqualTo(413);
         assertThat(answer.body()).contains("memory for HTTP");
+    }
+
+    @Test
+    void usersAndVirtualHosts() {
+        String user = "{'password':'p','tags':'" + "t".repeat(20_000) + "'}";
+        for (Map.Entry<String, String> kind :
+                Map.of("users/made-", user, "vhosts/made-", "{}").entrySet()) {
+            int made = 0;
+            HttpResponse<String> answer;
+            do {
+                answer = api.send("PUT", kind.getKey() + made, kind.getValue());
+            } while (answer.statusCode() == 201 && ++made < HEAP * 20);
+
+            assertThat(answer.body()).contains("no memory for more users");
+            assertThat(made).isGreaterThan(HEAP / 2);
+            while (made > 0) {
+                api.call("DELETE", kind.getKey() + --made, "");
+            }
+        }
+        assertThat(used("users")).isLessThan(100_000);
     }
 
     /** Sends numbered frames on one connection after another, and returns the first answer that is no receipt. */

@@ -205,6 +205,7 @@ final class Inbound {
     }
 
     void discard() {
+        waitingForMemory = false;
         setAwaitingTurn(false);
         input.discard();
     }

@@ -8,7 +8,8 @@ import io.turnout.broker.spi.ReplyCode;
 import io.turnout.transport.common.connection.SocketAccount.Level;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.ScheduledExecutorService;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class SocketMemory {
     private final MemoryBudget budget;
     private final Collection<ConnectionHandler> open;
     private final ScheduledExecutorService loop;
+    private final Set<Inbound> waiting = new LinkedHashSet<>();
     private Level outputLevel = Level.UNDER_LIMIT;
     private @Nullable Inbound finishing;
     private boolean reviewing;
@@ -65,7 +67,11 @@ final class SocketMemory {
             return false;
         }
         reviewSoon();
-        return socket != finishing && socket.share.bytes() > SocketAccount.SMALL_BYTES;
+        boolean waits = socket != finishing && socket.share.bytes() > SocketAccount.SMALL_BYTES;
+        if (waits) {
+            waiting.add(socket);
+        }
+        return waits;
     }
 
     boolean isOutputOver() {
@@ -110,13 +116,11 @@ final class SocketMemory {
     }
 
     private void resumeInput() {
-        List<Inbound> waiting = open.stream()
-                .map(handler -> handler.inbound)
-                .filter(Inbound::isWaitingForMemory)
-                .toList();
+        waiting.removeIf(socket -> !socket.isWaitingForMemory());
         if (input.level() == Level.UNDER_LIMIT) {
             finishing = null;
             waiting.forEach(Inbound::onMemoryGranted);
+            waiting.clear();
         } else if (finishing == null || !finishing.isReadingLargeMessage()) {
             finishing = waiting.stream()
                     .max(Comparator.comparingLong(socket -> socket.share.bytes()))

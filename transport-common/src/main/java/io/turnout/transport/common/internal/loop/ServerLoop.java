@@ -275,7 +275,7 @@ public final class ServerLoop {
     private void drain() {
         listening.forEach(Channel::close);
         connections.gate.close();
-        connections.stopReading();
+        endIntakeNow();
         turnUntil(broker::isSettled, LAST_CONFIRMS_NANOS);
         broker.beginShutdown();
         connections.evictAll(Broker.STOPPING);
