@@ -42,6 +42,10 @@ public final class Slices {
 
     public static <S extends ByteRange> S point(S view, byte[] array, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, array.length);
+        return pointUnchecked(view, array, offset, length);
+    }
+
+    private static <S extends ByteRange> S pointUnchecked(S view, byte[] array, int offset, int length) {
         if (view.array != array) { // storing a reference costs a garbage collector's barrier
             view.array = array;
         }
@@ -52,7 +56,7 @@ public final class Slices {
 
     /** Points one slice at the bytes of another. */
     public static <S extends ByteRange> S point(S view, ByteRange source) {
-        return point(view, source, 0, source.length());
+        return pointUnchecked(view, source.array, source.offset, source.length());
     }
 
     /** Points one slice at some bytes of another, which the caller has checked to lie within it. */
