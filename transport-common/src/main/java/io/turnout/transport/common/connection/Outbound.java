@@ -13,6 +13,9 @@ final class Outbound {
     /** Replies that may pile up for a peer that does not read, before its requests are left unread too. */
     private static final int UNREAD_REPLY_BYTES = 1 << 20;
 
+    /** A socket that holds nothing may take one message of this size however much others hold, so that they cannot stall it. */
+    private static final int ASSURED_BYTES = 1024;
+
     final SocketAccount.Share share;
 
     private final ConnectionHandler handler;
@@ -71,19 +74,24 @@ final class Outbound {
     }
 
     void countUnsent() {
-        if (share.setBehind(output.isWaiting()) && connections.memory.isOutputOver()) {
-            updateDelivering();
-        }
+        share.setBehind(output.isWaiting());
         share.set(output.heldBytes());
         connections.memory.onOutputCounted();
+        if (connections.memory.isOutputOver()) {
+            updateDelivering();
+        }
     }
 
     void updateDelivering() {
         Client client = handler.client();
         if (client != null) {
             client.allowDeliveriesUpTo(
-                    handler.isClosing() || !channel.isWritable() ? -1 : connections.memory.largestDelivery(share));
+                    handler.isClosing() || !channel.isWritable() ? -1 : largestDelivery());
         }
+    }
+
+    private int largestDelivery() {
+        return Math.max(connections.memory.largestDelivery(share), share.bytes() == 0 ? ASSURED_BYTES : -1);
     }
 
     boolean isShortOfRoom() {
