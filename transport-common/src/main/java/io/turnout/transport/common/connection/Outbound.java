@@ -85,8 +85,7 @@ final class Outbound {
     void updateDelivering() {
         Client client = handler.client();
         if (client != null) {
-            client.allowDeliveriesUpTo(
-                    handler.isClosing() || !channel.isWritable() ? -1 : largestDelivery());
+            client.allowDeliveriesUpTo(handler.isClosing() || !channel.isWritable() ? -1 : largestDelivery());
         }
     }
 
