@@ -8,7 +8,7 @@ final class Entry {
             Comparator.comparingInt((Entry entry) -> -entry.priority).thenComparingLong(entry -> entry.position);
 
     final Message message;
-    /** The queue and reason of the death that brought it here, or nothing. */
+    /** A pattern for the queue and reason of the death that brought it here, or nothing. */
     final String origin;
 
     final int priority;

@@ -74,7 +74,8 @@ final class ModelQueue {
     }
 
     void discard(Entry entry, String reason) {
-        entry.death = spec.name + " " + reason;
+        boolean eitherApplies = reason.equals("maxlen") && entry.expiryDay <= ledger.day;
+        entry.death = spec.name + " " + (eitherApplies ? "(maxlen|expired)" : reason);
         ledger.note(reason);
         if (!spec.deadLetterTo.isEmpty()) {
             deadLetters.add(entry);

@@ -16,12 +16,12 @@ import org.junit.jupiter.params.provider.MethodSource;
  * the first seed, and {@code -Dturnout.seeds=N} how many are played.
  */
 class ModelTest {
-    private static final long USUAL_SEED = 1;
+    private static final long USUAL_SEED = 13;
 
     static LongStream seeds() {
-        long first = Long.getLong("turnout.seed", USUAL_SEED);
-        return LongStream.range(
-                first, first + Long.getLong("turnout.seeds", Boolean.getBoolean("turnout.long") ? 50 : 1));
+        boolean many = Boolean.getBoolean("turnout.long");
+        long first = Long.getLong("turnout.seed", many ? 1 : USUAL_SEED);
+        return LongStream.range(first, first + Long.getLong("turnout.seeds", many ? 50 : 1));
     }
 
     @ParameterizedTest(name = "seed {0}")

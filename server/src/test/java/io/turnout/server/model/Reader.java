@@ -1,12 +1,14 @@
 package io.turnout.server.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -117,12 +119,11 @@ final class Reader {
     void check() throws InterruptedException {
         for (Entry entry : held.subList(tags.size(), held.size())) {
             Delivery delivery = inbox.poll(Node.PATIENCE.toSeconds(), TimeUnit.SECONDS);
-            Shown shown = delivery == null ? null : Shown.of(delivery);
-            if (!Shown.of(entry, queue.spec).equals(shown)
-                    || !Arrays.equals(delivery.getBody(), entry.message.body())) {
-                assertThat(shown).as("a delivery from " + queue).isEqualTo(Shown.of(entry, queue.spec));
-                assertThat(delivery.getBody()).as("the body of " + shown).isEqualTo(entry.message.body());
-            }
+            assertNotNull(delivery, () -> "message " + entry.message.id() + " from " + queue);
+            Shown shown = Shown.of(delivery);
+            String death = shown.lastDeath.matches(entry.origin) ? shown.lastDeath : entry.origin;
+            assertEquals(Shown.of(entry, queue.spec, death), shown, () -> "a delivery from " + queue);
+            assertArrayEquals(entry.message.body(), delivery.getBody(), () -> "the body of " + shown);
             tags.add(delivery.getEnvelope().getDeliveryTag());
         }
         assertThat(inbox.stream().map(delivery -> Shown.of(delivery)))
@@ -143,10 +144,10 @@ final class Reader {
 
     /** What a client can see of an entry. */
     private record Shown(int id, int priority, boolean redelivered, long returns, String lastDeath, long offset) {
-        static Shown of(Entry entry, Spec spec) {
+        static Shown of(Entry entry, Spec spec, String death) {
             Message message = entry.message;
             long offset = spec.isStream() ? entry.position : 0;
-            return new Shown(message.id(), message.priority(), entry.redelivered, entry.returns, entry.origin, offset);
+            return new Shown(message.id(), message.priority(), entry.redelivered, entry.returns, death, offset);
         }
 
         static Shown of(Delivery delivery) {

@@ -92,6 +92,9 @@ final class Spec {
                 // deliveries.
                 boolean mayRank = (isLast || !spec.expires) && !(getsRetries && spec.refuses());
                 spec.maxPriority = mayRank && random.nextBoolean() ? 1 + random.nextInt(4) : 0;
+                // Dropping the front of one priority would race with the expiry of another.
+                spec.expires &= spec.maxPriority == 0 || spec.refuses() || !spec.hasLimit();
+                spec.ttlDays = spec.expires ? spec.ttlDays : FOR_EVER;
             }
             chain.add(spec);
         }
