@@ -78,6 +78,7 @@ class LongBacklogsTest {
         try (Served server = restart();
                 Connection connection = server.connect()) {
             assertTakesPublishes(server);
+            await(() -> queue(server, QUEUE).get("messages").asInt() <= kept); // the excess is dropped in slices
             assertThat(queue(server, QUEUE).get("messages").asInt()).isEqualTo(kept);
             for (int offset : new int[] {kept + dropped - 1, 0, kept / 2}) {
                 CompletableFuture<Delivery> first = new CompletableFuture<>();
