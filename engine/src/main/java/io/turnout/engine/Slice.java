@@ -74,7 +74,7 @@ public final class Slice extends ByteRange {
     }
 
     public byte getByte(int index) {
-        return array[at(index, Byte.BYTES)];
+        return array[offset + Objects.checkIndex(index, length())]; // which the JIT knows, unlike the check of a range
     }
 
     public short getShort(int index) {

@@ -16,6 +16,9 @@ final class FieldLayout {
     /** From a tag to content that starts with its length. */
     static final int SIZED_CONTENT = 1 + Integer.BYTES;
 
+    /** Most names and values are this short, and a loop compares them sooner than the library's method starts. */
+    private static final int SHORT_BYTES = 16;
+
     private FieldLayout() {}
 
     static int endOfName(Slice bytes, int entry, int limit) {
@@ -57,13 +60,23 @@ final class FieldLayout {
     }
 
     static boolean equal(Slice a, int aFrom, int aTo, Slice b, int bFrom, int bTo) {
-        return Arrays.equals(
-                Slices.array(a),
-                Slices.offset(a) + aFrom,
-                Slices.offset(a) + aTo,
-                Slices.array(b),
-                Slices.offset(b) + bFrom,
-                Slices.offset(b) + bTo);
+        int length = aTo - aFrom;
+        if (length != bTo - bFrom) {
+            return false;
+        }
+        byte[] first = Slices.array(a);
+        byte[] second = Slices.array(b);
+        int i = Slices.offset(a) + aFrom;
+        int j = Slices.offset(b) + bFrom;
+        if (length > SHORT_BYTES) {
+            return Arrays.equals(first, i, i + length, second, j, j + length);
+        }
+        for (int end = i + length; i < end; i++, j++) {
+            if (first[i] != second[j]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Reads a whole number or a timestamp. */

@@ -137,6 +137,10 @@ public final class HeadersMatch {
             hash = PaddedKey.hash(hash ^ bytes.getLong(at));
         }
         long rest = 0;
+        if (to - at >= Integer.BYTES) {
+            rest = Integer.toUnsignedLong(bytes.getInt(at));
+            at += Integer.BYTES;
+        }
         for (; at < to; at++) {
             rest = rest << Byte.SIZE | Byte.toUnsignedLong(bytes.getByte(at));
         }

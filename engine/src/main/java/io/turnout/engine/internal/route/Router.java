@@ -46,7 +46,7 @@ public final class Router {
 
     /** Adds the destinations of one of the event's keys. The alternate serves only if none of its keys matches. */
     public void route(ExchangeNode first, PaddedKey key, Slice properties) {
-        boolean cached = fresh && cache.isActive();
+        boolean cached = fresh && first.type() != ExchangeType.HEADERS && cache.isActive();
         fresh = false;
         wasCached = cached && cache.find(first.id(), version, key, destinations);
         if (wasCached) {
