@@ -174,28 +174,25 @@ class ReplicaTest {
     }
 
     @Test
-    void recordsThatAreUndoneLeaveTheApplicationsEngineAsItWas(@TempDir Path killed) throws IOException {
-        try (Rig rig = Rig.on(directory)) {
-            Peer peer = rig.connect();
+    void recordsThatAreUndoneLeaveTheApplicationsEngineAsItWas() {
+        try (Rig writer = writer();
+                Rig replica = replicaOf(writer)) {
+            replica.engine.declareExchange("own", ExchangeType.FANOUT);
+            Peer peer = writer.connect();
             peer.topology.declareExchange(
                     "own", "fanout", true, false, false, Map.of("alternate-exchange", "amq.fanout"));
             peer.topology.bindExchange("amq.fanout", "own", "", NONE);
             peer.topology.deleteExchange("own", false);
-            rig.engine.virtualHost("gone");
-            new Peer(rig, User.guest(), "gone").queue("q");
-            rig.broker.administration().deleteVirtualHost("gone");
-            peer.queue("q").sync();
-            rig.copyAsIfKilled(killed);
-        }
-        try (Rig rig = Rig.of(
-                engine -> {
-                    engine.declareExchange("own", ExchangeType.FANOUT);
-                    return Journal.attach(engine, killed);
-                },
-                Rig.MEMORY)) {
-            assertThat(rig.broker.virtualHosts()).containsExactly("/");
-            Peer peer = rig.connect().bind("q", "amq.fanout", "").publish("own", "", "unrouted");
-            assertThat(peer.drain("q")).isEmpty();
+            writer.engine.virtualHost("gone");
+            new Peer(writer, User.guest(), "gone").queue("q");
+            writer.broker.administration().deleteVirtualHost("gone");
+            peer.queue("q").bind("q", "amq.fanout", "");
+            feed(writer, replica);
+
+            ((RunningBroker) replica.broker).takeOver();
+            assertThat(replica.broker.virtualHosts()).containsExactly("/");
+            assertThat(replica.connect().publish("own", "", "unrouted").depth("q"))
+                    .isZero();
         }
     }
 

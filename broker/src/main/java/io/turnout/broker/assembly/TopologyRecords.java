@@ -85,8 +85,7 @@ final class TopologyRecords implements Definitions.Listener {
             case DefinitionTables.EXCHANGE -> defineExchange(id, host, name, table);
             case DefinitionTables.QUEUE -> defineQueue(id, host, name, table);
             case DefinitionTables.BINDING -> defineBinding(id, host, name, table);
-            case HISTORY -> migrate(id, () -> histories.startAt(host, name, table.getLong(FIRST_SEQUENCE, 0)));
-            case HORIZON -> migrate(id, () -> histories.startOthersAt(table.getLong(FIRST_SEQUENCE, 0)));
+            case HISTORY, HORIZON -> migrateStart(id, kind, host, name, table.getLong(FIRST_SEQUENCE, 0));
             default ->
                 throw new IllegalStateException("the journal defines a '" + kind + "', which needs a newer release");
         }
@@ -116,10 +115,14 @@ final class TopologyRecords implements Definitions.Listener {
         atTakeover.values().forEach(Runnable::run);
     }
 
-    /** The step's record comes before the removal, so a crash between them only has it taken again. */
-    private void migrate(long id, Runnable step) {
+    /** The table's record comes before the removal, so a crash between them only has this done again. */
+    private void migrateStart(long id, String kind, String host, String name, long sequence) {
         atTakeover.put(id, () -> {
-            step.run();
+            if (kind.equals(HISTORY)) {
+                histories.startAt(host, name, sequence);
+            } else {
+                histories.startOthersAt(sequence);
+            }
             persistence.undefine(id);
         });
     }
@@ -266,9 +269,8 @@ final class TopologyRecords implements Definitions.Listener {
     }
 
     private static Map<String, ?> arguments(FieldTable table) {
-        return new FieldTable()
-                .wrap(Objects.requireNonNull(table.getSlice(DefinitionTables.ARGUMENTS)))
-                .toMap();
+        Slice encoded = Objects.requireNonNull(table.getSlice(DefinitionTables.ARGUMENTS));
+        return encoded.length() == 0 ? Map.of() : new FieldTable().wrap(encoded).toMap();
     }
 
     private static String text(FieldTable table, String name) {

@@ -23,6 +23,9 @@ public interface RecordLog extends AutoCloseable {
     @FunctionalInterface
     interface Visitor {
         void onRecord(RecordKind kind, long ticket, long afterSequence, Slice payload);
+
+        /** Is shown the {@link RecordKind#TOPOLOGY} records before any is taken, perhaps with some that are older. */
+        default void preview(long ticket, Slice payload) {}
     }
 
     /**

@@ -2,6 +2,7 @@ package io.turnout.broker.internal.model;
 
 import io.turnout.engine.Binding;
 import io.turnout.engine.properties.FieldTable;
+import io.turnout.engine.spi.bytes.Slices;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
@@ -26,7 +27,7 @@ public final class BindingEntry {
         this.source = source;
         this.destination = destination;
         this.pattern = pattern;
-        sortedArguments = FieldTable.encode(new TreeMap<>(arguments));
+        sortedArguments = arguments.isEmpty() ? Slices.NO_BYTES : FieldTable.encode(new TreeMap<>(arguments));
     }
 
     /** Makes the engine's binding, which is what events follow. */

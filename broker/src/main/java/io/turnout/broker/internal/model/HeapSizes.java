@@ -42,7 +42,7 @@ public final class HeapSizes {
 
     static int ofBinding(ExchangeEntry source, Resource destination, String pattern, Map<String, ?> arguments) {
         boolean wild = source.exchange.type() == ExchangeType.TOPIC && (pattern.contains("*") || pattern.contains("#"));
-        int words = wild ? 1 + (int) pattern.chars().filter(c -> c == '.').count() : 0;
+        int words = wild ? 1 + pattern.length() - pattern.replace(".", "").length() : 0;
         // Its definition repeats both names.
         return BINDING
                 + ofText(pattern)
@@ -68,8 +68,10 @@ public final class HeapSizes {
     }
 
     private static int ofAll(Collection<?> values) {
-        return values.stream()
-                .mapToInt(value -> PER_ARGUMENT + 2 * ofValue(value))
-                .sum();
+        int bytes = 0;
+        for (Object value : values) {
+            bytes += PER_ARGUMENT + 2 * ofValue(value);
+        }
+        return bytes;
     }
 }

@@ -11,6 +11,7 @@ import io.turnout.broker.internal.store.Persistence;
 import io.turnout.broker.internal.store.Storage;
 import io.turnout.engine.spi.Destination;
 import io.turnout.engine.spi.RingReader;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +55,9 @@ public final class Queues {
     }
 
     public List<Queue> all() {
-        return tables.values().stream().flatMap(table -> table.all().stream()).toList();
+        List<Queue> all = new ArrayList<>();
+        tables.values().forEach(table -> all.addAll(table.all()));
+        return all;
     }
 
     public void deleteAllIn(Host host) {

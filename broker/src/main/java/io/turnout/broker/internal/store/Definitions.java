@@ -13,7 +13,7 @@ import java.util.TreeMap;
  * an id. A record sets one or, with no table, removes it.
  */
 public final class Definitions {
-    /** Hears what a record has changed. The tables stay valid. */
+    /** Hears what a record has changed. A table is valid during the call alone. */
     public interface Listener {
         void onDefined(long id, FieldTable table);
 
@@ -28,6 +28,7 @@ public final class Definitions {
     /** Whole payloads, in the order of their ids, which puts a binding after what it joins. */
     private final TreeMap<Long, byte[]> byId = new TreeMap<>();
 
+    private final FieldTable view = new FieldTable();
     private long lastId;
     private long checkpointedId;
     private long checkpointEndId;
@@ -62,6 +63,16 @@ public final class Definitions {
 
     long lastTicket() {
         return lastTicket;
+    }
+
+    /** Returns the id of the definition that a record sets, or 0. */
+    static long idSetBy(Slice record) {
+        return record.length() > TABLE_AT ? idOf(record) : 0;
+    }
+
+    /** Returns the id of the definition that a record removes, or 0. */
+    static long idRemovedBy(Slice record) {
+        return record.length() == TABLE_AT ? idOf(record) : 0;
     }
 
     /** Applies a record that another broker wrote. One that repeats what is known, as a checkpoint does, changes nothing. */
@@ -104,8 +115,14 @@ public final class Definitions {
         records.requestSync(RecordLog.NONE, lastTicket);
     }
 
-    private static FieldTable tableOf(byte[] payload) {
-        return new FieldTable().wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
+    private static long idOf(Slice record) {
+        return record.getByte(0) == Payloads.VERSION && record.getByte(1) == Payloads.DEFINITION
+                ? record.getLong(Payloads.HEADER_BYTES)
+                : 0;
+    }
+
+    private FieldTable tableOf(byte[] payload) {
+        return view.wrap(new Slice().wrap(payload, TABLE_AT, payload.length - TABLE_AT));
     }
 
     private static byte[] payload(long id, byte[] table) {

@@ -17,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import org.agrona.collections.Long2LongHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the broker's durable state in the engine's journal. */
@@ -29,7 +30,6 @@ public final class JournalPersistence implements Persistence {
 
     private final Storage storage;
     private final QueueSource queues;
-    private final JournalAccess journal;
     private final RecordLog records;
     private final EntryLog entries;
     public final ExchangeHistories histories;
@@ -46,7 +46,6 @@ public final class JournalPersistence implements Persistence {
     public JournalPersistence(Storage storage, QueueSource queues, JournalAccess journal, RecordLog records) {
         this.storage = storage;
         this.queues = queues;
-        this.journal = journal;
         this.records = records;
         entries = storage.log();
         histories = journal.exchangeHistories();
@@ -54,9 +53,25 @@ public final class JournalPersistence implements Persistence {
         reclaimer = new Reclaimer(storage, queues, journal, records);
     }
 
-    /** Reads the last checkpoint and the records after it. */
+    /** Reads the last checkpoint and the records after it, but for definitions that a later one of them removes. */
     public void readRecords(Consumer<Slice> apply) {
-        records.recover((kind, ticket, afterSequence, payload) -> apply.accept(payload));
+        Long2LongHashMap removedAt = new Long2LongHashMap(RecordLog.NONE);
+        records.recover(new RecordLog.Visitor() {
+            @Override
+            public void preview(long ticket, Slice payload) {
+                long id = Definitions.idRemovedBy(payload);
+                if (id != 0) {
+                    removedAt.put(id, ticket);
+                }
+            }
+
+            @Override
+            public void onRecord(RecordKind kind, long ticket, long afterSequence, Slice payload) {
+                if (removedAt.get(Definitions.idSetBy(payload)) < ticket) {
+                    apply.accept(payload);
+                }
+            }
+        });
     }
 
     public void applyDefinition(Slice record, Definitions.Listener listener) {

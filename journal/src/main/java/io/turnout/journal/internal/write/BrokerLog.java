@@ -50,7 +50,7 @@ final class BrokerLog implements RecordLog {
     public void recover(Visitor visitor) {
         writer.awaitRecordsWritten();
         try (SeekingRecordCursor cursor = new SeekingRecordCursor(shared.catalog())) {
-            long endTicket = findLatestCheckpoint(cursor);
+            long endTicket = findLatestCheckpoint(cursor, visitor);
             visit(cursor, true, endTicket, visitor);
             visit(cursor, false, Long.MAX_VALUE, visitor);
         }
@@ -244,7 +244,7 @@ final class BrokerLog implements RecordLog {
     }
 
     /** Finds the latest whole checkpoint, of which the state may not have heard, and returns the ticket of its end. */
-    private long findLatestCheckpoint(SeekingRecordCursor cursor) {
+    private long findLatestCheckpoint(SeekingRecordCursor cursor, Visitor visitor) {
         long begin = NONE;
         long end = 0;
         long previous = 0;
@@ -257,6 +257,9 @@ final class BrokerLog implements RecordLog {
             } else if (record.kind() == Format.END_CHECKPOINT && begin != NONE) {
                 checkpointTicket = begin;
                 end = record.ticket();
+            }
+            if (record.kind() == RecordKind.TOPOLOGY.code()) {
+                visitor.preview(record.ticket(), record.payload());
             }
             previous = record.ticket();
         }
