@@ -69,8 +69,9 @@ final class EntryWindow extends Window {
 
     @Override
     boolean fill(ReadBuffer buffer, long untilLocation) {
+        ReadBack journal = pool.readBack; // once, since the loop writes this object's cache line for each message
         for (int i = 0; i < MESSAGES_PER_STEP && buffer.location <= untilLocation; i++) {
-            if (!copy(buffer) || buffer.filled == buffer.asked) {
+            if (!copy(journal, buffer) || buffer.filled == buffer.asked) {
                 return false;
             }
             buffer.location = buffer.locations[buffer.filled];
@@ -90,9 +91,9 @@ final class EntryWindow extends Window {
     }
 
     /** Copies the buffer's next message into it, and tells whether it may go on. */
-    private boolean copy(ReadBuffer buffer) {
+    private static boolean copy(ReadBack journal, ReadBuffer buffer) {
         try {
-            Message message = pool.readBack.read(buffer.location);
+            Message message = journal.read(buffer.location);
             int at = buffer.claim(message.flatBytes());
             if (at >= 0) {
                 message.flatten(buffer.bytes, at);
@@ -100,7 +101,7 @@ final class EntryWindow extends Window {
             return at >= 0;
         } catch (JournalException e) {
             if (e.isTemporary()) {
-                pool.readBack.close(); // our own handles may be all that the system lacks
+                journal.close(); // our own handles may be all that the system lacks
             } else {
                 buffer.offsets[buffer.filled++] = ReadBuffer.LOST;
             }

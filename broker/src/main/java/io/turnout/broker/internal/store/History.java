@@ -35,7 +35,7 @@ public final class History extends Window {
     private long nextFrom;
 
     // The reader thread's while a buffer is being filled.
-    private final EventCursor cursor;
+    private @Nullable EventCursor cursor;
     private boolean isSeeking;
     private long fromTimeNanos = ANY_TIME;
     private boolean startsAtOldest;
@@ -43,7 +43,6 @@ public final class History extends Window {
 
     History(ReadAhead pool) {
         super(pool);
-        cursor = pool.journal.openEventCursor();
     }
 
     /** Starts on the kept events from one sequence up to another. Call it first, or when {@link #isOver}. */
@@ -105,19 +104,19 @@ public final class History extends Window {
     @Override
     public void close() {
         super.close();
-        pool.reader.afterSweep(cursor::close);
+        pool.reader.afterSweep(this::closeCursor);
     }
 
     @Override
     boolean fill(ReadBuffer buffer, long untilLocation) {
         try {
-            if (buffer.filled == 0) {
-                moveCursor(buffer);
-            }
+            // Into locals, since the loop writes this object's cache line for each event.
+            EventCursor events = cursor != null && buffer.filled > 0 ? cursor : moveCursor(buffer);
+            long end = lastWritten;
             for (int i = 0; i < MESSAGES_PER_STEP; i++) {
-                EventView event = cursor.next();
-                if (event == null || event.sequence() > lastWritten) {
-                    buffer.location = Location.event(lastWritten + 1);
+                EventView event = events.next();
+                if (event == null || event.sequence() > end) {
+                    buffer.location = Location.event(end + 1);
                     return false;
                 }
                 boolean fits = put(event, buffer);
@@ -138,7 +137,16 @@ public final class History extends Window {
         return false;
     }
 
-    private void moveCursor(ReadBuffer buffer) {
+    private void closeCursor() {
+        if (cursor != null) {
+            cursor.close();
+        }
+    }
+
+    private EventCursor moveCursor(ReadBuffer buffer) {
+        if (cursor == null) {
+            cursor = pool.journal.openEventCursor();
+        }
         long from = Location.number(buffer.location);
         if (isSeeking) {
             long oldest = pool.journal.firstSequence();
@@ -150,6 +158,7 @@ public final class History extends Window {
         } else {
             cursor.seekTime(fromTimeNanos);
         }
+        return cursor;
     }
 
     private static boolean put(EventView event, ReadBuffer buffer) {
