@@ -134,6 +134,7 @@ final class EntryWindow extends Window {
 
     private Message show(ReadBuffer buffer, int index, Message target) {
         buffer.onUse();
+        buffer.warm(index);
         return buffer.offsets[index] == ReadBuffer.LOST
                 ? pool.reportLost(Objects.requireNonNull(buffer.fault).getMessage())
                 : target.wrapFlat(buffer.bytes, buffer.offsets[index]).hideBlindCopies();

@@ -199,6 +199,7 @@ public final class History extends Window {
 
     private EventView show(ReadBuffer buffer) {
         buffer.onUse();
+        buffer.warm(index);
         if (index == readAheadAfter(buffer) && buffer.fault == null) {
             ask(Location.number(buffer.location), false);
         }

@@ -3,6 +3,7 @@ package io.turnout.broker.internal.store;
 import io.turnout.engine.Slice;
 import io.turnout.journal.JournalException;
 import java.util.Objects;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Many messages, which the reader thread copies out of the journal for one {@link Window} and hands over at once. */
@@ -13,6 +14,8 @@ final class ReadBuffer extends ReaderThread.Job {
     private static final long AWAITED_NANOS = 200_000_000;
     private static final int MOST_ENTRIES = 4096;
     private static final int BYTES_PER_ENTRY = 64;
+    private static final int WARM_ENTRIES = 64;
+    private static final int WARM_BYTES = 16 << 10;
     private static final int BARE_BYTES = 200;
     private static final int ENTRY_BYTES = 2 * Long.BYTES + Integer.BYTES + 2 * Integer.BYTES;
 
@@ -43,8 +46,11 @@ final class ReadBuffer extends ReaderThread.Job {
     int poolIndex;
     boolean isBeingFilled;
     boolean isUsedLately;
+    /** Keeps the compiler from dropping the reads of {@link #warm}. */
+    long warmSum;
 
     private final ReadAhead pool;
+    private int warmUntil;
     private boolean awaited;
     private long awaitedFromNanos;
     private @Nullable Window filler;
@@ -97,11 +103,34 @@ final class ReadBuffer extends ReaderThread.Job {
         isUsedLately = true;
     }
 
+    /**
+     * Has the loop's core fetch the lines of the next few entries, which the reader thread's core wrote. Fetched together they cost
+     * one wait, and otherwise one each.
+     */
+    void warm(int index) {
+        if (index < warmUntil) {
+            return;
+        }
+        warmUntil = Math.min(filled, index + WARM_ENTRIES);
+        byte[] array = bytes.array();
+        int from = Math.max(0, offsets[index]);
+        int to = Math.min(from + WARM_BYTES, warmUntil < filled ? offsets[warmUntil] : usedBytes);
+        long sum = 0;
+        for (int at = from; at < to; at += BitUtil.CACHE_LINE_LENGTH) {
+            sum += array[at];
+        }
+        for (int entry = index; entry < warmUntil; entry += BitUtil.CACHE_LINE_LENGTH / Long.BYTES) {
+            sum += positions[entry] + (names == null || names[2 * entry] == null ? 0 : 1);
+        }
+        warmSum = sum;
+    }
+
     void begin(long firstLocation, int entries) {
         filler = window;
         location = firstLocation;
         asked = entries;
         filled = 0;
+        warmUntil = 0;
         usedBytes = 0;
         lackedBytes = 0;
         fault = null;
