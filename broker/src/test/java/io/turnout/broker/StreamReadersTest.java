@@ -2,13 +2,22 @@ package io.turnout.broker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
+import io.turnout.broker.spi.Consumer;
+import io.turnout.broker.spi.Delivery;
+import io.turnout.broker.spi.Receiver;
+import io.turnout.broker.spi.Session;
 import io.turnout.broker.spi.Span;
 import io.turnout.engine.Engine;
 import io.turnout.journal.Journal;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +62,65 @@ class StreamReadersTest {
             }
             assertThat(jumps).isLessThan(readers * EACH / 16);
             assertThat(mostCursors).isLessThanOrEqualTo(16);
+        }
+    }
+
+    /** The index is paged, so that is read back too. */
+    @Test
+    void readingBackMakesNoGarbageOnEitherThread() {
+        int messages = 600_000;
+        try (Rig rig = Rig.of(engine -> Journal.attach(engine, directory), 16 << 20)) {
+            Peer peer = rig.connect().queue("s", Map.of("x-queue-type", "stream"));
+            for (int i = 0; i < messages; i++) {
+                peer.send("s", "body");
+                rig.until(rig.broker::hasRoom);
+            }
+            peer.sync();
+            Session session = peer.client.openSession(peer);
+            long[] ids = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread ->
+                            thread.getName().equals("turnout-reader") || thread.equals(Thread.currentThread()))
+                    .mapToLong(Thread::getId)
+                    .toArray();
+            assertThat(ids).hasSizeGreaterThan(1);
+            ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            long least = Long.MAX_VALUE;
+            for (int run = 0; run < 6 && least > messages / 100; run++) {
+                Count count = new Count();
+                Consumer consumer = session.consume("s", Peer.from("first").withPrefetch(1000), count);
+                read(rig, session, count, messages / 10);
+                long before =
+                        LongStream.of(threads.getThreadAllocatedBytes(ids)).sum();
+                read(rig, session, count, messages);
+                least = Math.min(
+                        least,
+                        LongStream.of(threads.getThreadAllocatedBytes(ids)).sum() - before);
+                consumer.cancel();
+            }
+            assertThat(least).isLessThanOrEqualTo(messages / 100);
+        }
+    }
+
+    private static void read(Rig rig, Session session, Count count, int upTo) {
+        while (count.deliveries < upTo) {
+            if (!rig.broker.poll()) {
+                LockSupport.parkNanos(20_000);
+            }
+            session.ack(0, Span.SESSION);
+        }
+    }
+
+    private static final class Count implements Receiver {
+        int deliveries;
+
+        @Override
+        public void onDelivery(Delivery delivery) {
+            deliveries++;
+        }
+
+        @Override
+        public void onCancelled() {
+            throw new AssertionError("the reader was cancelled");
         }
     }
 
