@@ -64,6 +64,23 @@ class AtLeastOnceTest {
     }
 
     @Test
+    void aDeletedQueueTakesNoLetterWhileItsBindingsGo() {
+        try (Rig rig = Rig.inMemory()) {
+            Peer peer = source(rig, EXPIRES).queue("target", FULL_AT_TEN);
+            IntStream.range(0, 10_000).forEach(i -> peer.bind("target", "dead", "key." + i));
+            peer.bind("target", "dead", "#").send("source", bodies(30)).sync();
+            assertThat(totals(rig).deadLetters()).isEqualTo(20);
+
+            peer.topology.deleteQueue("target", false, false);
+            rig.pass(1000);
+            assertThat(totals(rig).deadLetters()).isEqualTo(20);
+            peer.queue("next").bind("next", "dead", "#");
+            rig.pass(1000);
+            assertThat(peer.drain("next")).containsExactlyElementsOf(List.of(bodies(30)).subList(10, 30));
+        }
+    }
+
+    @Test
     void lettersWaitForAMissingExchangeAndThenForAQueue() {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = source(rig, EXPIRES);

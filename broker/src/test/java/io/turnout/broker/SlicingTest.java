@@ -9,7 +9,9 @@ import io.turnout.broker.spi.Delivery;
 import io.turnout.broker.spi.Receiver;
 import io.turnout.broker.spi.ReplyCode;
 import io.turnout.broker.spi.Span;
+import io.turnout.broker.spi.Traffic;
 import io.turnout.broker.spi.Transaction;
+import io.turnout.engine.Slice;
 import io.turnout.testsupport.Program;
 import java.nio.file.Path;
 import java.util.List;
@@ -162,6 +164,17 @@ class SlicingTest {
         Program.start("cp", "-R", directory + "/.", image).output(); // as a crash would leave it
         reopen(image);
         assertThat(peer.topology.bindingsOf("q")).hasSize(1);
+    }
+
+    @Test
+    void aDeletedQueuesNameLeadsNowhereWhileItsBindingsGo() {
+        IntStream.range(0, 5000).forEach(i -> peer.bind("q", "amq.topic", "key." + i));
+        Peer other = rig.connect();
+        peer.topology.deleteQueue("q", false, false);
+        assertThat(other.topology.hasRecipient(Slice.of("q"))).isFalse();
+        Peer.publish(other.session, "", "q", Peer.persistent(), "late", Traffic.MANDATORY);
+        assertThat(other.told).containsExactly("returned late from /q");
+        assertThat(peer.client.awaitsSync()).as("the deletion is under way").isTrue();
     }
 
     @Test

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class DeadLetterPublisher {
     private static final System.Logger LOG = System.getLogger(DeadLetters.class.getName());
 
-    /** The queues that the letter is routed to, but for those that would make a cycle. */
+    /** The queues that the letter is routed to, but for those that are deleted or would make a cycle. */
     final List<Queue> targets = new ArrayList<>();
 
     private final OwnEvents own;
@@ -145,15 +145,19 @@ final class DeadLetterPublisher {
             count = CopyKeys.route(inlet, properties.headers().get(CopyKeys.CC), encoded, count);
             count = CopyKeys.route(inlet, blindKeys, encoded, count);
         }
-        reachesAll = count > 0;
+        reachesAll = true;
+        int deleted = 0;
         for (int index = 0; index < count; index++) {
             Queue queue = own.routedQueue(index);
-            if (queue != null && DeathRecords.isCycle(properties, source, reason, queue)) {
+            if (queue != null && queue.isDeleted()) { // its last bindings are on their way out
+                deleted++;
+            } else if (queue != null && DeathRecords.isCycle(properties, source, reason, queue)) {
                 reachesAll = false;
             } else if (queue != null) {
                 targets.add(queue);
             }
         }
+        reachesAll &= count > deleted;
     }
 
     private boolean fail(Queue source, RuntimeException cause) {

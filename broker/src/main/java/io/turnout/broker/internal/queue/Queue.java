@@ -44,6 +44,7 @@ public final class Queue extends Resource implements Bounded {
     /** The only client that may use this queue, if it is exclusive. */
     public final @Nullable QueueOwner owner;
 
+    private final Binding byName;
     private final QueueTable table;
     private final Persistence persistence;
     private final Timers.Timer timer;
@@ -104,7 +105,7 @@ public final class Queue extends Resource implements Bounded {
                 settings.stream,
                 settings.deadLetterExchange != null && settings.deadLetterKey == null);
         destination = reader.newDestination(name, this, definitionId != 0);
-        destination.bind(host.nameless, name, Map.of());
+        byName = destination.bind(host.nameless, name, Map.of());
         renewLease();
     }
 
@@ -401,6 +402,7 @@ public final class Queue extends Resource implements Bounded {
             return 0;
         }
         deleted = true;
+        byName.close(); // its other bindings may take many turns
         table.remove(this);
         contents.stopRecording();
         timer.cancel();
