@@ -76,7 +76,8 @@ class AtLeastOnceTest {
             assertThat(totals(rig).deadLetters()).isEqualTo(20);
             peer.queue("next").bind("next", "dead", "#");
             rig.pass(1000);
-            assertThat(peer.drain("next")).containsExactlyElementsOf(List.of(bodies(30)).subList(10, 30));
+            assertThat(peer.drain("next"))
+                    .containsExactlyElementsOf(List.of(bodies(30)).subList(10, 30));
         }
     }
 

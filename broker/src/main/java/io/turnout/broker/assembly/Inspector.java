@@ -139,14 +139,19 @@ final class Inspector implements Administration {
     }
 
     @Override
+    public boolean isDeleting() {
+        return !hosts.removals.isIdle();
+    }
+
+    @Override
     public long mark() {
-        return hosts.removals.isIdle() ? persistence.unsyncedDefinitions() : AFTER_REMOVALS;
+        return isDeleting() ? AFTER_REMOVALS : persistence.unsyncedDefinitions();
     }
 
     @Override
     public boolean isSynced(long mark) {
         if (mark == AFTER_REMOVALS) {
-            return hosts.removals.isIdle() && isSynced(mark());
+            return !isDeleting() && isSynced(mark());
         }
         boolean synced = mark == RecordLog.NONE || persistence.isSynced(RecordLog.NONE, mark);
         if (!synced && persistence.hasFailed()) {

@@ -57,6 +57,9 @@ public interface Administration {
     /** Deletes a virtual host, if it exists, with its queues and exchanges, and closes its connections. */
     void deleteVirtualHost(String name);
 
+    /** Tells whether a long deletion has records yet to write. It does not wait for the disk. */
+    boolean isDeleting();
+
     /** Returns a mark, for {@link #isSynced}, that covers every declaration and deletion so far. */
     long mark();
 

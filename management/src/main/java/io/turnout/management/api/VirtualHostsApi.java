@@ -60,6 +60,7 @@ record VirtualHostsApi(BrokerGateway gateway, Accounts accounts) {
                 broker.deleteVirtualHost(name);
                 return name;
             });
+            UserSession.awaitDeletions(gateway.loop());
             return Response.empty(204);
         });
         UserSession.awaitSync(gateway.loop());

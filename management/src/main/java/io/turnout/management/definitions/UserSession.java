@@ -47,6 +47,11 @@ public final class UserSession implements SessionListener, AutoCloseable {
         await(loop, broker -> broker.administration().isSynced(mark));
     }
 
+    /** Returns once every deletion so far has written its records, so that any other record follows them. */
+    public static void awaitDeletions(BrokerLoop loop) {
+        await(loop, broker -> !broker.administration().isDeleting());
+    }
+
     /** Runs a step on the event loop. */
     public <T> T call(Function<Session, T> step) {
         return loop.call(broker -> step.apply(session(broker)));

@@ -4,14 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import io.turnout.broker.PasswordHash;
 import io.turnout.broker.User;
+import io.turnout.engine.Slice;
+import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordCursor;
+import io.turnout.journal.spi.Table;
+import io.turnout.journal.spi.TableName;
 import io.turnout.server.ServerSettings;
 import io.turnout.server.TurnoutServer;
 import io.turnout.server.security.Logs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -21,6 +30,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What is made at run time, and how it is kept. */
 class RestartTest {
     private static final String ANN = PasswordHash.of("ann").encoded();
+    // A record that removes a definition, as docs/queue-records.md has it.
+    private static final int REMOVAL_BYTES = 10;
+    private static final byte DEFINITION = 1;
 
     @TempDir
     Path directory;
@@ -53,6 +65,34 @@ class RestartTest {
                 boss PUT vhosts/gone {} -> 201
                 boss GET queues/gone -> 200 []
                 """);
+    }
+
+    /** Or a crash between them would leave queues that bring back a virtual host which the accounts have deleted. */
+    @Test
+    void aVirtualHostLeavesTheJournalAfterAllItsQueues() throws Exception {
+        try (TurnoutServer server = Servers.start(new ServerSettings().data(directory))) {
+            Servers.guest(server).call("PUT", "vhosts/gone", "{}");
+            try (Connection connection = Servers.connect(Servers.amqpPort(server), "guest", "guest", "gone")) {
+                Channel channel = connection.createChannel();
+                for (int i = 0; i < 10_000; i++) {
+                    channel.queueDeclareNoWait("q" + i, true, false, false, null);
+                }
+            }
+            Servers.guest(server).call("DELETE", "vhosts/gone", "");
+
+            JournalAccess journal = JournalAccess.of(server.journal().orElseThrow());
+            Table accounts = journal.table(TableName.ACCOUNTS);
+            long ticket = accounts.write(Map.of(), Set.of("no such row"));
+            assertThat(accounts.awaitCommitted(ticket, Duration.ofMinutes(1))).isTrue();
+            int laterRemovals = 0;
+            try (RecordCursor records = journal.openRecordCursor()) {
+                for (; !records.read(ticket).toString().contains("vhost gone"); ticket--) {
+                    Slice record = records.read(ticket);
+                    laterRemovals += record.length() == REMOVAL_BYTES && record.getByte(1) == DEFINITION ? 1 : 0;
+                }
+            }
+            assertThat(laterRemovals).isZero();
+        }
     }
 
     @Test

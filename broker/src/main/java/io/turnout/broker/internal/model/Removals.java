@@ -7,8 +7,9 @@ import io.turnout.broker.internal.store.Persistence;
 import java.util.ArrayDeque;
 
 /**
- * Clears away what a deleted queue, exchange or virtual host leaves behind. The thing itself goes at once, for clients and in the
- * journal, so a crash in the middle leaves only bindings with a missing end, which recovery drops.
+ * Clears away what a deleted queue, exchange or virtual host leaves behind. The thing itself goes at once for clients, and a queue
+ * or an exchange also in the journal, so a crash in the middle leaves bindings with a missing end, which recovery drops. A virtual
+ * host is gone from the journal only with the last of its queues.
  */
 public final class Removals {
     private final Scheduler scheduler;
