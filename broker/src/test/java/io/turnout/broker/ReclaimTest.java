@@ -7,6 +7,7 @@ import io.turnout.engine.spi.EngineAccess;
 import io.turnout.journal.Journal;
 import io.turnout.journal.spi.FileExtent;
 import io.turnout.journal.spi.JournalAccess;
+import io.turnout.journal.spi.RecordLog;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,9 @@ class ReclaimTest {
 
     @TempDir
     Path directory;
+
+    private RecordLog records;
+    private long heldSequence;
 
     /** Notes are most of the events and next to none of the bytes. A stream has them in the journal alone. */
     @ParameterizedTest
@@ -109,6 +113,56 @@ class ReclaimTest {
             assertThat(peer.drain("q")).isEqualTo(bodies);
             passUntil(rig, () -> JournalAccess.of(rig.journal).firstSequence() > last);
         }
+    }
+
+    @Test
+    void publishersWaitForCopyingWhenTheDiskIsNearlyFull() throws InterruptedException {
+        try (Rig rig = openJustAboveTheFloor()) {
+            upload(rig, rig.connect().queue("notes"), 20, new ArrayList<>());
+            long last = ((EngineAccess) rig.engine).lastSequence();
+            fillDisk(rig);
+            assertThat(rig.broker.hasRoom()).isFalse();
+            passUntil(rig, rig.broker::hasRoom);
+            assertThat(heldSequence).as("the first event still needed").isGreaterThan(last);
+        }
+    }
+
+    @Test
+    void publishersDoNotWaitForABacklogThatIsNotWorthCopying() throws InterruptedException {
+        try (Rig rig = openJustAboveTheFloor()) {
+            Peer peer = rig.connect().queue("q");
+            IntStream.range(0, 20)
+                    .forEach(i -> peer.send("q", persistent(), UPLOAD).sync());
+            fillDisk(rig);
+            rig.until(rig.broker::hasRoom);
+            assertThat(JournalAccess.of(rig.journal).firstSequence()).isLessThan(2);
+        }
+    }
+
+    /** Whatever the floor, this broker is not told that it has been reached. */
+    private Rig openJustAboveTheFloor() {
+        return Rig.of(
+                engine -> Proxies.withRecordLog(
+                        Journal.builder(directory).retainBytes(ROOMY).attach(engine),
+                        real -> (proxy, method, arguments) -> {
+                            records = (RecordLog) real;
+                            if (method.getName().equals("hold")) {
+                                heldSequence = (long) arguments[0];
+                            }
+                            return method.getName().equals("isDiskShort") ? false : method.invoke(real, arguments);
+                        }),
+                Rig.MEMORY);
+    }
+
+    /** Gives the broker one turn after retention has asked it for all files. */
+    private void fillDisk(Rig rig) throws InterruptedException {
+        assertThat(rig.broker.hasRoom()).isTrue();
+        long requests = records.holdRequests();
+        rig.journal.setMinFreeBytes(Long.MAX_VALUE);
+        while (records.heldFiles().isEmpty() || records.holdRequests() == requests) {
+            Thread.sleep(1);
+        }
+        rig.broker.poll();
     }
 
     private Rig open(long limit) {

@@ -121,6 +121,9 @@ public interface RecordLog extends AutoCloseable {
     /** Tells whether free space is under the floor. While it is, take no more publishes. */
     boolean isDiskShort();
 
+    /** Tells whether the hold keeps files that must go now, or free space will fall under the floor if it has not yet. */
+    boolean isHoldFillingDisk();
+
     /** Returns what stopped the journal for good, such as a failed sync. Nothing more will be synced after it. */
     @Nullable
     JournalException failure();

@@ -9,11 +9,13 @@ import com.rabbitmq.client.MessageProperties;
 import io.turnout.testsupport.Cable;
 import io.turnout.testsupport.Program;
 import io.turnout.testsupport.Scale;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -28,6 +30,7 @@ class BoundedDiskTest {
     private static final int LARGE_UPLOAD_BYTES = 256 << 10;
     private static final int LIMIT_MIB = Scale.TIMES == 0 ? 4 : 128;
     private static final String LIMITED = "journal.retain-size = '" + LIMIT_MIB + " MiB'\n";
+    private static final String LOW_FLOOR = "journal.min-free = '16 MiB'\nlimits.queue-memory = '1 MiB'\n";
 
     @TempDir
     Path directory;
@@ -114,6 +117,62 @@ class BoundedDiskTest {
             assertThat(readNotes(server, notes.size())).isEqualTo(notes);
             System.out.println(server.stop());
         }
+    }
+
+    /** Publishers stop at the floor, but what the ring holds by then can take half of the lowest floor. */
+    @Test
+    @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
+    void notesAreCopiedOutOfTheWayAtHalfTheFloor() throws Exception {
+        upload = new byte[LARGE_UPLOAD_BYTES];
+        try (Volume mounted = Volume.mount(directory, 64).orElseThrow();
+                Served server = Served.start(directory.resolve("data"), LOW_FLOOR, mounted.launcher(), List.of());
+                Connection connection = server.connect()) {
+            Path volume = mounted.fromOutside();
+            declareNotes(server);
+            upload(server, volume, 0, 1, 1);
+            Channel channel = connection.createChannel();
+            fillQueue(channel, "backlog", 24);
+            Files.write(volume.resolve("filler"), new byte[(int) volume.toFile().getUsableSpace() - 15 * MIB / 2]);
+
+            channel.queuePurge("backlog");
+            Served.await(() -> volume.toFile().getUsableSpace() > 18 * MIB);
+            upload(server, volume, 1, 2, 1);
+            assertThat(readNotes(server, 2)).isEqualTo(notes(2, 1));
+        }
+    }
+
+    @Test
+    @EnabledIfSystemProperty(named = "turnout.long", matches = "true", disabledReason = "mounts a volume")
+    void aFastPublisherDoesNotTakeTheRoomThatCopyingNeeds() throws Exception {
+        upload = new byte[100];
+        try (Volume mounted = Volume.mount(directory, 96).orElseThrow();
+                Served server = Served.start(directory.resolve("data"), LOW_FLOOR, mounted.launcher(), List.of())) {
+            Channel channel = server.connect().createChannel();
+            int backlog = fillQueue(channel, "backlog", 4);
+            FutureTask<Boolean> flood = new FutureTask<>(() -> {
+                byte[] body = new byte[LARGE_UPLOAD_BYTES];
+                for (int i = 0; i < 4000; i++) {
+                    channel.basicPublish("amq.direct", "", null, body);
+                }
+                return channel.waitForConfirms();
+            });
+            new Thread(flood).start();
+            assertThat(flood.get(40, TimeUnit.SECONDS)).isTrue();
+            assertThat(channel.messageCount("backlog")).isEqualTo(backlog);
+            channel.getConnection().close();
+        }
+    }
+
+    /** Returns how many persistent uploads it took. */
+    private int fillQueue(Channel channel, String queue, int mebibytes) throws Exception {
+        int count = mebibytes * MIB / upload.length;
+        channel.queueDeclare(queue, true, false, false, null);
+        channel.confirmSelect();
+        for (int i = 0; i < count; i++) {
+            channel.basicPublish("", queue, MessageProperties.MINIMAL_PERSISTENT_BASIC, upload);
+        }
+        channel.waitForConfirmsOrDie(60_000);
+        return count;
     }
 
     private static void declareNotes(Served server) throws Exception {

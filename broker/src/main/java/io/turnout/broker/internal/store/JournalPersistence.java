@@ -187,7 +187,7 @@ public final class JournalPersistence implements Persistence {
 
     @Override
     public boolean hasRoom() {
-        return records.hasRoom();
+        return records.hasRoom() && !reclaimer.isBehind();
     }
 
     @Override

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells retention what the queues still need, and moves old messages out of its way. A round surveys the queues and moves
  * the hold, estimates what copying would cost, and may copy and then survey again. Copying is paid for by new traffic, so
- * that a backlog which never drains cannot keep the disk busy by itself.
+ * that a backlog which never drains cannot keep the disk busy by itself. On a disk that is nearly full, publishers wait for
+ * the round, or they could take the room that its copies need.
  */
 final class Reclaimer {
     private static final long FIRST_CREDIT_BYTES = 64L << 20;
@@ -29,6 +30,10 @@ final class Reclaimer {
     private @Nullable CopyCosts estimate;
     private @Nullable CopyForward pass;
     private boolean hasCopied;
+    /** Retention has asked, or copies have been made, and no round has since ended with nothing to copy. */
+    private boolean owesAnswer;
+
+    private boolean isBehind;
     private long waitingSince = Storage.NEVER;
     private long answeredRequests;
     private long creditBytes = FIRST_CREDIT_BYTES;
@@ -51,6 +56,11 @@ final class Reclaimer {
         creditBytes = Math.min(MOST_CREDIT_BYTES, creditBytes + bytes / CopyCosts.SPARSE_ONE_IN);
     }
 
+    /** Tells whether publishers should wait. That ends by itself, whether or not room can be made. */
+    boolean isBehind() {
+        return isBehind;
+    }
+
     long nextMillis() {
         if (storage.hasNoNewsSince(waitingSince)
                 || (survey != null && survey.isWaiting())
@@ -68,9 +78,18 @@ final class Reclaimer {
     }
 
     void step() {
-        if (storage.clock.millis() < nextMillis()) {
-            return;
+        if (storage.clock.millis() >= nextMillis()) {
+            work();
         }
+        isBehind = (owesAnswer || records.holdRequests() != answeredRequests)
+                && records.isHoldFillingDisk()
+                && !records.isDiskShort(); // which blocks publishers anyway
+        if (isBehind && pass == null) { // no pause between rounds while they wait
+            notBeforeMillis = Math.min(notBeforeMillis, storage.clock.millis());
+        }
+    }
+
+    private void work() {
         if (pass != null) {
             copy(pass);
         } else if (estimate != null) {
@@ -97,7 +116,9 @@ final class Reclaimer {
 
     private void survey() {
         if (survey == null) {
-            answeredRequests = records.holdRequests();
+            long requests = records.holdRequests();
+            owesAnswer |= requests != answeredRequests;
+            answeredRequests = requests;
             survey = new Needs(
                     storage,
                     queues.contents(),
@@ -112,7 +133,7 @@ final class Reclaimer {
         survey = null;
         hold(needs);
         surveyPauseMillis = needs.entries() / ENTRIES_PER_PAUSE_MILLI;
-        if (hasCopied || needs.costs.entries() == 0 || wasRefused(needs.costs)) {
+        if (hasCopied || needs.costs.entries() == 0 || (!isBehind && wasRefused(needs.costs))) {
             endRound();
         } else {
             estimate = needs.costs;
@@ -131,8 +152,9 @@ final class Reclaimer {
     }
 
     private void estimate(CopyCosts costs) {
-        // On a short disk copying may be the only way to make room, and blocked publishers bring no credit.
-        long budgetBytes = Math.min(records.isDiskShort() ? MOST_CREDIT_BYTES : creditBytes, journal.spareBytes() / 2);
+        // On a full disk copying may be the only way to make room, and waiting publishers bring no credit.
+        long budgetBytes =
+                Math.min(records.isHoldFillingDisk() ? MOST_CREDIT_BYTES : creditBytes, journal.spareBytes() / 2);
         long location = costs.nextSample(budgetBytes);
         if (location != 0) {
             Message sample = samples.load(location, storage.loaded);
@@ -147,6 +169,7 @@ final class Reclaimer {
         HeldFiles files = costs.choose(budgetBytes);
         if (files != null) {
             pass = new CopyForward(storage, queues.contents(), files, budgetBytes);
+            owesAnswer = true;
             return;
         }
         if (costs.bytesRead() > 0) {
@@ -164,12 +187,14 @@ final class Reclaimer {
         } else if (!affordable || copying.step()) {
             copying.abandon();
             creditBytes = Math.max(0, creditBytes - copying.writtenBytes());
+            owesAnswer = copying.writtenBytes() > 0;
             pass = null;
             hasCopied = true;
         }
     }
 
     private void endRound() {
+        owesAnswer &= hasCopied;
         hasCopied = false;
         notBeforeMillis = storage.clock.millis() + surveyPauseMillis;
     }

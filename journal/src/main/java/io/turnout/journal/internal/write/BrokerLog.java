@@ -187,6 +187,11 @@ final class BrokerLog implements RecordLog {
     }
 
     @Override
+    public boolean isHoldFillingDisk() {
+        return shared.holds().isHoldingUp() && writer.limits.overDisk() > 0;
+    }
+
+    @Override
     public @Nullable JournalException failure() {
         return marks.failure();
     }

@@ -18,6 +18,9 @@ final class Disk {
     /** A page of a mapped file that finds no room kills the JVM, and the system may claim 2 MiB for one page. */
     private static final long UNTOUCHED_BYTES = 4 << 20;
 
+    /** Kept from copies. It is small, since at half the lowest floor copying may be the only way to make room. */
+    private static final long ACKNOWLEDGEMENT_BYTES = 1 << 20;
+
     /** A short disk stays short until this part of the floor is free above it. */
     private static final int RESUME_PART = 8;
 
@@ -57,7 +60,7 @@ final class Disk {
 
     /** Returns how much can be written, under the floor too, with room left for acknowledgements. */
     long spareBytes() {
-        return stuck ? 0 : Math.max(0, freeBytes - 2 * UNTOUCHED_BYTES);
+        return stuck ? 0 : Math.max(0, freeBytes - UNTOUCHED_BYTES - ACKNOWLEDGEMENT_BYTES);
     }
 
     /** Tells whether so much could be written without waiting, as the disk was last measured. */

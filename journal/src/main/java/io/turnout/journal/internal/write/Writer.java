@@ -28,6 +28,7 @@ final class Writer {
     final Shared shared;
     final Cursors cursors;
     final ExchangeIds exchangeIds;
+    final Limits limits;
     private final EngineAccess engine;
     private final Options options;
     private final Deque<Closeable> resources;
@@ -75,6 +76,7 @@ final class Writer {
         cursors = new Cursors(shared, stored.cursors(), engine::lastSequence);
         resources.push(cursors);
         Retention retention = new Retention(options, shared, cursors);
+        limits = retention.limits;
         disk.measure();
         if (disk.isShort()) { // or history that may go could keep the journal from opening
             retention.apply(end.segmentId - 1);
