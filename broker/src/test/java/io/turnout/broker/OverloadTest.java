@@ -12,10 +12,11 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Heavy but ordinary use is paced, and shared fairly. */
 class OverloadTest {
@@ -53,16 +54,18 @@ class OverloadTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 5})
-    void aChannelsPrefetchIsSharedEvenlyAmongItsQueues(int acksAtOnce) {
+    @CsvSource({"1, 1", "5, 5", "5, 1 1 3"})
+    void aChannelsPrefetchIsSharedEvenlyAmongItsQueues(int prefetch, String acksAtOnce) {
+        int[] steps =
+                Stream.of(acksAtOnce.split(" ")).mapToInt(Integer::parseInt).toArray();
         try (Rig rig = Rig.inMemory()) {
             Peer peer = rig.connect();
-            peer.session.setSessionPrefetch(acksAtOnce);
+            peer.session.setSessionPrefetch(prefetch);
             List<Inbox> inboxes = new ArrayList<>();
             for (String queue : List.of("a", "b", "c")) {
                 inboxes.add(fill(peer.queue(queue), queue, 1000).consume(queue, 0));
             }
-            for (int acked = acksAtOnce; acked < 900; acked += acksAtOnce) {
+            for (int round = 1, acked = steps[0]; acked < 900; acked += steps[round++ % steps.length]) {
                 rig.settle();
                 peer.session.ack(acked, Span.SESSION);
             }

@@ -43,7 +43,7 @@ class PlatformCommandTest {
     void anUnknownBusIsAnErrorThatListsTheKnownOnes() throws Exception {
         assertThat(Run.of("platform", "--home", home("site", "message-bus = kafka"))
                         .exitsWith(1))
-                .contains("line 4: unknown message-bus 'kafka'", "embedded, rmq, stomp, zmq");
+                .contains("line 4: message-bus: unknown message-bus 'kafka'", "embedded, rmq, stomp, zmq");
     }
 
     private Path home(String instance, String line) throws IOException {

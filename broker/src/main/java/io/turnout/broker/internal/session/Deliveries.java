@@ -61,6 +61,7 @@ public final class Deliveries {
     public int prefetch = Integer.MAX_VALUE;
     private int withConsumers;
     private boolean reopened;
+    private boolean turnIsOver;
 
     Deliveries(
             Storage storage,
@@ -115,16 +116,33 @@ public final class Deliveries {
         overPrefetch.release();
     }
 
-    boolean hasRoom() {
+    private boolean hasRoom() {
         return withConsumers < prefetch && meter.hasRoom(unsettled.count());
     }
 
-    /** Keeps a link until this session has room again. */
+    /** Tells whether a consumer may have a delivery. While others wait for room, each gets one in its turn. */
+    boolean admitsDelivery() {
+        return !turnIsOver && hasRoom();
+    }
+
+    /** Keeps a link until this session has room again, and it is that link's turn. */
     void block(Link link) {
         // A session that is over its share has room again when it settles some, and also when the others do.
         overPrefetch.add(link);
-        if (withConsumers < prefetch) {
+        if (hasRoom()) {
+            releaseNext();
+        } else if (withConsumers < prefetch) {
             meter.onOverBudget(this);
+        }
+    }
+
+    /** Only the consumer that has waited longest, or the first queue to be served would take all the room every time. */
+    private void releaseNext() {
+        turnIsOver = false;
+        overPrefetch.releaseFirst();
+        if (!reopened) {
+            reopened = true;
+            meter.onReopened(this);
         }
     }
 
@@ -178,6 +196,7 @@ public final class Deliveries {
         unsettled.add(++lastTag, place, consumerId, deadline);
         if (consumerId != NO_CONSUMER) {
             withConsumers++;
+            turnIsOver = !overPrefetch.isEmpty();
         }
         meter.addUnsettled(1);
         return lastTag;
@@ -257,12 +276,8 @@ public final class Deliveries {
             withConsumers--;
         }
         meter.addUnsettled(-1);
-        // Only the consumer that has waited longest, or the first queue to be served would take all the room every
-        // time.
         if (!overPrefetch.isEmpty() && !reopened && hasRoom()) {
-            reopened = true;
-            meter.onReopened(this);
-            overPrefetch.releaseFirst();
+            releaseNext();
         }
         int acked = verdict == Verdict.ACK ? 1 : 0;
         tally.acked += acked;

@@ -122,7 +122,7 @@ public final class QueueConsumer implements Consumer, Subscriber {
 
     @Override
     public boolean isReady() {
-        return canWrite() && (noAck || (unsettled < prefetch && deliveries.hasRoom()));
+        return canWrite() && (noAck || (unsettled < prefetch && deliveries.admitsDelivery()));
     }
 
     @Override
