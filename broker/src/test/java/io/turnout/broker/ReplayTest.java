@@ -22,7 +22,6 @@ import io.turnout.journal.Journal;
 import io.turnout.journal.spi.JournalAccess;
 import io.turnout.journal.spi.RecordLog;
 import io.turnout.journal.spi.TableName;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -352,7 +351,7 @@ class ReplayTest {
     }
 
     @Test
-    void recoveringAnExchangesDeletionLeavesTheNextOneItsHistory(@TempDir Path killed) throws IOException {
+    void recoveringAnExchangesDeletionLeavesTheNextOneItsHistory(@TempDir Path killed) throws Exception {
         try (Rig rig = Rig.on(directory)) {
             Peer peer = rig.connect();
             for (String body : List.of("first", "second")) {
@@ -362,6 +361,7 @@ class ReplayTest {
             }
             rig.engine.declareExchange("own", ExchangeType.FANOUT);
             peer.publish("own", "", "deleted by a client").sync();
+            rig.journal.sync(); // a confirm does not say that a transient message is written
             peer.topology.deleteExchange("own", false);
             peer.sync();
             rig.copyAsIfKilled(killed);
